@@ -1,0 +1,1 @@
+"""The forums. They know posts, and nothing of games."""

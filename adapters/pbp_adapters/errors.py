@@ -1,0 +1,61 @@
+"""What goes wrong on a forum. Each message is one line for a GM: the cause, then what to do."""
+
+from datetime import timedelta
+
+
+class ForumError(Exception):
+    pass
+
+
+class BadSettings(ForumError):
+    """A mistake in the config or the call, such as an address that is no thread's."""
+
+
+class Unreachable(ForumError):
+    """No answer, or a server error."""
+
+
+class LoginRefused(ForumError):
+    """A wrong password or key. Trying again risks a lock-out."""
+
+
+class Blocked(ForumError):
+    """A CAPTCHA, a bot wall or a ban: reported, never worked around."""
+
+
+class NotFound(ForumError):
+    pass
+
+
+class NotAllowed(ForumError):
+    """The account may not read or write here."""
+
+
+class ThreadLocked(NotAllowed):
+    pass
+
+
+class Unreadable(ForumError):
+    """A page that yields no posts, is cut short or is too large."""
+
+
+class TooFast(ForumError):
+    def __init__(self, message: str, wait: timedelta | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+class TooLong(ForumError):
+    pass
+
+
+class Rejected(ForumError):
+    """The forum turned a post down for another reason."""
+
+
+class FateUnknown(ForumError):
+    """A post was sent, and may or may not have been stored."""
+
+
+class Unsupported(ForumError):
+    pass

@@ -1,0 +1,105 @@
+"""The contract between the bot and a forum."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import ClassVar
+
+from pbp_adapters.document import Block
+from pbp_adapters.errors import Unsupported
+from pbp_adapters.posts import Account, Page, Post, Sent, Thread
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A `[forums.NAME]` table. An adapter with keys of its own extends it.
+
+    A field with `repr=False` is a secret, which the config may also give as `NAME_env`.
+    """
+
+    kind: str
+    url: str = ""
+    username: str = ""
+    password: str = field(default="", repr=False)
+    poll: timedelta = timedelta(seconds=60)
+    request_gap: timedelta = timedelta(seconds=1)
+    post_gap: timedelta = timedelta(seconds=15)
+    resend_after: timedelta = timedelta(minutes=2)
+    max_length: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """What a forum can do."""
+
+    max_length: int
+    threaded: bool = False  # a tree of comments, each answered under itself
+    private_messages: bool = False
+    edits: bool = False  # the bot can edit its own posts
+    erases_deleted: bool = False  # its terms require erasing what its users delete
+
+
+class Forum(ABC):
+    """One account on one forum, used from one thread at a time.
+
+    Creating one makes no request. Methods log in when they need to, keep to `request_gap`, and raise only
+    `ForumError`. Keeping to `post_gap` and trying again are the caller's business.
+    """
+
+    settings_type: ClassVar[type[Settings]] = Settings
+    traits: Traits
+
+    def __init__(self, settings: Settings, memory: MutableMapping[str, str]) -> None:
+        """`memory` outlasts the process and is private to its owner: it is for cookies, never passwords."""
+        self.settings = settings
+        self.memory = memory
+
+    @abstractmethod
+    def thread(self, address: str) -> Thread:
+        """Make sense of a thread's address as a person would paste it. Makes no request."""
+
+    @abstractmethod
+    def account(self) -> Account:
+        """The bot's own account. Makes no request once it is remembered."""
+
+    @abstractmethod
+    def page(self, thread: Thread, cursor: str | None = None) -> Page:
+        """Read one page, by default the first. A cursor past the end gives a page that still exists."""
+
+    @abstractmethod
+    def write(self, blocks: Sequence[Block]) -> str:
+        """Put a reply into this forum's markup."""
+
+    @abstractmethod
+    def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
+        """Post `text` once, under the given post where the forum is threaded.
+
+        Every error but `FateUnknown` means that nothing was stored.
+        """
+
+    @abstractmethod
+    def check_reply(self, thread: Thread) -> None:
+        """Prove the login and the right to reply without posting, or raise what `reply` would."""
+
+    def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
+        """Watch many threads cheaply: for each id, a token that changes when the thread gets a post.
+
+        A thread that is left out cannot be vouched for, and is read directly.
+        """
+        return {}
+
+    def inbox(self, known: Collection[str]) -> Sequence[Post]:
+        """Recent private messages to the bot whose ids are not `known`, oldest first.
+
+        Their ids never clash with those of posts.
+        """
+        return ()
+
+    def whisper(self, to: Account, subject: str, text: str) -> Sent:
+        """Send a private message once. Errors mean what they do for `reply`."""
+        raise Unsupported("This forum has no private messages.")
+
+    def edit(self, thread: Thread, post_id: str, text: str) -> None:
+        """Replace the text of one of the bot's own posts."""
+        raise Unsupported("The bot cannot edit its posts on this forum.")

@@ -1,0 +1,52 @@
+"""What is read from a forum."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+MAX_PAGE_BYTES = 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    id: str
+    url: str  # of its first page, without a session id
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Post:
+    id: str
+    author: str
+    author_id: str | None  # None for a guest or a deleted account
+    text: str  # the author's own words, line by line: no markup, quotes, code or signature
+    url: str = ""
+    posted_at: datetime | None = None  # with a time zone
+    html: str = ""  # the whole body as served, for archives; never safe to show as it is
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page:
+    """An unbroken run of a thread's posts, oldest first and never empty. Neighbouring pages may overlap.
+
+    Deleted posts are left out. Cursors mean something only to the adapter, and may be stored for years.
+    """
+
+    posts: tuple[Post, ...]
+    cursor: str
+    next: str | None = None
+    previous: str | None = None
+    title: str = ""
+    page_count: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """The forum's word that it took a post. Only seeing the post proves it."""
+
+    post_id: str | None = None
+    held: bool = False  # stored, but hidden until a moderator approves it

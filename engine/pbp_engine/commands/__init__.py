@@ -1,0 +1,1 @@
+"""Tags, and the verbs of every game."""

@@ -1,0 +1,55 @@
+"""The command line. Command NAME is the function NAME of the module NAME in this package."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pbp.errors import Failure
+
+COMMANDS = ("demo", "check", "run", "roll", "odds", "play", "scan", "log", "export", "verify")
+
+
+def main() -> None:
+    try:
+        _dispatch(sys.argv[1:])
+    except Failure as failure:
+        _leave(str(failure), failure.exit_code)
+    except BrokenPipeError:
+        # The reader has gone, as in `pbp log | head`; Python would complain again while flushing.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        if os.environ.get("PBP_DEBUG"):
+            raise
+        _leave(*_explain(error))
+
+
+def _dispatch(arguments: Sequence[str]) -> None:
+    import typer
+
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback(help="Dice that anyone can check, turns and bookkeeping for play-by-post games.")(
+        lambda: None
+    )
+    # Only the command asked for is imported, which keeps the small ones quick.
+    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
+        module = import_module(f"pbp.cli.{name}")
+        app.command(name, context_settings=getattr(module, "CONTEXT", None))(getattr(module, name))
+    app(list(arguments), prog_name="pbp")
+
+
+def _explain(error: Exception) -> tuple[str, int]:
+    from pbp_adapters.errors import BadSettings, ForumError
+
+    if isinstance(error, ForumError):
+        return str(error), 2 if isinstance(error, BadSettings) else 1
+    if isinstance(error, OSError):
+        return f"{error.filename or 'The system says'}: {error.strerror or error}", 1
+    return f"A fault in pbp itself ({type(error).__name__}: {error}). Set PBP_DEBUG=1 to see where.", 1
+
+
+def _leave(message: str, code: int) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(code)

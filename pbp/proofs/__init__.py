@@ -1,0 +1,1 @@
+"""The pbp1 scheme: dice that anyone can check."""
