@@ -1,0 +1,56 @@
+"""Typed text, freed of what phones and editors do to it, and made safe to post again."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# Controls, direction marks and whatever else takes no room. Joiners are apart: some scripts need them.
+INVISIBLE = (
+    "\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e"
+    "\u2060-\u206f\u3164\ud800-\udfff\ufeff\uffa0\ufff9-\ufffb"
+)
+JOINERS = "\u200c\u200d\ufe0e\ufe0f"
+# One character for one, so that places in the text stay where they were.
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+_PLAIN = FULL_WIDTH | str.maketrans("“”„‟‘’‚‛−‐‑‒﹣➖", "\"\"\"\"''''------")
+_UNSEEN = re.compile(f"[{INVISIBLE}]+")
+_STRAY_JOINERS = re.compile(f"(?<![^\x00-\x7f])[{JOINERS}]+\u20e3?")
+_ESCAPES = re.compile(r"(?<!\\)\\++(?=[!-/:-@\[-`{-~])")
+_DASH_AS_MINUS = re.compile("[–—―](?=[0-9])")
+_STYLED_LETTERS = re.compile("[\U0001d400-\U0001d7ff]+")
+_HARMLESS = str.maketrans("[]［］", "()()")
+# The arrow that marks a roll, and all that could be mistaken for it.
+_ARROWS = re.compile(
+    "[→↠↣↦⇀⇁⇉⇒⇛⇝⇢⇨⇾\u2794\u2799-\u27af\u27b1-\u27be\u27f4-\u27ff\u2900-\u297f⭢⮕￫\U0001f800-\U0001f8ff]"
+)
+_LINE_COMMAND = re.compile(rf"[\s\\＼{JOINERS}]*+[!/！／]")
+
+
+def clean(text: str) -> str:
+    """One line, as a plain keyboard would have typed it."""
+    if not (text.isascii() and text.isprintable()):
+        # Not NFKC throughout, which would turn 2d6² into 2d62.
+        text = _STYLED_LETTERS.sub(lambda styled: unicodedata.normalize("NFKC", styled[0]), text)
+        text = _DASH_AS_MINUS.sub("-", visible(text.translate(_PLAIN)))
+    if "\\" in text:
+        text = _ESCAPES.sub("", text)
+    return " ".join(text.split())
+
+
+def defuse(text: str) -> str:
+    """Someone's text, made safe for the bot to post: one line, with no tag, part of a tag or roll in it."""
+    text = " ".join(_ARROWS.sub("›", visible(text)).translate(_HARMLESS).split())
+    return f"·{text}" if _LINE_COMMAND.match(text) else text
+
+
+def visible(text: str) -> str:
+    """The text without the characters that cannot be seen."""
+    return _STRAY_JOINERS.sub("", _UNSEEN.sub("", text))
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is probably a slip for."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, list(known), n=1)), None)
