@@ -1,0 +1,258 @@
+"""One polite HTTP session for every adapter."""
+
+import json
+import re
+import time
+from collections.abc import Mapping, MutableMapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
+
+import requests
+from urllib3.exceptions import ConnectTimeoutError, HTTPError, MaxRetryError
+
+from pbp_adapters.errors import (
+    BadSettings,
+    Blocked,
+    FateUnknown,
+    ForumError,
+    NotAllowed,
+    NotFound,
+    Rejected,
+    TooFast,
+    Unreachable,
+    Unreadable,
+)
+from pbp_adapters.forum import Settings
+from pbp_adapters.posts import MAX_PAGE_BYTES
+
+TIMEOUT = (10, 30)  # seconds to connect, and of silence
+MAX_SECONDS = 90  # for a whole answer
+MAX_REDIRECTS = 8
+
+_WALL = re.compile(rb"cf-error-details|_cf_chl_opt|captcha-delivery|Sucuri WebSite Firewall|DDoS-Guard")
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    status: int
+    url: str  # after redirects
+    headers: Mapping[str, str]
+    content: bytes
+
+    @property
+    def location(self) -> str | None:
+        """Where a redirect that was not followed leads."""
+        target = self.headers.get("Location")
+        return urljoin(self.url, target) if target and 300 <= self.status < 400 else None
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.content)
+        except (ValueError, RecursionError):
+            raise Unreadable(f"{_host(self.url)} did not answer in JSON. Check the forum's url.") from None
+
+    def check(self) -> "Response":
+        """Raise what a 4xx status usually means, for callers who know no better."""
+        host = _host(self.url)
+        if self.status in (401, 403):
+            raise NotAllowed(f"{host} does not let this account do that (HTTP {self.status}).")
+        if self.status in (404, 410):
+            raise NotFound(f"{host} has no such page (HTTP {self.status}). Check the thread's address.")
+        if self.status >= 400:
+            raise Rejected(f"{host} refused the request (HTTP {self.status}).")
+        return self
+
+
+def user_agent(account: str = "") -> str:
+    who = f"; account {quote(account, safe=' ')}" if account else ""
+    return f"pbp/{version('pbp')} (play-by-post dice bot{who})"
+
+
+class Session:
+    """Keeps to `request_gap`, keeps cookies in `memory`, and shows cookies and `headers` to one host only.
+
+    No error names more of an address than its host, since the rest may hold a key or a session id.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        memory: MutableMapping[str, str],
+        *,
+        url: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        agent: str = "",
+    ) -> None:
+        self.url = (url or settings.url).rstrip("/") + "/"
+        self.headers = dict(headers or {})
+        self._gap = settings.request_gap.total_seconds()
+        self._memory = memory
+        self._last_request = self._quiet_until = float("-inf")
+        self._session = requests.Session()
+        self._session.auth = lambda request: request  # or requests would add what it finds in ~/.netrc
+        self._session.headers["User-Agent"] = f"{agent} {user_agent(settings.username)}".strip()
+        self._session.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
+        self.cookies = self._session.cookies
+        for cookie in json.loads(memory.get("cookies", "[]")):
+            self.cookies.set(**cookie)
+
+    def get(self, url: str, **options: Any) -> Response:
+        return self.request("GET", url, **options)
+
+    def post(self, url: str, **options: Any) -> Response:
+        return self.request("POST", url, **options)
+
+    def request(
+        self, method: str, url: str, *, stores: bool | None = None, follow: bool | None = None, **options: Any
+    ) -> Response:
+        """Ask once. `url` may be relative to the forum; `options` are `params`, `data`, `json`, `headers`.
+
+        A request that `stores` (by default, a POST) and may have arrived raises `FateUnknown` where another
+        raises `Unreachable`. By default only a GET follows redirects. A 4xx is returned, except for a 429
+        (`TooFast`) and a bot wall (`Blocked`).
+        """
+        stores = method == "POST" if stores is None else stores
+        follow = method == "GET" if follow is None else follow
+        url = urljoin(self.url, url)
+        if method != "GET" and not self.is_home(url):
+            raise BadSettings(
+                f"The forum wants its forms sent to {_host(url)}, not {_host(self.url)}. "
+                "If that is its true address, put it in the config."
+            )
+        try:
+            response = self._exchange(method, url, options)
+        except _MayHaveArrived as failure:
+            if stores:
+                raise FateUnknown(f"{failure.error} The post may have arrived all the same.") from None
+            raise failure.error from None
+        for _ in range(MAX_REDIRECTS):
+            if not (follow and response.location):
+                return response
+            try:
+                response = self.get(response.location, follow=False)
+            except ForumError as error:
+                if stores:
+                    raise FateUnknown(f"{error} The post may have arrived all the same.") from None
+                raise
+        raise (FateUnknown if stores else Unreachable)(f"{_host(url)} redirects in a circle.")
+
+    def is_home(self, url: str) -> bool:
+        """Whether secrets may go there: to the forum's own host and port, and never from https to http."""
+        home, there = urlsplit(self.url), urlsplit(url)
+        same_host = _host(self.url).removeprefix("www.") == _host(url).removeprefix("www.")
+        return same_host and there.scheme in (home.scheme, "https")
+
+    def forget_cookies(self) -> None:
+        self.cookies.clear()
+        self._save_cookies()
+
+    def _exchange(self, method: str, url: str, options: Mapping[str, Any]) -> Response:
+        self._wait_for_turn(url)
+        try:
+            with self._send(method, url, options) as answer:
+                response = Response(answer.status_code, answer.url, answer.headers, _read(answer))
+        except (requests.RequestException, HTTPError, ValueError) as error:
+            raise _explain(error, _host(url)) from None
+        finally:
+            self._last_request = time.monotonic()
+        self._save_cookies()
+        self._refuse_trouble(response)
+        return response
+
+    def _send(self, method: str, url: str, options: Mapping[str, Any]) -> requests.Response:
+        if not self.is_home(url):
+            with requests.Session() as stranger:
+                stranger.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
+                headers = {"User-Agent": user_agent()}
+                return stranger.get(
+                    url, params=options.get("params"), headers=headers, stream=True, timeout=TIMEOUT
+                )
+        options = {**options, "headers": {**self.headers, **options.get("headers", {})}}
+        return self._session.request(method, url, stream=True, timeout=TIMEOUT, **options)
+
+    def _wait_for_turn(self, url: str) -> None:
+        now = time.monotonic()
+        if now < self._quiet_until:
+            raise _too_fast(url, timedelta(seconds=self._quiet_until - now))
+        time.sleep(max(0.0, self._last_request + self._gap - now))
+
+    def _refuse_trouble(self, response: Response) -> None:
+        host, status = _host(response.url), response.status
+        if response.headers.get("cf-mitigated") or (status in (403, 503) and _WALL.search(response.content)):
+            raise Blocked(
+                f"{host} keeps bots out with a browser check. Ask its staff to let this bot through."
+            )
+        if status == 429:
+            wait = _retry_after(response)
+            self._quiet_until = time.monotonic() + (wait.total_seconds() if wait else 0)
+            raise _too_fast(response.url, wait)
+        if status >= 500:
+            raise _MayHaveArrived(Unreachable(f"{host} has a fault of its own (HTTP {status})."))
+
+    def _save_cookies(self) -> None:
+        keys = ("name", "value", "domain", "path", "secure", "expires")
+        cookies = json.dumps([{key: getattr(cookie, key) for key in keys} for cookie in self.cookies])
+        if cookies != self._memory.get("cookies", "[]"):
+            self._memory["cookies"] = cookies
+
+
+class _MayHaveArrived(Exception):
+    def __init__(self, error: ForumError) -> None:
+        self.error = error
+
+
+def _read(answer: requests.Response) -> bytes:
+    host, deadline = _host(answer.url), time.monotonic() + MAX_SECONDS
+    too_large = Unreadable(f"{host} sent a page of more than {MAX_PAGE_BYTES // 1_000_000} MB, the limit.")
+    if (length := answer.headers.get("Content-Length", "")).isdecimal() and int(length) > MAX_PAGE_BYTES:
+        raise _MayHaveArrived(too_large)
+    content = bytearray()
+    while chunk := answer.raw.read1(65536, decode_content=True):
+        content += chunk
+        if len(content) > MAX_PAGE_BYTES:
+            raise _MayHaveArrived(too_large)
+        if time.monotonic() > deadline:
+            raise _MayHaveArrived(Unreachable(f"{host} took more than {MAX_SECONDS} seconds over one page."))
+    return bytes(content)
+
+
+def _explain(error: Exception, host: str) -> Exception:
+    if isinstance(error, requests.exceptions.InvalidHeader | UnicodeError):
+        return BadSettings(
+            f"The key or cookie for {host} holds a character that cannot be sent. Copy it again."
+        )
+    if isinstance(error, ValueError):
+        return BadSettings("That is no web address. It should look like https://forum.example/…")
+    cause = error.args[0] if error.args else None
+    if isinstance(error, requests.exceptions.SSLError) and "CERTIFICATE" in str(error).upper():
+        return Unreachable(f"{host} has a certificate that cannot be trusted. Tell its staff.")
+    if isinstance(error, requests.exceptions.ProxyError) or (
+        isinstance(cause, MaxRetryError) and isinstance(cause.reason, ConnectTimeoutError)
+    ):
+        return Unreachable(f"Cannot reach {host}. Check the address and your connection.")
+    return _MayHaveArrived(Unreachable(f"{host} broke off or stopped answering."))
+
+
+def _retry_after(response: Response) -> timedelta | None:
+    header = response.headers.get("Retry-After", "")
+    try:
+        if re.fullmatch(r"[\d.]+", header):
+            seconds = float(header)
+        else:
+            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+    except (TypeError, ValueError):
+        return None
+    return timedelta(seconds=min(max(seconds, 0), 86400))
+
+
+def _too_fast(url: str, wait: timedelta | None) -> TooFast:
+    how_long = f" for {wait.total_seconds():.0f} seconds" if wait else ""
+    return TooFast(f"{_host(url)} asks the bot to slow down{how_long}.", wait)
+
+
+def _host(url: str) -> str:
+    return urlsplit(url).netloc.rpartition("@")[2].lower()

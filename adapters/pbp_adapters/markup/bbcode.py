@@ -1,0 +1,85 @@
+"""BBCode. The defaults are the few tags that every engine has."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pbp_adapters.markup.words import BLOCK_HOLE, EDGE, HOLE, finish, typed
+from pbp_adapters.markup.writer import Writer
+
+_TAG = re.compile(r"""\[(/?)(\*|[a-z]+\d?)(?:[= ](?:"[^"\n]{0,300}"|[^\[\]\n]){0,500}+)?\]""", re.IGNORECASE)
+_RAW = {
+    **dict.fromkeys(("code", "php", "html"), BLOCK_HOLE),
+    **dict.fromkeys(("icode", "c", "tt", "img", "attach", "media", "video"), HOLE),
+}
+_LITERAL = ("plain", "noparse", "nobbc")
+_BLOCKS = re.compile(r"\*|li|list|center|left|right|justify|indent|heading|hr|spoiler|table|tr")
+_INLINE = re.compile("[bius]|strike|su[bp]|color|size|font|highlight|url|email|user|member|ispoiler")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BBCode(Writer):
+    bold: str = "[b]{}[/b]"
+    italic: str = "[i]{}[/i]"
+    strike: str = ""
+    heading: str = "[b]{}[/b]"
+    line_break: str = "\n"
+    link: str = "[url={url}]{text}[/url]"
+    header_cell: str = "[td][b]{}[/b][/td]"
+    cell: str = "[td]{}[/td]"
+    code: str = ""  # inline code, within which the forum parses nothing
+    code_look: str = "[b]{}[/b]"  # what stands in for it
+    literal: str = ""  # stops tags, smilies and links, as [nobbc] does
+
+    def read(self, source: str) -> str:
+        """The author's own words in `source`. A quote or code that is never closed runs to the end."""
+        return finish("".join(_pieces(typed(source).replace("\r", ""))))
+
+    def _escape(self, text: str) -> str:
+        # No text can close the wrapper: every "[" is followed by the breaker.
+        if self.literal and re.search(r"[\[:;=]\S|[8yn]\)|\^-\^|o_o|o\.o|\?\?\?", text, re.IGNORECASE):
+            return self.literal.format(text)
+        return text
+
+    def _code(self, text: str, *, first: bool) -> str:
+        if self.code:
+            closer = re.escape(self.code.partition("{}")[2][1:])
+            return self.code.format(re.sub(rf"(?i)\[(?={closer})", f"[{self.breaker}", text))
+        # A command is live only at the start of a line. A sign before it leaves it fit to be copied.
+        lead = "› " if first and text.lstrip()[:1] in "!/" else ""
+        return lead + self.code_look.format(self._escape(self._defused(text)))
+
+    def _link(self, text: str, url: str) -> str:
+        return self.link.format(text=text, url=url)
+
+    def _table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        lines = [map(self.header_cell.format, header), *(map(self.cell.format, row) for row in rows)]
+        return "[table]" + "\n".join(f"[tr]{''.join(cells)}[/tr]" for cells in lines) + "[/table]"
+
+
+def _pieces(source: str) -> Iterator[str]:
+    position = depth = 0
+    while tag := _TAG.search(source, position):
+        closing, name = bool(tag[1]), tag[2].lower()
+        text, position, piece = source[position : tag.start()], tag.end(), _stand_in(tag)
+        if not closing and (name in _RAW or name in _LITERAL):
+            closer = re.compile(rf"\[/{name}\]|\Z", re.IGNORECASE).search(source, position)
+            assert closer
+            piece, position = _RAW.get(name, source[position : closer.start()]), closer.end()
+        if not depth:
+            yield text + piece
+        if name == "quote":
+            depth = max(0, depth + (-1 if closing else 1))
+    if not depth:
+        yield source[position:]
+
+
+def _stand_in(tag: re.Match[str]) -> str:
+    closing, name = bool(tag[1]), tag[2].lower()
+    if name == "quote" and not closing:
+        return BLOCK_HOLE
+    if name in ("td", "th"):
+        return "" if closing or tag.string[tag.start() - 4 : tag.start()].lower() == "[tr]" else " | "
+    if _BLOCKS.fullmatch(name):
+        return EDGE
+    return "" if _INLINE.fullmatch(name) else tag[0]

@@ -1,0 +1,101 @@
+"""Markdown. The defaults are CommonMark with tables and strike-through."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pbp_adapters.document import Bold, Italic, Line, Span, Strike
+from pbp_adapters.markup.html import Html
+from pbp_adapters.markup.writer import Writer, one_line, text_of
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_LOOSE_UNDERSCORE = r"(?<![^\W_])_|_(?![^\W_])"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Markdown(Writer):
+    bold: str = "**{}**"
+    italic: str = "*{}*"
+    strike: str = "~~{}~~"
+    heading: str = "### {}"
+    line_break: str = "  \n"
+    tables: bool = True
+    link: str = "[{text}]({url})"
+    escaped: str = "\\`*~[]>|"  # the signs that take a backslash wherever they stand
+
+    html: bool = False  # posts may hold HTML
+    unwrap: tuple[str, ...] = ()  # patterns for the forum's own marks, of which only group 1 is read
+
+    def read(self, source: str) -> str:
+        """The author's own words in `source`."""
+        for pattern in self.unwrap:
+            source = re.sub(pattern, r"\1", source)
+        return Html(from_markdown=True).read(_parser(self.html).render(source))
+
+    def _escape(self, text: str) -> str:
+        # Before a link, a last "!" would make an image of it.
+        return re.sub(f"[{re.escape(self.escaped)}]|{_LOOSE_UNDERSCORE}|!$|(?<= )#+ *$", r"\\\g<0>", text)
+
+    def _code(self, text: str, *, first: bool) -> str:
+        text = text.strip()
+        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+        if len(fence) > 2:  # three would open a block
+            return self._code(text.replace("`", "'"), first=first)
+        padding = " " if "`" in text else ""
+        return f"{fence}{padding}{text}{padding}{fence}" if text else ""
+
+    def _link(self, text: str, url: str) -> str:
+        return self.link.format(text=text, url=url)
+
+    def _table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, [":--"] * len(header), *rows))
+
+    def _cell(self, cell: Line) -> str:
+        return re.sub(r"(?<!\\)\|", r"\\|", self._line(cell))
+
+    def _line(self, line: Line) -> str:
+        spans = [part for span in line for part in _spaces_outside(span) if text_of(part)]
+        text = ""
+        for before, span, after in zip([" ", *spans], spans, [*spans[1:], " "], strict=False):
+            piece = self._touching(span, before, after)
+            if text[-1:] in ("*", "~", "`") and piece[:1] in ("*", "~", "`"):
+                text += self.breaker
+            text += piece
+        text = re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text.strip())
+        return re.sub("^[=:]", rf"{self.breaker}\g<0>", re.sub(r"^[-+#]", r"\\\g<0>", text))
+
+    def _touching(self, span: Span, before: Span, after: Span) -> str:
+        """Stars between punctuation and a letter are no emphasis, so the breaker stands in for a letter."""
+        if not isinstance(span, Bold | Italic | Strike):
+            return self._span(span)
+        template = {Bold: self.bold, Italic: self.italic, Strike: self.strike or "{}✗"}[type(span)]
+        left = self.breaker if not span.text[0].isalnum() and _is_wordlike(before, -1) else ""
+        right = self.breaker if not span.text[-1].isalnum() and _is_wordlike(after, 0) else ""
+        return template.format(left + self._text(span.text) + right)
+
+
+def _is_wordlike(span: Span, index: int) -> bool:
+    return (
+        not isinstance(span, str) or (unicodedata.category(span[index])[0] != "Z" and span[index] not in "),")
+    )
+
+
+def _spaces_outside(span: Span) -> tuple[Span, ...]:
+    if not isinstance(span, Bold | Italic | Strike):
+        return (one_line(span) if isinstance(span, str) else span,)
+    text = one_line(span.text)
+    return " " * text[:1].isspace(), type(span)(text.strip()), " " * text[-1:].isspace()
+
+
+@cache
+def _parser(html: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Without "reference", a line such as `[Sneak]: [[1d20]]` stays text.
+    options = {"breaks": True, "html": html}
+    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("reference")
