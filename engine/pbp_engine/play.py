@@ -70,6 +70,7 @@ class Event:
     hidden: bool = False  # all but its kind and its report is withheld until a later event reveals it
     reveals: tuple[int, ...] = ()
     undoes: int | None = None
+    cause: int | None = None  # the entry that set this one off, with which it is undone
     character: str | None = None
     tale: str | None = None
     round: int | None = None
