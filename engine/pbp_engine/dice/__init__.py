@@ -1,0 +1,30 @@
+"""Dice notation: text to tree to result. The dice themselves come from the caller."""
+
+from pbp_engine.dice.choices import Choice, pick, show_choice, shuffle, split_options
+from pbp_engine.dice.dialects import DIALECTS
+from pbp_engine.dice.errors import DiceError
+from pbp_engine.dice.labels import looks_like_dice
+from pbp_engine.dice.notation import parse, parse_one, roll, roll_one
+from pbp_engine.dice.pool import Dice, Die
+from pbp_engine.dice.result import Result, Roll, show, show_label
+
+__all__ = [
+    "DIALECTS",
+    "Choice",
+    "Dice",
+    "DiceError",
+    "Die",
+    "Result",
+    "Roll",
+    "looks_like_dice",
+    "parse",
+    "parse_one",
+    "pick",
+    "roll",
+    "roll_one",
+    "show",
+    "show_choice",
+    "show_label",
+    "shuffle",
+    "split_options",
+]

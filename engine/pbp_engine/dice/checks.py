@@ -1,0 +1,145 @@
+"""Refusing the impossible before any die is drawn."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from pbp_engine.dice.bounds import die_bounds
+from pbp_engine.dice.cursor import Cursor
+from pbp_engine.dice.errors import MAX_DICE, DiceError, quoted
+from pbp_engine.dice.modifiers import (
+    AddOne,
+    Clamp,
+    Explode,
+    Failure,
+    Keep,
+    Modifier,
+    Reroll,
+    Success,
+    Unique,
+)
+from pbp_engine.dice.tree import (
+    Group,
+    Term,
+    as_sum,
+    counts,
+)
+
+_BARE_DROP = re.compile(r"(?<=\d)d(\d+)")
+# Rerolls and explosions must fit the limit with this many standard deviations to spare.
+_MARGIN = 12
+
+
+def check_term(term: Term, cursor: Cursor, start: int) -> None:
+    faces, typed = term.shape.faces, cursor.typed[start : cursor.at]
+    for modifier in term.modifiers:
+        if isinstance(modifier, Keep):
+            _check_missing_plus(term, cursor, start)
+        elif isinstance(modifier, Unique):
+            _check_unique(term, modifier, typed)
+        elif _repeats(modifier) and modifier.share(faces) == 1:
+            what = "explodes" if isinstance(modifier, Explode) else "is rerolled"
+            raise DiceError(f"{quoted(typed)} would never end: every face {what}. Name fewer faces.")
+        elif isinstance(modifier, Success) and not _reachable(term, modifier):
+            sign, number = modifier.tests[0]
+            raise DiceError(
+                f"{quoted(typed)} counts the dice that are {modifier.text}, and no d{term.shape.name} can be. "
+                "For the total against a target, use vs.",
+                cursor.spliced(start, cursor.at, f"{term.text.partition(modifier.text)[0]} vs ")
+                + (str(number) if sign == ">=" else modifier.text),
+            )
+    _check_failures(term.modifiers, typed)
+
+
+def _repeats(modifier: Modifier) -> bool:
+    return isinstance(modifier, Explode) or (isinstance(modifier, Reroll) and not modifier.once)
+
+
+def _check_missing_plus(term: Term, cursor: Cursor, start: int) -> None:
+    """`2d6d4` and `1d20>1d20` would drop every die, which nobody means."""
+    sides = cursor.text.index("d", start) + 1
+    drop = _BARE_DROP.search(cursor.text, sides, cursor.at)
+    if drop and int(drop[1]) >= term.count:
+        raise DiceError(
+            f"{quoted(drop[0])} {cursor.after(drop.start())} would drop every die.",
+            cursor.spliced(drop.start(), drop.start(), "+") if len(term.modifiers) == 1 else "",
+        )
+
+
+def _check_unique(term: Term, unique: Unique, typed: str) -> None:
+    if unique.once or unique.share(term.shape.faces) < 1:
+        return
+    if any(isinstance(modifier, Explode | AddOne) for modifier in term.modifiers):
+        raise DiceError(f"{quoted(typed)} might never end: exploding dice cannot all be different.")
+    if term.count > (different := _different_faces(term)):
+        raise DiceError(f"{quoted(typed)} would never end: only {different} such dice can be different.")
+
+
+def _different_faces(term: Term) -> int:
+    return len(set(term.shape.faces) if term.shape.read else term.shape.faces)
+
+
+def _reachable(term: Term, success: Success) -> bool:
+    low, high = die_bounds(term)
+    return success.share(range(low, high + 1)) > 0
+
+
+def _check_failures(modifiers: Sequence[Modifier], typed: str) -> None:
+    if any(isinstance(modifier, Failure) for modifier in modifiers) and not counts(modifiers):
+        raise DiceError(f"{quoted(typed)} counts failures but no successes: write both, as in 6d10>=6f1.")
+
+
+def check_group(group: Group, cursor: Cursor, start: int) -> None:
+    typed = cursor.typed[start : cursor.at]
+    _check_failures(group.modifiers, typed)
+    if len(group.items) > 1 or not group.modifiers:
+        return
+    terms, _ = as_sum(group.items[0])
+    if group.pools_dice and not terms:
+        raise DiceError(
+            f"To keep or drop in {quoted(typed)}, put commas between the things to choose from, "
+            "or only add dice inside the brackets."
+        )
+    several = any(term.count > 1 and not term.modifiers for term in terms)
+    if cursor.dialect.inclusive and group.brackets == "{}" and several and not group.pools_dice:
+        raise DiceError(
+            f"{quoted(typed)} could count each die, or compare the total. For the one, leave out the braces "
+            "and adjust the target; for the other, use vs."
+        )
+
+
+def dice_needed(terms: Sequence[Term]) -> int:
+    """How many dice the terms draw, if their luck runs very long. Refuses more than the limit."""
+    plain = 0
+    extra = variance = 0.0
+    for term in terms:
+        plain += term.count
+        if plain > MAX_DICE:
+            raise DiceError(f"{quoted(term.text)} is too many dice: a roll may have {MAX_DICE:,}.")
+        count = float(term.count)
+        for modifier in term.modifiers:
+            if modifier.turn < Keep.turn:
+                mean, spread = _extra_dice(term, modifier, count)
+                extra, variance = extra + mean, variance + spread
+                count += mean if isinstance(modifier, Explode | AddOne) else 0
+    needed = plain + math.ceil(extra + _MARGIN * math.sqrt(variance))
+    if needed > MAX_DICE:
+        raise DiceError(
+            f"With its rerolls and explosions this could need more than the {MAX_DICE:,} dice that a roll may "
+            "have. Roll fewer dice, or name fewer faces."
+        )
+    return needed
+
+
+def _extra_dice(term: Term, modifier: Modifier, count: float) -> tuple[float, float]:
+    """The mean and variance of the number of dice that a modifier draws."""
+    if isinstance(modifier, Clamp | AddOne):
+        return isinstance(modifier, AddOne), 0
+    if isinstance(modifier, Reroll | Unique) and modifier.once:
+        return count, 0
+    faces = term.shape.faces
+    again = [modifier.share(faces)] * min(math.ceil(count), MAX_DICE + 1)
+    if isinstance(modifier, Unique):
+        free = _different_faces(term)
+        again = [min(chance, 1 - (free - taken) / len(faces)) for taken, chance in enumerate(again)]
+    return sum(p / (1 - p) for p in again), sum(p / (1 - p) ** 2 for p in again)

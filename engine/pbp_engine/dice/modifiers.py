@@ -1,0 +1,226 @@
+"""What can follow a dice term: keeping, rerolling, exploding, counting."""
+
+import operator
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pbp_engine.dice.pool import Die, Number, Shape, Throw, live
+
+COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+ENDS = ("h", "l")
+_VALUE = operator.attrgetter("value")
+
+
+class Test(NamedTuple):
+    """Which dice are meant: those that compare so with a number, or that many of the highest or lowest."""
+
+    sign: str
+    number: int
+
+
+class Modifier:
+    """`word` is its spelling. It acts on the dice that pass any of its tests."""
+
+    turn = 0  # modifiers act in this order, where the dialect does not go by the written one
+
+    def __init__(self, word: str, tests: tuple[Test, ...] = ()) -> None:
+        self.word = word
+        self.tests = tests
+        self.bare = not tests  # its usual test goes without saying
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        raise NotImplementedError
+
+    @property
+    def text(self) -> str:
+        if self.bare:
+            return self.word
+        return "".join(
+            f"{self.word}{number}" if sign == "=" and number >= 0 else f"{self.word}{sign}{number}"
+            for sign, number in self.tests
+        )
+
+    @property
+    def by_rank(self) -> bool:
+        return any(test.sign in ENDS for test in self.tests)
+
+    def passes(self, value: Number) -> bool:
+        return any(COMPARISONS[sign](value, number) for sign, number in self.tests)
+
+    def select(self, dice: list[Die]) -> set[Die]:
+        chosen: set[Die] = set()
+        for sign, number in self.tests:
+            if sign in ENDS:
+                chosen.update(sorted(dice, key=_VALUE, reverse=sign == "h")[:number])
+            else:
+                chosen.update(die for die in dice if COMPARISONS[sign](die.value, number))
+        return chosen
+
+    def share(self, faces: Sequence[int]) -> float:
+        """How many of these faces pass, from 0 to 1, without visiting each of a million."""
+        edges = {bisect_left(faces, test.number + step) for test in self.tests for step in (0, 1)}
+        runs = pairwise(sorted({0, len(faces), *edges}))
+        return sum(end - start for start, end in runs if self.passes(faces[start])) / len(faces)
+
+
+class Clamp(Modifier):
+    turn = 1
+
+    def clamped(self, value: int) -> int:
+        return (max if self.word == "min" else min)(value, self.tests[0].number)
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        for die in live(pool):
+            if (value := self.clamped(die.value)) != die.value:
+                die.value = value
+                die.note += f"{'↑' if self.word == 'min' else '↓'}{value}"
+
+
+class Explode(Modifier):
+    turn = 2
+
+    @property
+    def compounds(self) -> bool:
+        return self.word.startswith("!!")
+
+    @property
+    def penetrates(self) -> bool:
+        return self.word.endswith("p")
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        for first in live(pool):
+            die, shown, extras = first, first.value, []
+            while self.passes(shown):
+                die.note = die.note + "!" if die is first else "!" + die.note
+                [die] = throw.draw(shape, 1)
+                shown = die.face
+                if self.penetrates:
+                    die.value -= 1
+                    die.note = "−1"
+                die.is_part = self.compounds
+                extras.append(die)
+            pool += extras
+            if self.compounds:
+                first.parts = [*first.parts, *extras]
+                first.value += sum(extra.value for extra in extras)
+
+
+class AddOne(Modifier):
+    """Avrae's `ra`: one more die, if any die passes."""
+
+    turn = 2
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        dice = live(pool)
+        if chosen := self.select(dice):
+            next(die for die in dice if die in chosen).note += "!"
+            pool += throw.draw(shape, 1)
+
+
+class Reroll(Modifier):
+    turn = 3
+
+    @property
+    def once(self) -> bool:
+        return self.word == "ro"
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        dice = live(pool)
+        for die in filter(self.select(dice).__contains__, dice):
+            while True:
+                die.drop()
+                [die] = throw.draw(shape, 1)
+                pool.append(die)
+                if self.once or not self.passes(die.value):
+                    break
+
+
+class Unique(Modifier):
+    turn = 4
+
+    @property
+    def once(self) -> bool:
+        return self.word == "uo"
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        seen = set()
+        for die in live(pool):
+            while die.value in seen and self.passes(die.value):
+                die.drop()
+                [die] = throw.draw(shape, 1)
+                pool.append(die)
+                if self.once:
+                    break
+            seen.add(die.value)
+
+
+class Keep(Modifier):
+    """Keeps the dice that pass (`k`), or drops them (`p`)."""
+
+    turn = 5
+
+    @property
+    def text(self) -> str:
+        ranked = "k" if self.word == "k" else "d"
+        return "".join(
+            f"{ranked if sign in ENDS else self.word}{sign}{number}" for sign, number in self.tests
+        )
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        dice = live(pool)
+        chosen, keeping = self.select(dice), self.word == "k"
+        for die in dice:
+            if (die in chosen) != keeping:
+                die.drop()
+
+
+class Success(Modifier):
+    """With this, a term is worth its successes less its failures."""
+
+    turn = 6
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{sign}{number}" for sign, number in self.tests)
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        for die in self.select(live(pool)):
+            die.score = 1
+            die.note += "✓"
+
+
+class Failure(Modifier):
+    turn = 7
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        for die in self.select(live(pool)):
+            if not die.score:
+                die.score = -1
+                die.note += "✗"
+
+
+class Critical(Modifier):
+    turn = 8
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        if self.select(live(pool)):
+            throw.remarks.append("critical" if self.word == "cs" else "fumble")
+
+
+class Sort(Modifier):
+    """The dice stay as they were drawn, which is what a proof vouches for; their order is a remark."""
+
+    turn = 9
+
+    def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
+        values = sorted(map(_VALUE, live(pool)), reverse=self.word == "sd")
+        throw.remarks.append(f"sorted {', '.join(map(str, values))}".replace("-", "−").rstrip())

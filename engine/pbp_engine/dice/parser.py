@@ -1,0 +1,266 @@
+"""Reading one expression into a tree."""
+
+import re
+import unicodedata
+
+from pbp_engine.dice import checks
+from pbp_engine.dice.bounds import fixed_value
+from pbp_engine.dice.cursor import NAME, Cursor, tidy
+from pbp_engine.dice.errors import MAX_LENGTH, MAX_NESTING, MAX_SIDES, DiceError, quoted, shortened
+from pbp_engine.dice.modifiers import Modifier
+from pbp_engine.dice.pool import SPECIAL_SHAPES, Shape, numbered
+from pbp_engine.dice.suffixes import arranged, read_modifier
+from pbp_engine.dice.tree import (
+    EXACT_DIVISION,
+    FUNCTIONS,
+    OPERATIONS,
+    Call,
+    Chain,
+    Constant,
+    Group,
+    Negative,
+    Node,
+    Term,
+)
+
+_SIDES = rf"\d+|%|f(?:\.[12])?|{NAME}|(?=\()"
+_OPERAND = re.compile(
+    rf" ?(?:(?P<term>(?:(\d+) ?|({NAME}) )?d(?: (?=\d))?({_SIDES}))|(?P<number>\d*\.\d+|\d+)|(?P<sign>[-+])"
+    rf"|(?P<group>[({{])|(?P<call>{'|'.join(FUNCTIONS)}) ?\(|(?P<value>{NAME}))"
+)
+_DICE_NEXT = re.compile(rf" ?d({_SIDES})")
+# A dash before several words sets off a label.
+_SUM = re.compile(r" ?(\+|-(?! [^\W\d]+ [^\W\d]+(?: |$)))")
+_PRODUCT = re.compile(r" ?(//|[/%]|\*(?!\*))")
+_POWER = re.compile(r" ?(\^|\*\*)")
+_COMPARISON = re.compile(r" ?(<=|>=|==|!=|<>|[<>])")
+_ADVANTAGE = re.compile(r" ?(?:with )?(?:(adv)(?:antage)?|dis(?:adv(?:antage)?)?)\b")
+_ANNOTATION = re.compile(r" ?\[([^\[\]]*)\]")
+_NOTATION_INSIDE = re.compile(r"^[\W\d]*$|\dd\d|[-+*/] ?\d")
+_PUNCTUATION = re.compile(r" ?([,)}])")
+_WORD = re.compile(r" ?([^\W\d]+|\S+)")
+_CLOSING = {"(": ")", "{": "}"}
+
+
+class Parser(Cursor):
+    """Each method reads one rank of the grammar, from the loosest to the tightest."""
+
+    def begin(self) -> None:
+        self.terms: list[Term] = []
+        self.edges: set[str] = set()  # "h" for advantage, "l" for disadvantage
+        self.may_grow = False  # whether anything was multiplied or divided
+        self._depth = 0
+        self._exact = self.dialect.keeps_fractions
+        self._countable = False  # whether the last thing read could have taken a comparison as its own
+
+    def edge(self) -> bool:
+        found = self.take(_ADVANTAGE)
+        if found:
+            self.edges.add("h" if found[1] else "l")
+        return bool(found)
+
+    def expression(self) -> Node:
+        left = self._sum()
+        found = self.at < len(self.text) and self.take(_COMPARISON)
+        if not found:
+            return left
+        if self._countable:
+            raise DiceError(
+                f"It is not clear what {quoted(found[1])} {self.after(found.start())} compares. "
+                "For a target, write vs and the number."
+            )
+        sign = "!=" if found[1] == "<>" else found[1]
+        if self.dialect.inclusive and sign in ("<", ">"):
+            sign += "="
+        return Chain(left, [(sign, OPERATIONS[sign], self._sum())])
+
+    def _sum(self) -> Node:
+        first = self._product()
+        steps = []
+        while self.at < len(self.text):
+            if found := self.take(_SUM):
+                sign, operand = found[1], self._product()
+                if isinstance(operand, Negative):
+                    sign, operand = "+" if sign == "-" else "-", operand.operand
+                steps.append((sign, OPERATIONS[sign], operand))
+            elif self._depth or not self.edge():
+                break
+        return Chain(first, steps) if steps else first
+
+    def _product(self) -> Node:
+        first = self._power()
+        steps = []
+        while self.at < len(self.text) and (found := self.take(_PRODUCT)):
+            sign, self.may_grow = found[1], True
+            steps.append(
+                (sign, EXACT_DIVISION if sign == "/" and self._exact else OPERATIONS[sign], self._power())
+            )
+        return Chain(first, steps) if steps else first
+
+    def _power(self) -> Node:
+        negative = False
+        while (found := self.take(_OPERAND)) and found.lastgroup == "sign":
+            negative ^= found["sign"] == "-"
+        node = self._operand(found)
+        if self.at < len(self.text) and self.take(_POWER):
+            self.may_grow = True
+            base = Group("()", [node]) if isinstance(node, Negative) else node
+            node = Chain(base, [("^", OPERATIONS["^"], self._operand(self.take(_OPERAND)))])
+        if not negative:
+            return node
+        return node.operand if isinstance(node, Negative) else Negative(node)
+
+    def _operand(self, found: re.Match[str] | None) -> Node:
+        if not found or found.lastgroup == "sign":
+            raise self._missing_operand(found.start() if found else self.at)
+        kind = found.lastgroup
+        if kind == "term":
+            count = found[2] or found[3]
+            return self._term(found.start(kind), self.whole_number(count) if count else 1, found[4])
+        if kind == "group":
+            return self._group(found.start(kind), found[kind])
+        if kind == "number":
+            node: Node = self._constant(found[kind])
+        else:
+            node = self._call(found[kind]) if kind == "call" else self._value(found["value"])
+        self._countable = isinstance(node, Group) and not self.dialect.compares_sums
+        self._annotate(node.operand if isinstance(node, Negative) else node)
+        return node
+
+    def _constant(self, digits: str) -> Constant:
+        whole, point, decimals = digits.partition(".")
+        if point:
+            self.whole_number("1" + decimals[1:])
+        return Constant(f"{self.whole_number(whole or '0')}{point}{decimals}")
+
+    def _term(self, start: int, count: int, sides: str) -> Term:
+        term = Term(count, SPECIAL_SHAPES.get(sides) or self._shape(start, sides))
+        if count < 0:
+            raise DiceError(f"{quoted(self.typed[start : self.at])} is a negative number of dice.")
+        self._countable = not self.dialect.compares_sums
+        if self.at < len(self.text) and (modifiers := self._modifiers(term, term.shape)):
+            term.modifiers = modifiers
+            checks.check_term(term, self, start)
+        self.terms.append(term)
+        return term
+
+    def _shape(self, start: int, token: str) -> Shape:
+        if token:
+            sides = self.whole_number(token)
+        else:
+            self.at += 1
+            sides = self._fixed(start, Group("()", self._items("(")))
+        if not 1 <= sides <= MAX_SIDES:
+            raise DiceError(
+                f"{quoted(self.typed[start : self.at])} cannot be rolled: a die has 1 to {MAX_SIDES:,} sides.",
+                self.spliced(self.at - 2, self.at, "100") if token == "00" else "",
+            )
+        return numbered(sides)
+
+    def _fixed(self, start: int, node: Node) -> int:
+        value = fixed_value(node)
+        if value is None:
+            raise DiceError(
+                f"In {quoted(self.typed[start : self.at])}, the number of dice and of sides must be whole "
+                "numbers, known beforehand: roll for them first."
+            )
+        return value
+
+    def _group(self, start: int, opening: str) -> Node:
+        group = Group(opening + _CLOSING[opening], self._items(opening))
+        if opening == "(" and len(group.items) == 1 and (found := self.take(_DICE_NEXT)):
+            return self._term(start, self._fixed(start, group), found[1])
+        self._countable = opening == "{" or not self.dialect.compares_sums
+        group.modifiers = self._modifiers(group, None)
+        checks.check_group(group, self, start)
+        return group
+
+    def _call(self, name: str) -> Call:
+        was_exact, self._exact = self._exact, self._exact or name in ("floor", "ceil", "round")
+        items = self._items("(")
+        self._exact = was_exact
+        if name in ("min", "max") and len(items) < 2:
+            raise DiceError(f"{name}(…) chooses between two or more things, with commas between them.")
+        if name not in ("min", "max") and len(items) > 1:
+            raise DiceError(f"{name}(…) takes one thing, with no comma.")
+        return Call(name, items)
+
+    def _items(self, opening: str) -> list[Node]:
+        start, closing = self.at - 1, _CLOSING[opening]
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise DiceError(f"Brackets may be nested {MAX_NESTING} deep at most.")
+        items = [self.expression()]
+        while (found := self.take(_PUNCTUATION)) and found[1] == ",":
+            if not self.text.startswith((closing, f" {closing}"), self.at):
+                items.append(self.expression())
+        if not found or found[1] != closing:
+            end = found.start() if found else self.at
+            raise DiceError(
+                f"The {quoted(opening)} {self.after(start)} is still open {self.after(end)}.",
+                self.spliced(end, self.at, closing),
+            )
+        self._depth -= 1
+        return items
+
+    def _modifiers(self, node: Node, shape: Shape | None) -> list[Modifier]:
+        modifiers = []
+        while self.at < len(self.text):
+            if modifier := read_modifier(self, shape, counting=self._countable):
+                modifiers.append(modifier)
+            elif not self._annotate(node):
+                break
+        return modifiers and arranged(modifiers, shape, self.dialect)
+
+    def _annotate(self, node: Node) -> bool:
+        found = "[" in self.text and self.take(_ANNOTATION)
+        if not found:
+            return False
+        if _NOTATION_INSIDE.search(found[1]):
+            raise DiceError(
+                f"Square brackets {self.after(found.start())} hold a word, such as fire, "
+                f"and {quoted(found[1])} would not be rolled.",
+                self.spliced(*found.span(), found[1]),
+            )
+        typed = f"{node.annotation} {self.typed[slice(*found.span(1))]}"
+        letters = "".join(each if unicodedata.category(each)[0] in "LM" else " " for each in typed)
+        node.annotation = shortened(" ".join(letters.split()), 30)
+        return True
+
+    def _value(self, token: str) -> Node:
+        value = self.sheet_value(token)
+        if isinstance(value, int):
+            constant = Constant(str(abs(self.whole_number(token))))
+            return Negative(constant) if value < 0 else constant
+        inner = Parser(tidy(value[: MAX_LENGTH + 1]), self.dialect, None)
+        inner.begin()
+        inner.terms, inner._depth, inner._exact = self.terms, self._depth + 1, self._exact
+        try:
+            node = inner.expression()
+        except DiceError:
+            node = None
+        if node is None or inner.at < len(inner.text) or inner._depth > MAX_NESTING:
+            raise DiceError(f"{quoted(token)} is neither a number nor dice.")
+        self.may_grow |= inner.may_grow
+        return node if isinstance(node, Constant) else Group("()", [node])
+
+    def _missing_operand(self, place: int) -> DiceError:
+        found = _WORD.match(self.text, place)
+        before = self.text[:place].rstrip("+-*/%^<>=!, ")
+        if not found:
+            return DiceError(
+                f"A number or dice must come {self.after(place)}.", self.typed[: len(before)] or "1d20"
+            )
+        word = found[1]
+        if word in ("l", "h") and self.text[:place].endswith("-"):
+            suggestion = self.spliced(len(before), found.end(), f"d{word}1")
+        elif self.values and word in self.values:
+            suggestion = self.spliced(found.start(1), found.end(), f"@{word}")
+        elif before:
+            suggestion = f"{self.typed[: len(before)]} # {self.typed[found.start(1) :]}" * word.isalpha()
+        elif dice := re.search(r" \d*d[\d%f]", self.text):
+            suggestion = f"{self.typed[dice.start() + 1 :]} # {self.typed[: dice.start()].rstrip(':')}"
+        else:
+            suggestion = "1d20"
+        shown = quoted(self.typed[found.start(1) : found.end()])
+        return DiceError(f"A number or dice must come {self.after(place)}, not {shown}.", suggestion)

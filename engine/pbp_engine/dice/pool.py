@@ -1,0 +1,81 @@
+"""Dice on the table: their shapes, and what becomes of each during a roll."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from pbp_engine.dice.errors import MAX_DICE, DiceError
+
+Dice = Callable[[int], int]  # sides in, face out
+Number = int | Fraction
+
+
+class Die:
+    """One die as it fell. `value` is what it is worth after minimums, compounding and the like."""
+
+    kept = True
+    note = ""  # shown after the face
+    score = 0  # 1 for a success, -1 for a failure
+    parts: Sequence["Die"] = ()  # other dice that make up its value, and share its fate
+    is_part = False
+
+    def __init__(self, sides: int, face: int) -> None:
+        self.sides = sides
+        self.face = self.value = face
+
+    def drop(self) -> None:
+        self.kept = False
+        for part in self.parts:
+            part.kept = False
+
+    def __repr__(self) -> str:
+        return f"Die(sides={self.sides}, face={self.face}, value={self.value}, kept={self.kept})"
+
+
+def live(pool: Sequence[Die]) -> list[Die]:
+    return [die for die in pool if die.kept and not die.is_part]
+
+
+class Shape(NamedTuple):
+    name: str  # what follows the d
+    sides: int
+    faces: Sequence[int]  # ascending, and equally likely
+    read: Callable[[Dice], int] | None = None  # for faces other than 1 to `sides`
+
+
+_SPARSE_FUDGE = (-1, 0, 0, 0, 0, 1)
+_TENS_AND_UNITS = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
+FUDGE = Shape("F", 3, (-1, 0, 1), lambda dice: dice(3) - 2)
+SPECIAL_SHAPES = {
+    "%": Shape("100", 100, range(1, 101)),
+    "66": Shape("66", 66, _TENS_AND_UNITS, lambda dice: 10 * dice(6) + dice(6)),
+    "f": FUDGE,
+    "f.2": FUDGE,
+    "f.1": Shape("F.1", 6, _SPARSE_FUDGE, lambda dice: _SPARSE_FUDGE[dice(6) - 1]),
+}
+
+
+def numbered(sides: int) -> Shape:
+    # Plain d66 is two six-sided dice.
+    return Shape("(66)" if sides == 66 else str(sides), sides, range(1, sides + 1))
+
+
+class Throw:
+    """The record of one roll."""
+
+    __slots__ = ("dice", "drawn", "pools", "remarks")
+
+    def __init__(self, dice: Dice) -> None:
+        self.dice = dice
+        self.drawn: list[Die] = []
+        self.pools: list[list[Die]] = []  # of each term and modified group, as each is finished
+        self.remarks: list[str] = []
+
+    def draw(self, shape: Shape, count: int) -> list[Die]:
+        if len(self.drawn) + count > MAX_DICE:
+            raise DiceError(f"The rerolls and explosions ran past the limit of {MAX_DICE:,} dice a roll.")
+        _, sides, _, read = shape
+        dice = self.dice
+        fresh = [Die(sides, read(dice) if read else dice(sides)) for _ in range(count)]
+        self.drawn += fresh
+        return fresh

@@ -1,0 +1,132 @@
+"""A roll that is ready to be made, what came of it, and the one shape in which it is posted."""
+
+import math
+from itertools import groupby
+
+from pbp_engine.dice.dialects import Dialect
+from pbp_engine.dice.errors import harmless, in_quotes
+from pbp_engine.dice.modifiers import COMPARISONS, Test
+from pbp_engine.dice.pool import Dice, Die, Number, Throw, live
+from pbp_engine.dice.tree import Node
+from pbp_engine.report import ARROW, Aside, Line, Span, Strong
+
+_LONGEST_LABEL = 100
+
+
+class Roll:
+    """One expression, understood and checked. It can be rolled any number of times."""
+
+    __slots__ = ("_rules", "dialect", "draws", "expression", "label", "target", "test", "tree")
+
+    def __init__(self, tree: Node, dialect: Dialect, *, draws: bool, label: str, test: Test | None) -> None:
+        self.tree = tree
+        self.expression = tree.text
+        self.dialect = dialect.name
+        self.draws = draws
+        self.label = label
+        self.test = test
+        self.target = test.number if test else None
+        self._rules = dialect
+
+    def roll(self, dice: Dice) -> "Result":
+        throw = Throw(dice)
+        return Result(self, self.rounded(self.tree.roll(throw)), throw)
+
+    def rounded(self, value: Number) -> int:
+        return int(value) if self._rules.keeps_fractions else math.floor(value)
+
+    def succeeds(self, total: int) -> bool | None:
+        return COMPARISONS[self.test.sign](total, self.test.number) if self.test else None
+
+    @property
+    def versus(self) -> str:
+        """The target as it is shown: `vs 15`."""
+        if not self.test:
+            return ""
+        return f"vs {self.test.sign.replace('>=', '').replace('<=', '≤')}{signed(self.test.number)}"
+
+    def __repr__(self) -> str:
+        return f"Roll({self.expression!r}, {self.dialect!r}, label={self.label!r}, target={self.target})"
+
+
+class Result:
+    __slots__ = ("_throw", "roll", "total")
+
+    def __init__(self, roll: Roll, total: int, throw: Throw) -> None:
+        self.roll = roll
+        self.total = total
+        self._throw = throw
+
+    @property
+    def expression(self) -> str:
+        return self.roll.expression
+
+    @property
+    def dialect(self) -> str:
+        return self.roll.dialect
+
+    @property
+    def label(self) -> str:
+        return self.roll.label
+
+    @property
+    def target(self) -> int | None:
+        return self.roll.target
+
+    @property
+    def success(self) -> bool | None:
+        """Whether the total met the target, if there was one."""
+        return self.roll.succeeds(self.total)
+
+    @property
+    def dice(self) -> tuple[Die, ...]:
+        """Every die, in the order drawn."""
+        return tuple(self._throw.drawn)
+
+    @property
+    def kept(self) -> tuple[int, ...]:
+        """The values of the dice that count, in the order drawn."""
+        return tuple(die.value for die in live(self._throw.drawn))
+
+    @property
+    def natural(self) -> int | None:
+        """20 or 1, if one d20 counts and shows it."""
+        match [die for die in live(self._throw.drawn) if die.sides == 20]:
+            case [die] if die.face == 20 or die.value == die.face == 1:
+                return die.face
+        return None
+
+    def _remarks(self) -> list[str]:
+        verdict = f"{'success' if self.success else 'failure'} {self.roll.versus}"
+        return [
+            *([verdict] if self.roll.test else []),
+            *([f"natural {self.natural}"] if self.natural else []),
+            *dict.fromkeys(self._throw.remarks),
+        ]
+
+    def __repr__(self) -> str:
+        return f"Result({self.expression!r}, faces={[die.face for die in self.dice]}, total={self.total})"
+
+
+def show(result: Result, *, total: bool = True) -> Line:
+    """`EXPRESSION → working = total`, then any verdict. Pools that are not added up leave off the total."""
+    spans: list[Span] = [
+        f"{result.expression} {ARROW} ",
+        *result.roll.tree.working(iter(result._throw.pools)),
+    ]
+    if total:
+        spans += [" = ", Strong(signed(result.total))]
+        spans += [f" · {remark}" for remark in result._remarks()]
+    line: list[Span] = []
+    for plain, run in groupby(spans, lambda span: isinstance(span, str)):
+        line += ["".join(map(str, run))] if plain else run
+    return tuple(line)
+
+
+def show_label(label: str) -> Aside:
+    """A player's own words, set apart so that they cannot pass for the bot's."""
+    return Aside(in_quotes(harmless(label, _LONGEST_LABEL)))
+
+
+def signed(number: int | str) -> str:
+    return str(number).replace("-", "−")

@@ -1,0 +1,165 @@
+"""Reading the modifiers that follow a dice term or a group."""
+
+import re
+from operator import attrgetter
+
+from pbp_engine.dice.cursor import NAME, Cursor
+from pbp_engine.dice.dialects import Dialect
+from pbp_engine.dice.errors import DiceError, quoted
+from pbp_engine.dice.modifiers import (
+    AddOne,
+    Clamp,
+    Critical,
+    Explode,
+    Failure,
+    Keep,
+    Modifier,
+    Reroll,
+    Sort,
+    Success,
+    Test,
+    Unique,
+)
+from pbp_engine.dice.pool import Shape
+
+_WORD = r"!!?p?|k[hl]?|[dp][hl]|d(?=\d)|p|[bw](?=\d)|r[oa][hl](?=\d)|r[roa]?|e|mi(?:n)?|ma(?:x)?|uo?|c[sf]|f|s[ad]?"
+_SIGN = r"<=|>=|<>|==|!=|=<|=>|[<>=]"
+# After a space only what no label would begin with: R2 and B12 may be a robot and a room.
+_SPACED = r"(?:k[hl]|[dp][hl]|r[roa]|mi|ma|min|max|c[sf])[<>=]*\d|k[hl]\b"
+_MODIFIER = re.compile(
+    rf"(?:(?: (?={_SPACED}))?({_WORD})|(?= ?[<>=]))(?: ?({_SIGN}) ?(-?\d+|{NAME})|(\d+|{NAME}))?"
+)
+_FAILURES_NEXT = re.compile(r"f[<>=\d]")
+_SIGNS = {"==": "=", "!=": "<>", "=<": "<=", "=>": ">="}
+_RANKS = {
+    **dict.fromkeys(("k", "kh", "b"), ("k", "h")),
+    **dict.fromkeys(("kl", "w"), ("k", "l")),
+    **dict.fromkeys(("d", "dl", "pl"), ("p", "l")),
+    **dict.fromkeys(("dh", "ph"), ("p", "h")),
+}
+_KINDS: dict[str, tuple[type[Modifier], str]] = {
+    **{word: (Explode, word) for word in ("!", "!!", "!p", "!!p")},
+    "e": (Explode, "!"),
+    "ra": (AddOne, "ra"),
+    "r": (Reroll, "r"),
+    "rr": (Reroll, "r"),
+    "ro": (Reroll, "ro"),
+    "u": (Unique, "u"),
+    "uo": (Unique, "uo"),
+    "k": (Keep, "k"),
+    "p": (Keep, "p"),
+    "mi": (Clamp, "min"),
+    "min": (Clamp, "min"),
+    "ma": (Clamp, "max"),
+    "max": (Clamp, "max"),
+    "": (Success, ""),
+    "f": (Failure, "f"),
+    "cs": (Critical, "cs"),
+    "cf": (Critical, "cf"),
+    "s": (Sort, "sa"),
+    "sa": (Sort, "sa"),
+    "sd": (Sort, "sd"),
+}
+_AVRAE_WORDS = {"!": "e", "r": "rr"}
+
+
+def read_modifier(cursor: Cursor, shape: Shape | None, *, counting: bool) -> Modifier | None:
+    """The next modifier, if there is one. Without `counting`, a comparison is left for the sum."""
+    found = _MODIFIER.match(cursor.text, cursor.at)
+    if not found or not found[0]:
+        return None
+    word, sign, compared, plain = found.groups("")
+    if not counting and _compares(word, sign) and not _FAILURES_NEXT.match(cursor.text, found.end()):
+        return None
+    if sign.startswith("!") and word.startswith("!"):
+        raise _unclear(cursor, found)
+    cursor.at = found.end()
+    number = cursor.whole_number(compared or plain) if compared or plain else None
+    if word in _RANKS and not (word == "k" and (sign or (plain and cursor.dialect.keeps_faces))):
+        if sign:
+            cursor.at = found.end(1)
+        return _ranked(cursor, found, 1 if sign or number is None else number)
+    if word[:2] in ("ro", "ra") and word[2:]:
+        return _KINDS[word[:2]][0](word[:2], (Test(word[2], number or 0),))
+    return _tested(cursor, found, shape, number)
+
+
+def _compares(word: str, sign: str) -> bool:
+    return not word or (word, sign) == ("!", "=")
+
+
+def _ranked(cursor: Cursor, found: re.Match[str], number: int) -> Modifier:
+    if number < 0:
+        raise DiceError(f"{quoted(found[0])} is a negative number of dice.")
+    word, end = _RANKS[found[1]]
+    return Keep(word, (Test(end, number),))
+
+
+def _tested(cursor: Cursor, found: re.Match[str], shape: Shape | None, number: int | None) -> Modifier:
+    kind, word = _KINDS[found[1] or ""]
+    sign = _SIGNS.get(found[2], found[2] or "=")
+    if kind is Sort:
+        cursor.at = found.end(1)
+        return Sort(word)
+    if shape is None and kind not in (Keep, Success, Failure):
+        raise DiceError(
+            f"{quoted(found[0])} {cursor.after(found.start())} works on dice, not on brackets: "
+            "put it straight after the dice."
+        )
+    if number is None:
+        if shape is None or kind in (Keep, Clamp, Failure):
+            raise DiceError(f"{quoted(found[0])} {cursor.after(found.start())} needs a number.")
+        return kind(word, (_usual_test(word, shape),))
+    if kind is Clamp and sign != "=":
+        raise _unclear(cursor, found)
+    if cursor.dialect.inclusive and sign in ("<", ">"):
+        sign += "="
+    return kind(word, (Test(sign, number),))
+
+
+def _usual_test(word: str, shape: Shape) -> Test:
+    if word in ("u", "uo"):
+        return Test(">=", shape.faces[0])
+    return Test("=", shape.faces[0 if word in ("r", "ro", "cf") else -1])
+
+
+def _unclear(cursor: Cursor, found: re.Match[str]) -> DiceError:
+    return DiceError(f"{quoted(found[0])} {cursor.after(found.start())} is not dice notation.")
+
+
+def arranged(modifiers: list[Modifier], shape: Shape | None, dialect: Dialect) -> list[Modifier]:
+    """Modifiers in the order in which they act, with neighbours of a kind made one."""
+    if len(modifiers) > 1:
+        if dialect.in_written_order:
+            modifiers = sorted(modifiers, key=lambda modifier: max(modifier.turn, Keep.turn))
+        else:
+            modifiers = sorted(modifiers, key=attrgetter("turn"))
+        modifiers = _merged(modifiers, dialect)
+    for place, modifier in enumerate(modifiers, 1):
+        if shape and isinstance(modifier, Explode | Unique):
+            following = modifiers[place].text if place < len(modifiers) else ""
+            # Left bare, it would take a comparison that follows for its own.
+            safe = not dialect.compares_sums and following[:1] not in tuple("<>=!p")
+            modifier.bare = safe and modifier.tests == (_usual_test(modifier.word, shape),)
+        if dialect.compares_sums:
+            modifier.word = _AVRAE_WORDS.get(modifier.word, modifier.word)
+    return modifiers
+
+
+def _merged(modifiers: list[Modifier], dialect: Dialect) -> list[Modifier]:
+    merged = modifiers[:1]
+    for modifier in modifiers[1:]:
+        last = merged[-1]
+        alike = type(last) is type(modifier) and last.word == modifier.word
+        if alike and isinstance(modifier, Success):
+            raise DiceError(
+                f"{quoted(last.text)} and {quoted(modifier.text)} both count successes: keep one."
+            )
+        in_turn = (
+            isinstance(modifier, Keep) and not dialect.keeps_faces and (last.by_rank or modifier.by_rank)
+        )
+        if alike and not in_turn and not isinstance(modifier, Clamp):
+            merged[-1] = type(last)(last.word, last.tests + modifier.tests)
+        else:
+            merged.append(modifier)
+    return merged
