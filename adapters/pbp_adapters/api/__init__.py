@@ -1,0 +1,1 @@
+"""The forums that have an API."""

@@ -1,0 +1,40 @@
+"""Threads' addresses, as people paste them."""
+
+import re
+from urllib.parse import urlsplit
+
+from pbp_adapters.errors import BadSettings
+
+_END = r"(?:\.json)?(?:[/?#&].*)?"
+
+REDDIT_HOSTS = r"(?:[\w-]+\.)?reddit\.com|redd\.it"
+DISCORD_HOSTS = r"(?:\w+\.)?discord(?:app)?\.com"
+
+# Each matches what follows the forum's own address.
+REDDIT = rf"(?:(?:/(?P<area>r|u|user)/(?P<board>[\w-]+))?/comments)?/(?P<id>[a-z0-9]{{2,12}}){_END}"
+DISCORD = rf"/channels/(?P<guild>\d+)/(?:\d+/threads/)?(?P<id>\d+){_END}"
+DISCOURSE = rf"/t/(?:(?!\d+/)[^/?#]+/)?(?P<id>\d+){_END}"
+NODEBB = rf"(?:/api)?/topic/(?P<id>\d+|[0-9a-f-]{{36}}){_END}"
+XENFORO = rf"/(?:index\.php[?/])?threads/(?:[^/?#]*\.)?(?P<id>\d+){_END}"
+
+
+def split(address: str) -> tuple[str, str, str]:
+    """The scheme, the host, and all the rest."""
+    address = address.strip().strip("<>")
+    try:
+        parts = urlsplit(address if "://" in address else f"https://{address}")
+    except ValueError:
+        return "", "", ""
+    return parts.scheme, parts.netloc.lower(), parts.path + (f"?{parts.query}" if parts.query else "")
+
+
+def parse(address: str, shape: str, *, site: str, example: str, hosts: str = "") -> re.Match[str]:
+    """Match an address on `site`, or on one of the service's other `hosts`."""
+    _, host, rest = split(address)
+    _, home, folder = split(site)
+    at_home = host.removeprefix("www.") == home.removeprefix("www.")
+    if (at_home or (hosts and re.fullmatch(hosts, host))) and (
+        match := re.fullmatch(shape, rest.removeprefix(folder), re.IGNORECASE)
+    ):
+        return match
+    raise BadSettings(f"That is not the address of a thread on {home}. It should look like {site}{example}")

@@ -1,0 +1,45 @@
+"""A NodeBB topic, and its chats."""
+
+from datetime import UTC, datetime
+from html import unescape
+from urllib.parse import quote
+
+from pbp_adapters.api.answers.shape import Json, Sheet
+from pbp_adapters.markup.html import Html
+from pbp_adapters.markup.markdown import Markdown
+from pbp_adapters.posts import Post
+
+MARKUP = Markdown(mention="@{slug}")
+
+_RENDERED = Html(from_markdown=True, leave_out=".link-preview")
+
+
+def sheet_of(topic: Json, site: str = "") -> Sheet:
+    # A deleted post stays, as a placeholder that looks like a tag or, for staff, as it was.
+    shown = (post for post in topic["posts"] if not post.get("deleted"))
+    if topic.get("sortOptionLabel", "[[topic:oldest-to-newest]]") != "[[topic:oldest-to-newest]]":
+        shown = (post for post in sorted(shown, key=lambda post: post["timestamp"]))
+    return Sheet(
+        posts=tuple(post_of(post, site) for post in shown),
+        number=topic["pagination"]["currentPage"],
+        count=topic["pagination"]["pageCount"],
+        title=topic.get("titleRaw") or unescape(topic["title"]),
+    )
+
+
+def post_of(post: Json, site: str = "", *, typed: bool = False) -> Post:
+    """A topic holds its posts as HTML. Asked for by itself, a post comes as it was `typed`."""
+    return Post(
+        id=str(post["pid"]),
+        author=unescape(post.get("user", {}).get("username", "")) if post["uid"] else "Guest",
+        author_id=str(post["uid"]) if post["uid"] else None,
+        text=(MARKUP if typed else _RENDERED).read(post["content"]),
+        url=f"{site}/post/{quote(str(post['pid']), safe='')}" if site else "",
+        posted_at=datetime.fromtimestamp(post["timestamp"] / 1000, UTC),
+        html="" if typed else post["content"],
+    )
+
+
+def message_of(message: Json) -> Post:
+    sender = message["fromUser"]
+    return post_of({**message, "pid": f"chat-{message['messageId']}", "uid": sender["uid"], "user": sender})

@@ -1,0 +1,62 @@
+"""What all answers have in common."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from html import unescape
+from typing import Any
+
+from pbp_adapters.errors import FateUnknown, Unreadable
+from pbp_adapters.posts import Post
+
+Json = Any
+
+_MISSHAPEN = (
+    AttributeError,
+    LookupError,
+    OSError,
+    ArithmeticError,
+    RuntimeError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sheet:
+    """One of a thread's numbered pages. Unlike a `Page`, it is empty if all its posts are hidden."""
+
+    posts: tuple[Post, ...]
+    number: int
+    count: int
+    title: str = ""
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """An answer of the wrong shape is the forum's fault, not a crash."""
+    try:
+        yield
+    except _MISSHAPEN as error:
+        raise Unreadable(
+            "The forum's answer is not what its API should give. Check its kind and url."
+        ) from error
+
+
+@contextmanager
+def storing() -> Iterator[None]:
+    """An answer to a post that makes no sense does not prove that nothing was stored."""
+    try:
+        yield
+    except (Unreadable, *_MISSHAPEN) as error:
+        raise FateUnknown(
+            "The forum's answer made no sense. The post may have arrived all the same."
+        ) from error
+
+
+def quoted(message: object) -> str:
+    """A forum's own message, fit for one line of ours."""
+    words = " ".join(unescape(re.sub(r"<[^<>]*>", " ", str(message)[:2000])).split())
+    return f"“{''.join(filter(str.isprintable, words))[:200]}”"

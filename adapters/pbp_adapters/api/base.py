@@ -1,0 +1,157 @@
+"""What the adapters for APIs share."""
+
+import json
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Mapping, MutableMapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from pbp_adapters.api.addresses import split
+from pbp_adapters.api.answers.shape import Json, Sheet, reading
+from pbp_adapters.document import Block, Bold, Paragraph
+from pbp_adapters.errors import BadSettings, NotFound, ThreadLocked, TooLong, Unreadable
+from pbp_adapters.forum import Forum, Settings, Traits
+from pbp_adapters.http import Response
+from pbp_adapters.markup.writer import Writer
+from pbp_adapters.posts import Account, Page, Post, Thread
+
+
+class ApiForum(Forum):
+    markup: ClassVar[Writer]
+    usual_traits: ClassVar[Traits]
+
+    def __init__(self, settings: Settings, memory: MutableMapping[str, str]) -> None:
+        super().__init__(settings, memory)
+        if not re.match(r"https?://[^/\s]", settings.url):
+            raise BadSettings(
+                f'A {settings.kind} forum needs its address, as in url = "https://forum.example".'
+            )
+        self.site = settings.url.strip().rstrip("/")
+        self.traits = replace(
+            self.usual_traits, max_length=settings.max_length or self.usual_traits.max_length
+        )
+        self._account: Account | None = None
+
+    @reading()
+    def account(self) -> Account:
+        self._account = self._account or self._identify()
+        return self._account
+
+    @abstractmethod
+    def _identify(self) -> Account:
+        """Ask the forum whose the credentials are."""
+
+    def write(self, blocks: Sequence[Block]) -> str:
+        return self.markup.write(blocks)
+
+    def _fitting(self, text: str) -> str:
+        if len(text) > self.traits.max_length:
+            raise TooLong(f"A post here holds {self.traits.max_length:,} characters, not {len(text):,}.")
+        return text
+
+    def _under_subject(self, subject: str, text: str, room: int) -> str:
+        """For messages that have no subject of their own."""
+        headed = f"{self.write([Paragraph(((Bold(subject),),))])}\n\n{text}"
+        return headed if subject and len(headed) <= room else text
+
+    def _new_mail(
+        self, stamps: Mapping[str, object], read: Callable[[str], Sequence[Post]], known: Collection[str]
+    ) -> list[Post]:
+        """Read only the conversations whose stamp has changed, or that hold a message that is not known."""
+        before, now = json.loads(self.memory.get("conversations", "{}")), {}
+        me, new = self.account().id, []
+        for key, stamp in stamps.items():
+            old_stamp, ids = before.get(key, (None, []))
+            if stamp != old_stamp or not all(message_id in known for message_id in ids):
+                messages = [message for message in read(key) if message.author_id != me]
+                ids = [message.id for message in messages]
+                new += [message for message in messages if message.id not in known]
+            now[key] = [stamp, ids]
+        if now != before:
+            self.memory["conversations"] = json.dumps(now)
+        return oldest_first(new)
+
+    def _remember_board(self, thread: Thread, board: object) -> None:
+        if self.memory.get(f"board {thread.id}") != str(board):
+            self.memory[f"board {thread.id}"] = str(board)
+
+    def _boards(self, threads: Collection[Thread]) -> dict[str, str]:
+        """The board of each thread that has been read before."""
+        return {thread.id: board for thread in threads if (board := self.memory.get(f"board {thread.id}"))}
+
+
+class PagedForum(ApiForum):
+    """A forum whose cursors are page numbers."""
+
+    @abstractmethod
+    def _sheet(self, thread: Thread, number: int) -> Sheet:
+        """Past the end, it may be empty, be the last, or raise `NotFound`."""
+
+    @reading()
+    def page(self, thread: Thread, cursor: str | None = None) -> Page:
+        read = partial(self._sheet, thread)
+        sheet = _existing(read, int(cursor or 1))
+        first = last = number = min(sheet.number, sheet.count)
+        # A page that holds only hidden posts is joined to its neighbour.
+        while not sheet.posts and first > 1:
+            sheet = read(first := first - 1)
+        while not sheet.posts and last < sheet.count:
+            sheet = read(last := last + 1)
+        if not sheet.posts:
+            raise Unreadable(f"{thread.url} shows no posts.")
+        return Page(
+            posts=sheet.posts,
+            cursor=str(number),
+            next=str(last + 1) if last < sheet.count else None,
+            previous=str(first - 1) if first > 1 else None,
+            title=sheet.title,
+            page_count=sheet.count,
+        )
+
+
+def _existing(read: Callable[[int], Sheet], number: int) -> Sheet:
+    try:
+        sheet = read(number)
+    except NotFound:
+        if number == 1:
+            raise
+        sheet = read(1)
+        return read(sheet.count) if sheet.count > 1 else sheet
+    return read(max(sheet.count, 1)) if not sheet.posts and number > sheet.count else sheet
+
+
+def last_two_sheets(read: Callable[[int], Sheet]) -> list[Post]:
+    first = read(1)
+    numbers = range(max(1, first.count - 1), first.count + 1)
+    return [post for number in numbers for post in (read(number) if number > 1 else first).posts]
+
+
+def oldest_first(posts: Collection[Post]) -> list[Post]:
+    return sorted(posts, key=lambda post: post.posted_at.timestamp() if post.posted_at else 0)
+
+
+def accepted(response: Response) -> Json:
+    """The body of an answer that the adapter found no fault of its own kind with."""
+    if response.location:
+        scheme, host, _ = split(response.location)
+        raise BadSettings(
+            f"The forum sends the bot on to {scheme}://{host}. If it has moved, change its url."
+        )
+    return response.check().json()
+
+
+def error_body(response: Response) -> dict[str, Json]:
+    """A proxy's error page is no JSON, and is judged by its status alone."""
+    try:
+        body = response.json()
+    except Unreadable:
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def locked(thread: Thread) -> ThreadLocked:
+    return ThreadLocked(
+        f"{thread.url} is locked. Ask the staff to open it, or move the game to a new thread."
+    )
