@@ -7,7 +7,7 @@ from importlib import import_module
 
 from pbp.errors import Failure
 
-COMMANDS = ("demo", "check", "run", "roll", "odds", "play", "scan", "log", "export", "verify")
+COMMANDS = ("demo", "check", "run", "roll", "odds", "play", "scan", "log", "export", "verify", "outbox", "restart")
 
 
 def main() -> None:
@@ -27,6 +27,9 @@ def main() -> None:
 
 
 def _dispatch(arguments: Sequence[str]) -> None:
+    # Importing Typer takes several times as long as a whole roll.
+    if arguments and arguments[0] == "roll" and import_module("pbp.cli.rolling").plain_call(arguments[1:]):
+        return
     import typer
 
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)

@@ -19,6 +19,7 @@ from pbp_engine.dice.modifiers import (
     Unique,
 )
 from pbp_engine.dice.tree import (
+    Chain,
     Group,
     Term,
     as_sum,
@@ -43,12 +44,14 @@ def check_term(term: Term, cursor: Cursor, start: int) -> None:
         elif isinstance(modifier, Success) and not _reachable(term, modifier):
             sign, number = modifier.tests[0]
             raise DiceError(
-                f"{quoted(typed)} counts the dice that are {modifier.text}, and no d{term.shape.name} can be. "
-                "For the total against a target, use vs.",
+                f"{quoted(typed)} counts the dice that are {modifier.text}, and no d{term.shape.name} can "
+                "be. For the total against a target, use vs.",
                 cursor.spliced(start, cursor.at, f"{term.text.partition(modifier.text)[0]} vs ")
                 + (str(number) if sign == ">=" else modifier.text),
             )
     _check_failures(term.modifiers, typed)
+    if len({modifier.word for modifier in term.modifiers if isinstance(modifier, Explode)}) > 1:
+        raise DiceError(f"{quoted(typed)} explodes in two ways: choose one of !, !!, !p and !!p.")
 
 
 def _repeats(modifier: Modifier) -> bool:
@@ -95,10 +98,12 @@ def check_group(group: Group, cursor: Cursor, start: int) -> None:
     if len(group.items) > 1 or not group.modifiers:
         return
     terms, _ = as_sum(group.items[0])
-    if group.pools_dice and not terms:
+    # In Avrae's own roller, keeping from a sum in round brackets does nothing.
+    does_nothing = cursor.dialect.keeps_faces and group.brackets == "()" and isinstance(group.items[0], Chain)
+    if group.pools_dice and (does_nothing or not terms):
         raise DiceError(
             f"To keep or drop in {quoted(typed)}, put commas between the things to choose from, "
-            "or only add dice inside the brackets."
+            "or pool plain dice in braces, as in {4d6+3d8}kh3."
         )
     several = any(term.count > 1 and not term.modifiers for term in terms)
     if cursor.dialect.inclusive and group.brackets == "{}" and several and not group.pools_dice:
@@ -125,8 +130,8 @@ def dice_needed(terms: Sequence[Term]) -> int:
     needed = plain + math.ceil(extra + _MARGIN * math.sqrt(variance))
     if needed > MAX_DICE:
         raise DiceError(
-            f"With its rerolls and explosions this could need more than the {MAX_DICE:,} dice that a roll may "
-            "have. Roll fewer dice, or name fewer faces."
+            f"With its rerolls and explosions this could pass the limit of {MAX_DICE:,} dice a roll. "
+            "Roll fewer dice, or name fewer faces."
         )
     return needed
 

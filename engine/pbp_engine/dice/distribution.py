@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
-from math import comb
+from math import ceil, comb, log
 from operator import add
-from typing import Any
+from typing import Any, TypeAlias
 
 import icepool
 
@@ -21,7 +21,7 @@ MAX_STEPS = 1_000_000  # a step is about the work of adding one outcome to anoth
 NEGLIGIBLE = 1e-9
 _CALL = 10  # steps that it takes to put an outcome through a function
 
-Chances = icepool.Die[Any]  # of numbers, or of hands
+Chances: TypeAlias = icepool.Die[Any]  # of numbers, or of hands
 Hand = tuple[int, ...]  # the values of the dice that count, ascending
 
 
@@ -78,6 +78,9 @@ class Reckoner:
             )
 
     def _term(self, term: Term) -> Chances:
+        match [modifier for modifier in term.modifiers if modifier.turn <= Keep.turn]:
+            case [Explode(compounds=False) as explode]:
+                return self._repeated(add, self._exploding(term, explode), term.count, 0)
         one, rest = self._one_die(term)
         if not any(modifier.turn <= Keep.turn for modifier in rest):
             worth = self._mapped(lambda hand: _worth(hand, rest), one)
@@ -86,6 +89,25 @@ class Reckoner:
         if all(_takes_an_end(keep) for keep in keeps) and all(len(hand) == 1 for hand in one):
             return self._ranked(term.count, one.marginals[0], keeps, rest)
         return self._mapped(lambda hand: _worth(hand, rest), self._hands(term, one, rest))
+
+    def _exploding(self, term: Term, explode: Explode) -> Chances:
+        """What a die and its explosions are worth, when nothing later needs to tell them apart."""
+        fresh = self._fresh(term)
+        later: Chances = icepool.Die([0])
+
+        def worth(loss: int, value: int) -> Chances | int:
+            own = _worth((value - loss,), term.modifiers)
+            return self._mapped(partial(add, own), later) if explode.passes(value) else own
+
+        for _ in range(self._depth(explode, fresh)):
+            later = self._mapped(partial(worth, explode.penetrates), fresh)
+        return self._mapped(partial(worth, 0), fresh)
+
+    def _depth(self, explode: Explode, fresh: Chances) -> int:
+        """How many explosions in a row are followed."""
+        again = sum(weight for value, weight in fresh.items() if explode.passes(value)) / fresh.denominator()
+        self._exact &= not again
+        return ceil(log(NEGLIGIBLE, again)) if again else 1
 
     def _ranked(
         self, count: int, die: Chances, keeps: Sequence[Modifier], rest: Sequence[Modifier]
@@ -98,7 +120,9 @@ class Reckoner:
             return icepool.Die([0])
         worth = {value: _worth((value,), rest) for value in die}
         totals = len(places) * (max(worth.values()) - min(worth.values())) + 1
-        self._spend(len(die) * (count + 1) * (len(places) + 1) * totals // 2 + len(die) * count * count, die)
+        self._spend(
+            len(die) * (count + 1) * (len(places) + 1) * totals // 12 + len(die) * count * count // 4, die
+        )
         pool = die.pool([int(place in places) for place in range(count)])
         return pool.sum(worth)
 
@@ -175,15 +199,13 @@ class Reckoner:
         """The dice that one explosion adds."""
         loss = int(explode.penetrates)
         extra = self._mapped(lambda value: (value - loss,), fresh)
-        again = chance = _share(explode, fresh)
-        self._exact &= not again
 
         def followed(value: int) -> Chances | Hand:
             if not explode.passes(value):
                 return (value - loss,)
             return self._mapped(partial(_with, explode, value - loss), extra, 2)
 
-        while (chance := chance * again) > NEGLIGIBLE:
+        for _ in range(self._depth(explode, fresh) - 1):
             extra = self._mapped(followed, fresh)
         return extra
 
@@ -228,10 +250,6 @@ class Reckoner:
 
 def _unknown(term: Term) -> DiceError:
     return DiceError(f"The odds of {quoted(term.text)} cannot be worked out: only those of a plain u can.")
-
-
-def _share(modifier: Modifier, die: Chances) -> float:
-    return sum(weight for value, weight in die.items() if modifier.passes(value)) / die.denominator()
 
 
 def _takes_an_end(modifier: Modifier) -> bool:

@@ -37,7 +37,7 @@ def harmless(text: str, longest: int) -> str:
 
 def quoted(text: str) -> str:
     """A piece of an expression, for a message."""
-    return in_quotes(shortened(defuse(text), 40))
+    return defuse(in_quotes(shortened(text.strip(), 40)))
 
 
 def in_quotes(text: str) -> str:

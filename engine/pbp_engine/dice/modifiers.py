@@ -177,10 +177,15 @@ class Keep(Modifier):
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         dice = live(pool)
-        chosen, keeping = self.select(dice), self.word == "k"
-        for die in dice:
-            if (die in chosen) != keeping:
-                die.drop()
+        sign, number = self.tests[0]
+        if sign in ENDS and len(self.tests) == 1:  # the usual case, and much the quicker
+            dice.sort(key=_VALUE, reverse=sign == "h")
+            unwanted = dice[number:] if self.word == "k" else dice[:number]
+        else:
+            chosen = self.select(dice)
+            unwanted = [die for die in dice if (die in chosen) != (self.word == "k")]
+        for die in unwanted:
+            die.drop()
 
 
 class Success(Modifier):

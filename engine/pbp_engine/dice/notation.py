@@ -10,6 +10,7 @@ from pbp_engine.dice.dialects import dialect_named
 from pbp_engine.dice.errors import MAX_LENGTH, MAX_ROLLS, MAX_TAG_DICE, DiceError, quoted
 from pbp_engine.dice.modifiers import AddOne, Explode, Keep, Test
 from pbp_engine.dice.parser import Parser
+from pbp_engine.dice.plain import plain_tree
 from pbp_engine.dice.pool import Dice
 from pbp_engine.dice.result import Result, Roll
 from pbp_engine.dice.suffixes import arranged
@@ -41,7 +42,8 @@ def parse_one(text: str, dialect: str = "standard", values: Values | None = None
 def roll(
     text: str, dice: Dice, dialect: str = "standard", values: Values | None = None
 ) -> tuple[Result, ...]:
-    return tuple([each.roll(dice) for each in parse(text, dialect, values)])
+    rolls = parse(text, dialect, values)
+    return (rolls[0].roll(dice),) if len(rolls) == 1 else tuple(each.roll(dice) for each in rolls)
 
 
 def roll_one(text: str, dice: Dice, dialect: str = "standard", values: Values | None = None) -> Result:
@@ -61,6 +63,8 @@ def _if_valid(suggestion: str, dialect: str, values: Values | None) -> str:
 
 
 def _read(text: str, dialect: str, values: Values | None = None) -> tuple[Roll, ...]:
+    if tree := plain_tree(text):
+        return (Roll(tree, text, dialect_named(dialect)),)
     # Backslashes and invisible characters may come on top of the length that is allowed.
     if len(text) > 4 * MAX_LENGTH or len(typed := tidy(text)) > MAX_LENGTH:
         raise DiceError(_TOO_LONG)
@@ -91,8 +95,8 @@ def _roll(parser: Parser) -> Roll:
         _roll_twice(parser, *parser.edges)
     if parser.may_grow:
         bounds(tree)
-    draws = any([term.count for term in parser.terms])
-    roll = Roll(tree, parser.dialect, draws=draws, label=label, test=test)
+    draws = any(term.count for term in parser.terms)
+    roll = Roll(tree, tree.text, parser.dialect, draws, label, test)
     if len(roll.expression) > MAX_LENGTH:
         raise DiceError(_TOO_LONG)
     return roll

@@ -34,7 +34,7 @@ _SUM = re.compile(r" ?(\+|-(?! [^\W\d]+ [^\W\d]+(?: |$)))")
 _PRODUCT = re.compile(r" ?(//|[/%]|\*(?!\*))")
 _POWER = re.compile(r" ?(\^|\*\*)")
 _COMPARISON = re.compile(r" ?(<=|>=|==|!=|<>|[<>])")
-_ADVANTAGE = re.compile(r" ?(?:with )?(?:(adv)(?:antage)?|dis(?:adv(?:antage)?)?)\b")
+_ADVANTAGE = re.compile(r" ?(\()?(?:with )?(?:(adv)(?:antage)?|dis(?:adv(?:antage)?)?)\b(?(1)\))")
 _ANNOTATION = re.compile(r" ?\[([^\[\]]*)\]")
 _NOTATION_INSIDE = re.compile(r"^[\W\d]*$|\dd\d|[-+*/] ?\d")
 _PUNCTUATION = re.compile(r" ?([,)}])")
@@ -56,12 +56,12 @@ class Parser(Cursor):
     def edge(self) -> bool:
         found = self.take(_ADVANTAGE)
         if found:
-            self.edges.add("h" if found[1] else "l")
+            self.edges.add("h" if found[2] else "l")
         return bool(found)
 
     def expression(self) -> Node:
         left = self._sum()
-        found = self.at < len(self.text) and self.take(_COMPARISON)
+        found = self.take(_COMPARISON)
         if not found:
             return left
         if self._countable:
@@ -90,7 +90,7 @@ class Parser(Cursor):
     def _product(self) -> Node:
         first = self._power()
         steps = []
-        while self.at < len(self.text) and (found := self.take(_PRODUCT)):
+        while found := self.take(_PRODUCT):
             sign, self.may_grow = found[1], True
             steps.append(
                 (sign, EXACT_DIVISION if sign == "/" and self._exact else OPERATIONS[sign], self._power())
@@ -102,7 +102,11 @@ class Parser(Cursor):
         while (found := self.take(_OPERAND)) and found.lastgroup == "sign":
             negative ^= found["sign"] == "-"
         node = self._operand(found)
-        if self.at < len(self.text) and self.take(_POWER):
+        if power := self.take(_POWER):
+            if power[1] == "**" and "**" in self.text[self.at :]:
+                raise DiceError(
+                    f"The stars {self.after(power.start())} could be bold or a power: write * or ^."
+                )
             self.may_grow = True
             base = Group("()", [node]) if isinstance(node, Negative) else node
             node = Chain(base, [("^", OPERATIONS["^"], self._operand(self.take(_OPERAND)))])
@@ -116,6 +120,12 @@ class Parser(Cursor):
         kind = found.lastgroup
         if kind == "term":
             count = found[2] or found[3]
+            if self.terms and found[2] and " d" in found[kind]:
+                raise DiceError(
+                    f"{quoted(found[kind])} could be that many dice, or a number and a die: "
+                    "close up the space, or put a sign in it.",
+                    self.spliced(found.end(2), found.end(2) + 1, ""),
+                )
             return self._term(found.start(kind), self.whole_number(count) if count else 1, found[4])
         if kind == "group":
             return self._group(found.start(kind), found[kind])
@@ -138,7 +148,7 @@ class Parser(Cursor):
         if count < 0:
             raise DiceError(f"{quoted(self.typed[start : self.at])} is a negative number of dice.")
         self._countable = not self.dialect.compares_sums
-        if self.at < len(self.text) and (modifiers := self._modifiers(term, term.shape)):
+        if modifiers := self._modifiers(term, term.shape):
             term.modifiers = modifiers
             checks.check_term(term, self, start)
         self.terms.append(term)
@@ -152,7 +162,7 @@ class Parser(Cursor):
             sides = self._fixed(start, Group("()", self._items("(")))
         if not 1 <= sides <= MAX_SIDES:
             raise DiceError(
-                f"{quoted(self.typed[start : self.at])} cannot be rolled: a die has 1 to {MAX_SIDES:,} sides.",
+                f"{quoted(self.typed[start : self.at])} is impossible: a die has 1 to {MAX_SIDES:,} sides.",
                 self.spliced(self.at - 2, self.at, "100") if token == "00" else "",
             )
         return numbered(sides)
@@ -194,6 +204,11 @@ class Parser(Cursor):
         while (found := self.take(_PUNCTUATION)) and found[1] == ",":
             if not self.text.startswith((closing, f" {closing}"), self.at):
                 items.append(self.expression())
+        if not found and (word := _WORD.match(self.text, self.at)) and word[1] == "d":
+            raise DiceError(
+                f"The d {self.after(self.at)} has no sides. Did a smilie eat an 8?",
+                self.spliced(word.end(), word.end(), "8)"),
+            )
         if not found or found[1] != closing:
             end = found.start() if found else self.at
             raise DiceError(
@@ -213,7 +228,7 @@ class Parser(Cursor):
         return modifiers and arranged(modifiers, shape, self.dialect)
 
     def _annotate(self, node: Node) -> bool:
-        found = "[" in self.text and self.take(_ANNOTATION)
+        found = self.take(_ANNOTATION)
         if not found:
             return False
         if _NOTATION_INSIDE.search(found[1]):

@@ -13,7 +13,6 @@ Number = int | Fraction
 class Die:
     """One die as it fell. `value` is what it is worth after minimums, compounding and the like."""
 
-    kept = True
     note = ""  # shown after the face
     score = 0  # 1 for a success, -1 for a failure
     parts: Sequence["Die"] = ()  # other dice that make up its value, and share its fate
@@ -22,6 +21,7 @@ class Die:
     def __init__(self, sides: int, face: int) -> None:
         self.sides = sides
         self.face = self.value = face
+        self.kept = True
 
     def drop(self) -> None:
         self.kept = False
@@ -74,8 +74,9 @@ class Throw:
     def draw(self, shape: Shape, count: int) -> list[Die]:
         if len(self.drawn) + count > MAX_DICE:
             raise DiceError(f"The rerolls and explosions ran past the limit of {MAX_DICE:,} dice a roll.")
-        _, sides, _, read = shape
-        dice = self.dice
-        fresh = [Die(sides, read(dice) if read else dice(sides)) for _ in range(count)]
+        dice, sides, read = self.dice, shape.sides, shape.read
+        fresh = []
+        for _ in range(count):
+            fresh.append(Die(sides, read(dice) if read else dice(sides)))
         self.drawn += fresh
         return fresh

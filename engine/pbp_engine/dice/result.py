@@ -1,7 +1,6 @@
 """A roll that is ready to be made, what came of it, and the one shape in which it is posted."""
 
 import math
-from itertools import groupby
 
 from pbp_engine.dice.dialects import Dialect
 from pbp_engine.dice.errors import harmless, in_quotes
@@ -18,9 +17,17 @@ class Roll:
 
     __slots__ = ("_rules", "dialect", "draws", "expression", "label", "target", "test", "tree")
 
-    def __init__(self, tree: Node, dialect: Dialect, *, draws: bool, label: str, test: Test | None) -> None:
+    def __init__(
+        self,
+        tree: Node,
+        expression: str,
+        dialect: Dialect,
+        draws: bool = True,
+        label: str = "",
+        test: Test | None = None,
+    ) -> None:
         self.tree = tree
-        self.expression = tree.text
+        self.expression = expression
         self.dialect = dialect.name
         self.draws = draws
         self.label = label
@@ -30,7 +37,8 @@ class Roll:
 
     def roll(self, dice: Dice) -> "Result":
         throw = Throw(dice)
-        return Result(self, self.rounded(self.tree.roll(throw)), throw)
+        value = self.tree.roll(throw)
+        return Result(self, value if isinstance(value, int) else self.rounded(value), throw)
 
     def rounded(self, value: Number) -> int:
         return int(value) if self._rules.keeps_fractions else math.floor(value)
@@ -118,8 +126,11 @@ def show(result: Result, *, total: bool = True) -> Line:
         spans += [" = ", Strong(signed(result.total))]
         spans += [f" · {remark}" for remark in result._remarks()]
     line: list[Span] = []
-    for plain, run in groupby(spans, lambda span: isinstance(span, str)):
-        line += ["".join(map(str, run))] if plain else run
+    for span in spans:
+        if line and isinstance(span, str) and isinstance(line[-1], str):
+            line[-1] += span
+        else:
+            line.append(span)
     return tuple(line)
 
 

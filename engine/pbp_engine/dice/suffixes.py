@@ -22,7 +22,7 @@ from pbp_engine.dice.modifiers import (
 )
 from pbp_engine.dice.pool import Shape
 
-_WORD = r"!!?p?|k[hl]?|[dp][hl]|d(?=\d)|p|[bw](?=\d)|r[oa][hl](?=\d)|r[roa]?|e|mi(?:n)?|ma(?:x)?|uo?|c[sf]|f|s[ad]?"
+_WORD = r"!!?p?|k[hl]?|[dp][hl]|[dbw](?=\d)|r[oa][hl](?=\d)|r[roa]?|min?|max?|uo?|c[sf]|s[ad]?|[efp]"
 _SIGN = r"<=|>=|<>|==|!=|=<|=>|[<>=]"
 # After a space only what no label would begin with: R2 and B12 may be a robot and a room.
 _SPACED = r"(?:k[hl]|[dp][hl]|r[roa]|mi|ma|min|max|c[sf])[<>=]*\d|k[hl]\b"

@@ -98,8 +98,6 @@ class Term(Node):
     def roll(self, throw: Throw) -> Number:
         pool = throw.draw(self.shape, self.count)
         throw.pools.append(pool)
-        if not self.modifiers:
-            return sum([die.value for die in pool])
         return _modified(pool, self.modifiers, self.shape, throw)
 
     def pieces(self, pools: Pools) -> list[Piece]:
@@ -217,7 +215,7 @@ def counts(modifiers: Sequence[Modifier]) -> bool:
 
 
 def as_sum(node: Node) -> tuple[list[Term], Number]:
-    """The terms of a plain sum of dice and numbers, and what its numbers come to. No terms for anything else."""
+    """The terms of a plain sum of dice and numbers, and what its numbers come to; else no terms."""
     first, steps = (node.first, node.steps) if isinstance(node, Chain) else (node, ())
     terms: list[Term] = []
     constant: Number = 0
@@ -236,7 +234,11 @@ def _modified(pool: list[Die], modifiers: Sequence[Modifier], shape: Shape, thro
     for modifier in modifiers:
         modifier.apply(pool, shape, throw)
         counted |= isinstance(modifier, Success)
-    return sum([die.score if counted else die.value for die in pool if die.kept and not die.is_part])
+    total = 0
+    for die in pool:
+        if die.kept and not die.is_part:
+            total += die.score if counted else die.value
+    return total
 
 
 def _shown(die: Die, signed: bool) -> Piece:
