@@ -1,0 +1,38 @@
+"""The bytes that the ledger hashes. docs/proofs.md describes them for other verifiers."""
+
+import json
+import secrets
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any, TypedDict
+
+from pbp.proofs.keys import SCHEME
+
+GENESIS = "0" * 64
+
+
+class Part(TypedDict):
+    """A piece of an entry that is chained by its digest alone, so that it can be withheld or erased."""
+
+    salt: str
+    value: Any
+
+
+def canonical(value: object) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+
+
+def digest(value: Mapping[str, object]) -> str:
+    return sha256(canonical(value).encode()).hexdigest()
+
+
+def salted(value: object) -> Part:
+    return {"salt": secrets.token_hex(16), "value": value}
+
+
+def next_head(head: str, seq: int, kind: str, entry_digest: str) -> str:
+    return sha256("\n".join((SCHEME, head, str(seq), kind, entry_digest)).encode()).hexdigest()
+
+
+def commitment(salt: bytes, table: str, seat: int, command: str) -> str:
+    return sha256(salt + "\n".join((table, str(seat), command)).encode()).hexdigest()

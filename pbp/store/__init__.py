@@ -1,0 +1,1 @@
+"""What outlasts the process: the database, the key and saved logins."""

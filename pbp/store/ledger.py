@@ -1,0 +1,120 @@
+"""One game's hash-chained ledger, and the state that it folds to."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from pbp.proofs import chain
+from pbp.store import entries
+from pbp.store.tables import Entry, Fact, GameRow, PostRow
+from pbp_engine.play import Change, Event, Json
+
+_BATCH = 500
+
+
+class Ledger:
+    def __init__(self, session: Session, game: GameRow) -> None:
+        self.session = session
+        self.game = game
+        self._facts: dict[str, Fact] | None = None
+
+    def append(
+        self,
+        event: Event,
+        at: datetime,
+        *,
+        post: PostRow | None = None,
+        body: Mapping[str, Any] = {},
+        parts: Mapping[str, Any] = {},
+    ) -> Entry:
+        """`body` and `parts` are what the bot knows beyond the event."""
+        game = self.game
+        seq = game.length + 1
+        salted = {
+            name: chain.salted(value) for name, value in (entries.parts_of(event) | dict(parts)).items()
+        }
+        whole = {
+            "seq": seq,
+            "kind": event.kind,
+            "at": at.strftime("%Y-%m-%dT%H:%M:%SZ"),
+            **({"post": post.forum_id} if post else {}),
+            **entries.body_of(event),
+            **body,
+            "digests": {name: chain.digest(part) for name, part in salted.items()},
+        }
+        digest = chain.digest(whole)
+        game.length, game.head = seq, chain.next_head(game.head, seq, event.kind, digest)
+        entry = Entry(
+            game=game.name,
+            seq=seq,
+            kind=event.kind,
+            at=at,
+            seat=event.seat,
+            post=post.id if post else None,
+            request=whole.get("request") or whole.get("announces"),
+            character=event.character,
+            tale=event.tale,
+            round=event.round,
+            hidden=event.hidden,
+            body=whole,
+            parts=salted,
+            digest=digest,
+            head=game.head,
+        )
+        self.session.add(entry)
+        self.apply(event.changes)
+        for revealed in event.reveals:
+            self[revealed].hidden = False
+        return entry
+
+    def get(self, seq: int) -> Entry | None:
+        return self.session.get(Entry, (self.game.name, seq)) if 1 <= seq <= self.game.length else None
+
+    def __getitem__(self, seq: int) -> Entry:
+        return self.session.get_one(Entry, (self.game.name, seq))
+
+    def between(self, first: int, last: int) -> list[Entry]:
+        wanted = select(Entry).where(Entry.game == self.game.name, col(Entry.seq).between(first, last))
+        return list(self.session.exec(wanted.order_by(col(Entry.seq))))
+
+    def __iter__(self) -> Iterator[Entry]:
+        for first in range(1, self.game.length + 1, _BATCH):
+            yield from self.between(first, min(first + _BATCH - 1, self.game.length))
+
+    def __reversed__(self) -> Iterator[Entry]:
+        # Small steps: whoever looks back seldom looks far.
+        for last in range(self.game.length, 0, -25):
+            yield from reversed(self.between(last - 24, last))
+
+    def first_with(self, request: str) -> Entry | None:
+        wanted = select(Entry).where(Entry.game == self.game.name, Entry.request == request)
+        return min(self.session.exec(wanted), key=lambda entry: entry.seq, default=None)
+
+    def state(self) -> dict[str, Json]:
+        return {key: fact.value for key, fact in self._stored().items()}
+
+    def fold(self) -> dict[str, Json]:
+        """The state, worked out again from the entries alone."""
+        state = {change.key: change.after for entry in self for change in entries.changes_of(entry)}
+        return {key: value for key, value in state.items() if value is not None}
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            facts = self._stored()
+            if change.after is None:
+                if fact := facts.pop(change.key, None):
+                    self.session.flush()  # it may be too new to delete
+                    self.session.delete(fact)
+            elif change.key in facts:
+                facts[change.key].value = change.after
+            else:
+                facts[change.key] = Fact(game=self.game.name, key=change.key, value=change.after)
+                self.session.add(facts[change.key])
+
+    def _stored(self) -> dict[str, Fact]:
+        if self._facts is None:
+            facts = self.session.exec(select(Fact).where(Fact.game == self.game.name))
+            self._facts = {fact.key: fact for fact in facts}
+        return self._facts

@@ -1,0 +1,205 @@
+"""The database's tables. A change here needs a migration in `migrations/versions`."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, Index, String, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+
+class GameRow(SQLModel, table=True):
+    __tablename__ = "game"
+
+    name: str = Field(primary_key=True)
+    system: str = ""
+    table_id: str = ""
+    public_key: str = ""
+    home_url: str
+    terms: str = ""  # a digest of the set-up that the thread was last told
+    length: int = 0
+    head: str
+    receipted: int = 0  # the last entry that a reply covers
+    due_at: datetime | None = None
+
+
+class Entry(SQLModel, table=True):
+    """One line of the ledger. `body` and `parts` are the record; the other columns only index it."""
+
+    __tablename__ = "entry"
+    __table_args__ = (
+        Index("entry_by_request", "game", "request"),
+        Index("entry_by_post", "post"),
+    )
+
+    game: str = Field(primary_key=True, foreign_key="game.name")
+    seq: int = Field(primary_key=True)
+    kind: str
+    at: datetime
+    seat: int | None = None
+    post: int | None = Field(default=None, foreign_key="post.id")
+    request: str | None = None
+    character: str | None = None
+    tale: str | None = None
+    round: int | None = None
+    hidden: bool = False  # until it is revealed
+    body: dict[str, Any] = Field(sa_type=JSON)
+    parts: dict[str, Any] = Field(sa_type=JSON)
+    digest: str
+    head: str
+
+
+class Fact(SQLModel, table=True):
+    """One key of a game's state: the fold of its ledger, kept so that no tick has to fold it."""
+
+    __tablename__ = "fact"
+
+    game: str = Field(primary_key=True, foreign_key="game.name")
+    key: str = Field(primary_key=True)
+    value: Any = Field(sa_type=JSON)
+
+
+class Seat(SQLModel, table=True):
+    __tablename__ = "seat"
+    __table_args__ = (Index("seat_by_account", "site", "account"),)
+
+    game: str = Field(primary_key=True, foreign_key="game.name")
+    number: int = Field(primary_key=True)
+    site: str
+    account: str | None  # None once forgotten
+    name: str
+    gm_as: str | None = None  # the name in `gms` that was bound to this account
+
+
+class ThreadRow(SQLModel, table=True):
+    __tablename__ = "thread"
+    __table_args__ = (UniqueConstraint("game", "site", "forum_id", name="thread_once"),)
+
+    id: int = Field(default=None, primary_key=True)
+    game: str = Field(foreign_key="game.name")
+    site: str
+    forum_id: str
+    url: str
+    title: str = ""
+    active: bool = True
+    cursor: str | None = None  # of the last page
+    read_at: datetime  # when the last complete read began
+    posted_at: datetime  # when something new was last seen
+    audit_cursor: str | None = None  # the next older page to reread
+    audit_post: str | None = None  # the last post of the page before it
+    audited_at: datetime
+    reread_at: datetime
+    farewell: int | None = None  # the entry that tells of the game's leaving, until the thread has heard it
+    farewell_at: datetime | None = None
+    status_post: str | None = None
+    status_digest: str = ""
+    status_text: str = ""  # that has yet to be put into it
+
+
+class PostRow(SQLModel, table=True):
+    """A post, as last seen."""
+
+    __tablename__ = "post"
+    __table_args__ = (
+        UniqueConstraint("thread", "forum_id", name="post_once"),
+        Index("post_by_position", "thread", "position"),
+    )
+
+    id: int = Field(default=None, primary_key=True)
+    thread: int = Field(foreign_key="thread.id")
+    forum_id: str
+    position: int  # orders the thread; a post that appears late shares its predecessor's
+    seat: int | None  # None for guests and the bot
+    author: str
+    own: bool = False
+    playable: bool  # not history, the bot's own or forgotten
+    forgotten: bool = False
+    url: str
+    posted_at: datetime
+    text: str
+    html: str
+    tags: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    missed: int = 0  # complete reads in a row that lacked it
+    deleted: bool = False
+
+
+class Letter(SQLModel, table=True):
+    """A private message that has been seen."""
+
+    __tablename__ = "letter"
+    __table_args__ = (UniqueConstraint("mailbox", "forum_id", name="letter_once"),)
+
+    id: int = Field(default=None, primary_key=True)
+    mailbox: str
+    forum_id: str
+
+
+class Happened(StrEnum):
+    POST = "post"
+    EDIT = "edit"
+    DELETION = "deletion"
+    LETTER = "letter"
+    STRAY_LETTER = "stray-letter"  # it could be meant for several games
+    DESK = "desk"
+    SHOWN = "shown"  # a reply has been seen in the thread
+
+
+class Arrival(SQLModel, table=True):
+    """Something that has been read but not yet played."""
+
+    __tablename__ = "arrival"
+    __table_args__ = (Index("arrival_in_order", "game", "at", "id"),)
+
+    id: int = Field(default=None, primary_key=True)
+    game: str = Field(foreign_key="game.name")
+    kind: Happened = Field(sa_type=String)
+    at: datetime
+    post: int | None = Field(default=None, foreign_key="post.id")
+    seat: int | None = None
+    text: str = ""
+    before: str = ""  # the text that an edit replaced
+    entry: int | None = None  # the last one that was shown
+
+
+class Delivery(StrEnum):
+    WAITING = "waiting"
+    UNSURE = "unsure"  # it left, and no answer came
+    ACCEPTED = "accepted"  # the forum said yes, but the post has not been seen
+    HELD = "held"
+    DELIVERED = "delivered"
+
+
+class Reply(SQLModel, table=True):
+    """The outbox: a post or private message, from its writing until it has been seen."""
+
+    __tablename__ = "reply"
+    __table_args__ = (
+        Index("reply_by_state", "game", "state"),
+        Index("reply_by_entry", "game", "last"),
+    )
+
+    id: int = Field(default=None, primary_key=True)
+    game: str = Field(foreign_key="game.name")
+    thread: int = Field(foreign_key="thread.id")
+    under: str | None = None
+    to_seat: int | None = None  # makes it a private message
+    first: int
+    last: int
+    marker: str
+    text: str
+    state: Delivery = Field(default=Delivery.WAITING, sa_type=String)
+    status: bool = False  # it is to become the status post
+    refusals: int = 0
+    sends: int = 0  # that the forum may have stored
+    sent_at: datetime | None = None
+    posted_at: datetime | None = None  # by the forum's clock
+
+
+class Trouble(SQLModel, table=True):
+    """What is wrong with a forum or a game right now."""
+
+    __tablename__ = "trouble"
+
+    subject: str = Field(primary_key=True)  # `forum home`, `game keep`
+    message: str
+    since: datetime
