@@ -1,0 +1,208 @@
+"""A forum in one file, for trying things out: no account, no network."""
+
+import re
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from pbp_adapters.document import Block
+from pbp_adapters.errors import BadSettings, NotFound, ThreadLocked, TooLong
+from pbp_adapters.forum import Forum, Settings, Traits
+from pbp_adapters.markup.markdown import Markdown
+from pbp_adapters.posts import Account, Page, Post, Sent, Thread
+
+# The name is reserved, so these links can never lead to a real site.
+ADDRESS = "https://practice.invalid"
+POSTS_A_PAGE = 10
+MAX_LENGTH = 20_000
+MARKUP = Markdown(mention="**@{text}**")
+_RENDERER = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable(["table", "strikethrough"])
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS thread (name TEXT PRIMARY KEY, locked INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE IF NOT EXISTS message (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, thread TEXT, recipient TEXT, author TEXT, text TEXT, at TEXT
+);
+CREATE INDEX IF NOT EXISTS by_thread ON message (thread, id);
+CREATE INDEX IF NOT EXISTS by_recipient ON message (recipient, id);
+"""
+_MESSAGES = "SELECT id, author, text, at FROM message"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A post or a private message, as typed."""
+
+    id: int
+    author: str
+    text: str
+    at: datetime
+
+
+class Board:
+    """The practice forum as its members use it. Anyone may post under any name."""
+
+    def __init__(self, file: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
+        self._file, self._clock = file, clock
+
+    def open(self, thread: str) -> None:
+        """Start a thread, unless it is there."""
+        with self._connection() as board:
+            if board.execute("INSERT OR IGNORE INTO thread (name) VALUES (?)", (thread,)).rowcount:
+                self._insert(board, thread, None, "practice", "A thread to practise in.")
+
+    def post(self, thread: str, author: str, text: str) -> int:
+        self.open(thread)
+        if self.is_locked(thread):
+            raise ThreadLocked(f"The practice thread {thread} is locked.")
+        with self._connection() as board:
+            return self._insert(board, thread, None, author, text)
+
+    def whisper(self, author: str, recipient: str, text: str) -> int:
+        with self._connection() as board:
+            return self._insert(board, None, recipient.casefold(), author, text)
+
+    def edit(self, post: int, text: str) -> None:
+        with self._connection() as board:
+            if not board.execute("UPDATE message SET text = ? WHERE id = ?", (text, post)).rowcount:
+                raise NotFound(f"The practice forum has no post {post}.")
+
+    def delete(self, post: int) -> None:
+        with self._connection() as board:
+            board.execute("DELETE FROM message WHERE id = ?", (post,))
+
+    def lock(self, thread: str, locked: bool = True) -> None:
+        with self._connection() as board:
+            board.execute("UPDATE thread SET locked = ? WHERE name = ?", (locked, thread))
+
+    def is_locked(self, thread: str) -> bool:
+        with self._connection() as board:
+            return bool(board.execute("SELECT 1 FROM thread WHERE name = ? AND locked", (thread,)).fetchone())
+
+    def posts(self, thread: str, start: int = 0, most: int = -1) -> list[Message]:
+        return self._messages("thread = ? ORDER BY id LIMIT ? OFFSET ?", thread, most, start)
+
+    def inbox(self, name: str) -> list[Message]:
+        return self._messages("recipient = ? ORDER BY id", name.casefold())
+
+    def count(self, thread: str) -> int:
+        with self._connection() as board:
+            return int(
+                board.execute("SELECT count(*) FROM message WHERE thread = ?", (thread,)).fetchone()[0]
+            )
+
+    def latest(self) -> dict[str, int]:
+        """The newest post of each thread."""
+        with self._connection() as board:
+            return dict(
+                board.execute("SELECT thread, max(id) FROM message WHERE thread NOT NULL GROUP BY thread")
+            )
+
+    def _messages(self, condition: str, *values: object) -> list[Message]:
+        with self._connection() as board:
+            rows = board.execute(f"{_MESSAGES} WHERE {condition}", values)
+            return [Message(id, author, text, datetime.fromisoformat(at)) for id, author, text, at in rows]
+
+    def _insert(
+        self, board: sqlite3.Connection, thread: str | None, to: str | None, author: str, text: str
+    ) -> int:
+        if len(text) > MAX_LENGTH:
+            raise TooLong(f"A post on the practice forum has at most {MAX_LENGTH:,} characters.")
+        values = (thread, to, author, text, self._clock().isoformat())
+        return int(
+            board.execute("INSERT INTO message VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id", values).fetchone()[
+                0
+            ]
+        )
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._file, timeout=30)) as board, board:
+            board.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
+            yield board
+
+
+@dataclass(frozen=True, kw_only=True)
+class PracticeSettings(Settings):
+    file: Path = Path("practice.db")
+    username: str = "dicebot"
+    poll: timedelta = timedelta(seconds=1)
+    post_gap: timedelta = timedelta()
+
+
+class PracticeForum(Forum):
+    settings_type = PracticeSettings
+    traits = Traits(max_length=MAX_LENGTH, private_messages=True, edits=True)
+
+    def __init__(self, settings: PracticeSettings, memory: MutableMapping[str, str]) -> None:
+        super().__init__(settings, memory)
+        self.board = Board(settings.file)
+
+    def thread(self, address: str) -> Thread:
+        name = address.partition("#")[0].rstrip("/").rpartition("/")[2]
+        if not re.fullmatch(r"[\w-]+", name):
+            raise BadSettings(
+                'a practice thread is named with letters, digits and hyphens, such as "the-keep".'
+            )
+        return Thread(name, f"{ADDRESS}/{name}")
+
+    def account(self) -> Account:
+        return Account(self.settings.username.casefold(), self.settings.username)
+
+    def page(self, thread: Thread, cursor: str | None = None) -> Page:
+        self.board.open(thread.id)
+        last = (self.board.count(thread.id) - 1) // POSTS_A_PAGE
+        number = min(int(cursor or 0), last)
+        if not (messages := self.board.posts(thread.id, number * POSTS_A_PAGE, POSTS_A_PAGE)):
+            raise NotFound(f"The practice thread {thread.id} has no posts.")
+        return Page(
+            posts=tuple(
+                _post(message, str(message.id), f"{thread.url}#p{message.id}") for message in messages
+            ),
+            cursor=str(number),
+            next=str(number + 1) if number < last else None,
+            previous=str(number - 1) if number else None,
+            title=thread.id,
+            page_count=last + 1,
+        )
+
+    def write(self, blocks: Sequence[Block]) -> str:
+        return MARKUP.write(blocks)
+
+    def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
+        return Sent(str(self.board.post(thread.id, self.settings.username, text)))
+
+    def check_reply(self, thread: Thread) -> None:
+        if self.board.is_locked(thread.id):
+            raise ThreadLocked(f"The practice thread {thread.id} is locked.")
+
+    def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
+        latest = self.board.latest()
+        return {thread.id: str(latest[thread.id]) for thread in threads if thread.id in latest}
+
+    def inbox(self, known: Collection[str]) -> Sequence[Post]:
+        recent = self.board.inbox(self.settings.username)[-100:]
+        return [_post(message, f"m{message.id}") for message in recent if f"m{message.id}" not in known]
+
+    def whisper(self, to: Account, subject: str, text: str) -> Sent:
+        return Sent(f"m{self.board.whisper(self.settings.username, to.id, text)}")
+
+    def edit(self, thread: Thread, post_id: str, text: str) -> None:
+        self.board.edit(int(post_id), text)
+
+
+def _post(message: Message, id: str, url: str = "") -> Post:
+    return Post(
+        id=id,
+        author=message.author,
+        author_id=message.author.casefold(),
+        text=MARKUP.read(message.text),
+        url=url,
+        posted_at=message.at,
+        html=_RENDERER.render(message.text),
+    )
