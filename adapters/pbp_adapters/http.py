@@ -91,10 +91,12 @@ class Session:
         self.headers = dict(headers or {})
         self._gap = settings.request_gap.total_seconds()
         self._memory = memory
-        self._last_request = self._quiet_until = float("-inf")
+        self._last_request = float("-inf")
+        # A limit on writing can last for hours, and is no reason to stop reading.
+        self._quiet_until = dict.fromkeys(("reading", "writing"), float("-inf"))
         self._session = requests.Session()
         self._session.auth = lambda request: request  # or requests would add what it finds in ~/.netrc
-        self._session.headers["User-Agent"] = f"{agent} {user_agent(settings.username)}".strip()
+        self._session.headers["User-Agent"] = f"{agent} {user_agent(settings.username)}".lstrip()
         self._session.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
         self.cookies = self._session.cookies
         for cookie in json.loads(memory.get("cookies", "[]")):
@@ -146,12 +148,17 @@ class Session:
         same_host = _host(self.url).removeprefix("www.") == _host(url).removeprefix("www.")
         return same_host and there.scheme in (home.scheme, "https")
 
+    def adopt_cookie(self, name: str, value: str) -> None:
+        """Send a cookie that came from elsewhere, until the forum sets one of that name."""
+        self.cookies.set(name, value, domain="")
+        self._save_cookies()
+
     def forget_cookies(self) -> None:
         self.cookies.clear()
         self._save_cookies()
 
     def _exchange(self, method: str, url: str, options: Mapping[str, Any]) -> Response:
-        self._wait_for_turn(url)
+        self._wait_for_turn(method, url)
         try:
             with self._send(method, url, options) as answer:
                 response = Response(answer.status_code, answer.url, answer.headers, _read(answer))
@@ -160,7 +167,7 @@ class Session:
         finally:
             self._last_request = time.monotonic()
         self._save_cookies()
-        self._refuse_trouble(response)
+        self._refuse_trouble(method, response)
         return response
 
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> requests.Response:
@@ -174,13 +181,14 @@ class Session:
         options = {**options, "headers": {**self.headers, **options.get("headers", {})}}
         return self._session.request(method, url, stream=True, timeout=TIMEOUT, **options)
 
-    def _wait_for_turn(self, url: str) -> None:
+    def _wait_for_turn(self, method: str, url: str) -> None:
         now = time.monotonic()
-        if now < self._quiet_until:
-            raise _too_fast(url, timedelta(seconds=self._quiet_until - now))
+        until = self._quiet_until["reading"] if method == "GET" else max(self._quiet_until.values())
+        if now < until:
+            raise _too_fast(url, timedelta(seconds=until - now))
         time.sleep(max(0.0, self._last_request + self._gap - now))
 
-    def _refuse_trouble(self, response: Response) -> None:
+    def _refuse_trouble(self, method: str, response: Response) -> None:
         host, status = _host(response.url), response.status
         if response.headers.get("cf-mitigated") or (status in (403, 503) and _WALL.search(response.content)):
             raise Blocked(
@@ -188,12 +196,16 @@ class Session:
             )
         if status == 429:
             wait = _retry_after(response)
-            self._quiet_until = time.monotonic() + (wait.total_seconds() if wait else 0)
+            until = time.monotonic() + (wait.total_seconds() if wait else 0)
+            self._quiet_until["reading" if method == "GET" else "writing"] = until
             raise _too_fast(response.url, wait)
         if status >= 500:
             raise _MayHaveArrived(Unreachable(f"{host} has a fault of its own (HTTP {status})."))
 
     def _save_cookies(self) -> None:
+        replaced = {cookie.name for cookie in self.cookies if cookie.domain}
+        for name in [cookie.name for cookie in self.cookies if not cookie.domain and cookie.name in replaced]:
+            self.cookies.clear("", "/", name)
         keys = ("name", "value", "domain", "path", "secure", "expires")
         cookies = json.dumps([{key: getattr(cookie, key) for key in keys} for cookie in self.cookies])
         if cookies != self._memory.get("cookies", "[]"):

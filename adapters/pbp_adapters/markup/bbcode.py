@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pbp_adapters.markup.words import BLOCK_HOLE, EDGE, HOLE, finish, typed
+from pbp_adapters.markup.words import BLOCK_HOLE, CODE_MARK, EDGE, HOLE, finish, typed
 from pbp_adapters.markup.writer import Writer
 
 _TAG = re.compile(r"""\[(/?)(\*|[a-z]+\d?)(?:[= ](?:"[^"\n]{0,300}"|[^\[\]\n]){0,500}+)?\]""", re.IGNORECASE)
@@ -12,6 +12,7 @@ _RAW = {
     **dict.fromkeys(("code", "php", "html"), BLOCK_HOLE),
     **dict.fromkeys(("icode", "c", "tt", "img", "attach", "media", "video"), HOLE),
 }
+_MARKED_CODE = re.compile(rf"\[b\]{CODE_MARK}.{{0,2000}}?\[/b\]", re.IGNORECASE)
 _LITERAL = ("plain", "noparse", "nobbc")
 _BLOCKS = re.compile(r"\*|li|list|center|left|right|justify|indent|heading|hr|spoiler|table|tr")
 _INLINE = re.compile("[bius]|strike|su[bp]|color|size|font|highlight|url|email|user|member|ispoiler")
@@ -28,12 +29,13 @@ class BBCode(Writer):
     header_cell: str = "[td][b]{}[/b][/td]"
     cell: str = "[td]{}[/td]"
     code: str = ""  # inline code, within which the forum parses nothing
-    code_look: str = "[b]{}[/b]"  # what stands in for it
+    code_look: str = "{}"  # around the bold text that stands in for it
     literal: str = ""  # stops tags, smilies and links, as [nobbc] does
 
     def read(self, source: str) -> str:
         """The author's own words in `source`. A quote or code that is never closed runs to the end."""
-        return finish("".join(_pieces(typed(source).replace("\r", ""))))
+        source = _MARKED_CODE.sub(HOLE, typed(source).replace("\r", ""))
+        return finish("".join(_pieces(source)))
 
     def _escape(self, text: str) -> str:
         # No text can close the wrapper: every "[" is followed by the breaker.
@@ -41,13 +43,11 @@ class BBCode(Writer):
             return self.literal.format(text)
         return text
 
-    def _code(self, text: str, *, first: bool) -> str:
+    def _code(self, text: str) -> str:
         if self.code:
             closer = re.escape(self.code.partition("{}")[2][1:])
             return self.code.format(re.sub(rf"(?i)\[(?={closer})", f"[{self.breaker}", text))
-        # A command is live only at the start of a line. A sign before it leaves it fit to be copied.
-        lead = "› " if first and text.lstrip()[:1] in "!/" else ""
-        return lead + self.code_look.format(self._escape(self._defused(text)))
+        return self.code_look.format(f"[b]{CODE_MARK}{self._escape(self._defused(text))}[/b]")
 
     def _link(self, text: str, url: str) -> str:
         return self.link.format(text=text, url=url)

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
-from pbp_adapters.markup.words import BLOCK_HOLE, EDGE, HOLE, finish, typed
+from pbp_adapters.markup.words import BLOCK_HOLE, CODE_MARK, EDGE, HOLE, finish, typed
 from pbp_adapters.markup.writer import Writer
 
 _BLOCKS = re.compile(
@@ -25,6 +25,7 @@ _SOURCE_LINE_END = re.compile(r"(?<![ \t])[ \t]*[\r\n][ \t\r\n]*")
 _ADDRESS = re.compile(r"[a-z][a-z+.-]*:\S|[/#]|www\.", re.IGNORECASE)
 _SHORTENED = re.compile(r"(\S{8,}?) ?(?:\.\.\.|…) ?(\S*)")
 
+_NEXT_CELL = "\ufdd5"
 _OPEN, _CLOSE = "\ufdd3", "\ufdd4"
 _EMPHASIS = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _FACTOR_BEFORE = re.compile(r"(?:[\d)%!]|@\w+|\ddF)$")
@@ -51,7 +52,7 @@ class Html(Writer):
     def read(self, body: str | Tag) -> str:
         """The author's own words within `body`."""
         root = BeautifulSoup(f"<body>{body}", "lxml") if isinstance(body, str) else body
-        text = "".join(self._pieces(root))
+        text = re.sub(f"(?<! ) *{_NEXT_CELL} *", " | ", "".join(self._pieces(root)))
         for shown, original in self.replaced.items():
             text = text.replace(shown, original)
         if self.from_markdown:
@@ -82,10 +83,14 @@ class Html(Writer):
                 return [self._image(node)]
             case "a":
                 return self._anchor(node)
+            case "b" | "strong" | "span" if _is_marked_as_code(node):
+                return [HOLE]
+            case "i" if not node.contents and re.fullmatch(r":\S+:", str(node.get("title"))):
+                return [typed(str(node["title"]))]
             case "em" if self.from_markdown:
                 return [_OPEN, *node.contents, _CLOSE]
             case "td" | "th" if node.find_previous_sibling(("td", "th")):
-                return [" | ", *node.contents]
+                return [_NEXT_CELL, *node.contents]
             case name if _BLOCKS.fullmatch(name):
                 return [EDGE, *node.contents, EDGE]
         return [*node.contents]
@@ -110,7 +115,7 @@ class Html(Writer):
     def _escape(self, text: str) -> str:
         return escape(text, quote=False)
 
-    def _code(self, text: str, *, first: bool) -> str:
+    def _code(self, text: str) -> str:
         return f"<code>{self._escape(text)}</code>"
 
     def _link(self, text: str, url: str) -> str:
@@ -120,6 +125,11 @@ class Html(Writer):
         head = "".join(f"<th>{title}</th>" for title in header)
         body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
         return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def _is_marked_as_code(node: Tag) -> bool:
+    first = next(node.children, None)
+    return isinstance(first, NavigableString) and first.startswith(CODE_MARK)
 
 
 def _was_brackets(anchor: Tag, text: str, address: str) -> bool:

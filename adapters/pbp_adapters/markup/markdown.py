@@ -41,11 +41,11 @@ class Markdown(Writer):
         # Before a link, a last "!" would make an image of it.
         return re.sub(f"[{re.escape(self.escaped)}]|{_LOOSE_UNDERSCORE}|!$|(?<= )#+ *$", r"\\\g<0>", text)
 
-    def _code(self, text: str, *, first: bool) -> str:
+    def _code(self, text: str) -> str:
         text = text.strip()
         fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
         if len(fence) > 2:  # three would open a block
-            return self._code(text.replace("`", "'"), first=first)
+            return self._code(text.replace("`", "'"))
         padding = " " if "`" in text else ""
         return f"{fence}{padding}{text}{padding}{fence}" if text else ""
 
@@ -67,7 +67,7 @@ class Markdown(Writer):
                 text += self.breaker
             text += piece
         text = re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text.strip())
-        return re.sub("^[=:]", rf"{self.breaker}\g<0>", re.sub(r"^[-+#]", r"\\\g<0>", text))
+        return re.sub(r"^(?:[=:$]|\\\[)", rf"{self.breaker}\g<0>", re.sub(r"^[-+#]", r"\\\g<0>", text))
 
     def _touching(self, span: Span, before: Span, after: Span) -> str:
         """Stars between punctuation and a letter are no emphasis, so the breaker stands in for a letter."""
@@ -80,8 +80,8 @@ class Markdown(Writer):
 
 
 def _is_wordlike(span: Span, index: int) -> bool:
-    return (
-        not isinstance(span, str) or (unicodedata.category(span[index])[0] != "Z" and span[index] not in "),")
+    return not isinstance(span, str) or (
+        unicodedata.category(span[index])[0] != "Z" and span[index] not in "),"
     )
 
 

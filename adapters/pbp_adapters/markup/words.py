@@ -7,8 +7,12 @@ HOLE = "\ufdd0"  # something taken out of a line
 BLOCK_HOLE = "\ufdd1"  # something taken out between lines
 EDGE = "\ufdd2"  # a line ends here, unless one just has
 
-_OURS = dict.fromkeys(map(ord, HOLE + BLOCK_HOLE + EDGE))
-_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))
+# Where a forum has no inline code, bold text that starts with this invisible character stands in for it.
+CODE_MARK = "\u034f"
+HAIR_SPACE = "\u200a"
+
+_OURS = dict.fromkeys(range(0xFDD0, 0xFDF0))
+_UNSEEN = dict.fromkeys(map(ord, f"\u200b\u2060\ufeff{CODE_MARK}{HAIR_SPACE}"))
 _SPACES = re.compile("[\u00a0\t]")
 _RUN_OF_EDGES = re.compile(f"(?<! ) *(?:\n *)?{EDGE}[ {EDGE}]*")
 _INSIDE_BRACKETS = re.compile(r"[^\[]{0,500}?(?:\]|\[/)")
@@ -16,8 +20,8 @@ _COMMAND = re.compile(f"[ {HOLE}]*[!/]")
 
 
 def visible(text: str) -> str:
-    """Leave out the zero-width characters with which a writer keeps text from being taken for markup."""
-    return text.translate(_ZERO_WIDTH)
+    """Leave out the unseen characters with which a writer keeps text from being taken for markup."""
+    return text.translate(_UNSEEN)
 
 
 def typed(text: str) -> str:

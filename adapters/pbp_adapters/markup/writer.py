@@ -21,13 +21,14 @@ from pbp_adapters.document import (
     Strike,
     Table,
 )
+from pbp_adapters.markup.words import HAIR_SPACE
 from pbp_adapters.posts import Account
 
 _LINE_ENDS = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]+")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TRIGGERS = re.compile(
     r"""
-      \[                                # a tag, ours or the forum's
+      \[ | \](?=[(\[])                  # a tag or a link
     | @(?!\s) | \b[ur](?=/\w)           # a mention
     | \#(?=[^\W\d])                     # a hashtag
     | :(?=//) | (?<=\w)\.(?=[^\W\d]{2}) # an address
@@ -36,7 +37,10 @@ _TRIGGERS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_COMMAND = re.compile(r"^\s*[!/](?![\s\d])")
+# Tags are read without regard to zero-width characters, so it takes a space, however thin, to stop one.
+_OPENINGS = re.compile(
+    r"[\[［](?=[^\w\[［]*+(?:[\[［]|roll|dice|$))|^\W{0,9}?[!/！／](?=[^\w\s]*+[^\W\d])", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +67,7 @@ class Writer(ABC):
         """Make the markup's own signs stand for themselves."""
 
     @abstractmethod
-    def _code(self, text: str, *, first: bool) -> str: ...
+    def _code(self, text: str) -> str: ...
 
     @abstractmethod
     def _link(self, text: str, url: str) -> str: ...
@@ -99,10 +103,9 @@ class Writer(ABC):
         return self._line(cell)
 
     def _line(self, line: Line) -> str:
-        spans = [span for span in line if text_of(span)]
-        return "".join(self._span(span, first=not index) for index, span in enumerate(spans)).strip()
+        return "".join(self._span(span) for span in line if text_of(span)).strip()
 
-    def _span(self, span: Span, *, first: bool = False) -> str:
+    def _span(self, span: Span) -> str:
         match span:
             case Bold(text):
                 return self.bold.format(self._text(text))
@@ -111,7 +114,7 @@ class Writer(ABC):
             case Strike(text):
                 return (self.strike or "{}✗").format(self._text(text))
             case Code(text):
-                return self._code(one_line(text), first=first)
+                return self._code(one_line(text))
             case Link(text, url) if re.match("https?://", url):
                 return self._link(self._text(text), quote(url, safe="%/:?#&=;+,@!$-._~"))
             case Mention(account):
@@ -127,7 +130,7 @@ class Writer(ABC):
         return self.bold.format(self._text(account.name.strip()))
 
     def _text(self, text: str) -> str:
-        return self._escape(_COMMAND.sub(rf"\g<0>{self.breaker}", self._defused(one_line(text))))
+        return self._escape(self._defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text))))
 
     def _defused(self, text: str) -> str:
         return _TRIGGERS.sub(rf"\g<0>{self.breaker}", text)

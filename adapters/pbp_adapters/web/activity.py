@@ -1,0 +1,40 @@
+"""Watching many threads through one list of those that were posted in lately."""
+
+import json
+import secrets
+from collections.abc import MutableMapping, Sequence
+
+from pbp_adapters.web.profile import Listing
+from pbp_adapters.web.webpage import WebPage
+
+
+def rows_of(page: WebPage, listing: Listing) -> list[tuple[str, str]]:
+    """For each row, an id and something that changes with each new post there."""
+    rows = listing.row.elements(page.soup)
+    pairs = ((listing.id.value(row), " ".join(listing.latest.values(row))) for row in rows)
+    return [(row_id, latest) for row_id, latest in pairs if row_id]
+
+
+def tokens_for(
+    sections: dict[str, str], rows: Sequence[tuple[str, str]], memory: MutableMapping[str, str]
+) -> dict[str, str]:
+    """Vouch for the threads, given with their sections, that the list would show if they got a post.
+
+    Those are the threads that it has shown, and their neighbours: a forum may leave whole sections out.
+    """
+    before = json.loads(memory.get("activity", '{"rows": [], "tokens": {}, "era": "", "sections": []}'))
+    tokens: dict[str, str] = before["tokens"]
+    era = before["era"]
+    # If even the oldest row is news, more may have dropped off the end, so any other thread may have news.
+    if list(rows[-1]) not in before["rows"]:
+        era, tokens = secrets.token_hex(4), dict.fromkeys(tokens, "")
+    tokens |= {thread: latest for thread, latest in reversed(rows) if thread in sections}
+    covered = sorted({*before["sections"], *filter(None, map(sections.get, tokens))})
+    after = json.dumps({"rows": rows, "tokens": tokens, "era": era, "sections": covered})
+    if after != memory.get("activity"):
+        memory["activity"] = after
+    return {
+        thread: tokens.get(thread) or f"since {era}"
+        for thread, section in sections.items()
+        if thread in tokens or section in covered
+    }

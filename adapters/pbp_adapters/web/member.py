@@ -1,0 +1,172 @@
+"""The bot's account on a scraped forum: logging in seldom, and noticing when a login has ended."""
+
+import hashlib
+import json
+import re
+import time
+from collections.abc import MutableMapping
+from contextlib import suppress
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from pbp_adapters.errors import Blocked, ForumError, LoginRefused, TooFast, Unreadable, Unsupported
+from pbp_adapters.http import Session
+from pbp_adapters.posts import Account
+from pbp_adapters.web.addresses import whole_address
+from pbp_adapters.web.exchange import parse, submit
+from pbp_adapters.web.forms import has_captcha
+from pbp_adapters.web.profile import Profile, Selectors
+from pbp_adapters.web.settings import ScraperSettings
+from pbp_adapters.web.trouble import diagnose, quoted
+from pbp_adapters.web.webpage import WebPage
+
+# A few wrong passwords bring a CAPTCHA or a lock-out, and a bot run from cron would get there in minutes.
+RETRY_REFUSED_AFTER = timedelta(days=1)
+_USE_A_COOKIE = "Log in with a browser, and give the bot its cookie (see docs/profiles.md)."
+
+
+class Member:
+    def __init__(self, settings: ScraperSettings, profile: Profile, memory: MutableMapping[str, str]) -> None:
+        self._settings, self._profile, self._memory = settings, profile, memory
+        self.has_login = bool(settings.password or settings.cookie)
+        self._refused_in_this_run = False
+        url = re.sub(r"/index\.php\??/?$", "", whole_address(settings.url))
+        # phpBB ties a login to the first 149 characters, which leaves room after them to say who we are.
+        self.session = Session(settings, memory, url=url, agent=settings.user_agent.ljust(149))
+        identity = _digest(url, settings.username, settings.cookie, str(self.has_login))
+        if memory.get("identity") != identity:
+            self.session.forget_cookies()
+            for key in ("account", "refusal"):
+                memory.pop(key, None)
+            self._take_browser_cookie()
+            memory["identity"] = identity
+
+    def account(self) -> Account:
+        if "account" not in self._memory:
+            self.visit("")
+        if "account" not in self._memory:
+            raise Unreadable("The bot is logged in, but cannot find its own id. Set selectors.account_id.")
+        return Account(*json.loads(self._memory["account"]))
+
+    def visit(self, url: str, selectors: Selectors | None = None) -> WebPage:
+        """Fetch a page as the account."""
+        if not self.has_login:
+            raise Unsupported(
+                "The config has no password or cookie for this forum, so the bot can only read."
+            )
+        fresh = not self._settings.cookie and "account" not in self._memory
+        if fresh:
+            self.log_in()
+        page = self._fetch(url, selectors)
+        if page.is_guests and not fresh:
+            self.log_in()
+            page = self._fetch(url, selectors)
+        if page.is_guests:
+            raise Blocked(f"The forum forgets the bot's login at once. {_USE_A_COOKIE}")
+        if "account" not in self._memory:
+            self._note_account(page)
+        return page
+
+    def look(self, url: str) -> WebPage:
+        """Fetch a page as the account, or as a guest if the bot is kept from logging in."""
+        try:
+            return self.visit(url) if self.has_login else self._fetch(url)
+        except Blocked:
+            if "refusal" in self._memory and (page := self._fetch(url)).posts:
+                return page
+            raise
+
+    def allow_another_try(self) -> None:
+        """A person has asked for a check, and may have mended the account since an earlier run."""
+        if not self._refused_in_this_run:
+            self._memory.pop("refusal", None)
+
+    def log_in(self) -> None:
+        if not (self._settings.password and self._profile.login.url):
+            raise LoginRefused(
+                "The forum does not know the cookie in the config. Copy a new one from a browser."
+            )
+        # Too short to reveal anything of the password, yet enough to notice another one.
+        tried = _digest(self._settings.username, self._settings.password)[:3]
+        refusal = json.loads(self._memory.get("refusal", "{}"))
+        if refusal.get("tried") == tried and time.time() < refusal["until"]:
+            raise (Blocked if refusal["blocked"] else LoginRefused)(refusal["message"])
+        try:
+            self._note_account(self._send_password())
+        except (LoginRefused, Blocked) as error:
+            blocked = isinstance(error, Blocked)
+            until = time.time() + (3600 if blocked else RETRY_REFUSED_AFTER.total_seconds())
+            refusal = {"tried": tried, "until": until, "blocked": blocked, "message": str(error)}
+            self._memory["refusal"] = json.dumps(refusal)
+            self._refused_in_this_run = True
+            raise
+        self._memory.pop("refusal", None)
+
+    def _send_password(self) -> WebPage:
+        recipe = self._profile.login
+        page = self._fetch(recipe.url)
+        if page.is_members:
+            return page
+        form = recipe.form.element(page.soup)
+        if form is None:
+            raise self._no_form(page)
+        if has_captcha(form):
+            raise Blocked(f"The forum's login asks for a CAPTCHA. {_USE_A_COOKIE}")
+        values = {"username": self._settings.username, "password": self._settings.password}
+        page = parse(submit(self.session, page, form, recipe, values, stores=False), self._profile.selectors)
+        if not page.is_members and page.refresh and self.session.is_home(page.refresh):
+            page = self._fetch(page.refresh)
+        if not page.is_members:
+            raise self._why_refused(page)
+        return page
+
+    def _no_form(self, page: WebPage) -> ForumError:
+        error = diagnose(page, self._profile)
+        if error and page.message:
+            return error
+        return Unreadable(
+            f"There is no {self._profile.name} login form at {self.session.url}. Check the forum's url and kind."
+        )
+
+    def _why_refused(self, page: WebPage) -> ForumError:
+        form, error = self._profile.login.form.element(page.soup), diagnose(page, self._profile)
+        if form is not None and has_captcha(form):
+            return Blocked(f"The forum's login now asks for a CAPTCHA. Check the password. {_USE_A_COOKIE}")
+        if re.search("two.?(?:step|factor)|[2mt]fa", urlsplit(page.url)[2] + urlsplit(page.url)[3]):
+            return Blocked(f"The forum's login asks for a second factor. {_USE_A_COOKIE}")
+        if isinstance(error, TooFast | Blocked):
+            return error
+        if page.message:
+            who = self._settings.username
+            return LoginRefused(
+                f"The forum refused the login of {who}. Check the name and password.{quoted(page)}"
+            )
+        if form is not None:
+            return TooFast(
+                "The forum ignored the login, as it does after many in a row.", timedelta(minutes=5)
+            )
+        return Blocked(f"The forum took the password, but did not log the bot in. {_USE_A_COOKIE}")
+
+    def _note_account(self, page: WebPage) -> None:
+        selectors, pattern = self._profile.selectors, self._profile.account_cookie
+        cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.session.cookies)
+        in_cookie = re.search(pattern, cookies) if pattern else None
+        account_id = selectors.account_id.value(page.soup) or (
+            in_cookie and in_cookie[in_cookie.lastindex or 0]
+        )
+        if page.is_members and account_id:
+            name = selectors.account_name.value(page.soup) or self._settings.username
+            self._memory["account"] = json.dumps([account_id, name])
+
+    def _fetch(self, url: str, selectors: Selectors | None = None) -> WebPage:
+        return parse(self.session.get(url), selectors or self._profile.selectors)
+
+    def _take_browser_cookie(self) -> None:
+        for pair in re.sub(r"(?i)^\s*cookie:", "", self._settings.cookie).split(";"):
+            with suppress(ValueError):
+                name, value = pair.strip().split("=", 1)
+                self.session.adopt_cookie(name, value)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()

@@ -1,0 +1,69 @@
+"""Sending a post or a message through a form, and telling from the answer whether it was stored."""
+
+import re
+from collections.abc import Mapping
+from datetime import timedelta
+from urllib.parse import quote
+
+from bs4 import Tag
+
+from pbp_adapters.errors import Blocked, FateUnknown, ForumError, NotAllowed, TooFast, Unreadable, Unsupported
+from pbp_adapters.posts import Sent
+from pbp_adapters.web.exchange import parse, submit
+from pbp_adapters.web.forms import has_captcha
+from pbp_adapters.web.member import Member
+from pbp_adapters.web.profile import Form, Profile
+from pbp_adapters.web.trouble import diagnose
+from pbp_adapters.web.webpage import WebPage
+
+_LOGIN_ADDRESS = re.compile(r"[/=]login\b(?![-\w])/?(?:[?&;]|$)")
+
+
+def open_form(
+    member: Member, profile: Profile, recipe: Form, values: Mapping[str, str]
+) -> tuple[WebPage, Tag]:
+    if not recipe.url:
+        raise Unsupported(f"The bot cannot do that on {profile.name}.")
+    in_address = {key: value if key == "path" else quote(value, safe="") for key, value in values.items()}
+    page = member.visit(recipe.url.format_map(in_address))
+    form = recipe.form.element(page.soup)
+    if not page.is_whole and page.status == 200:
+        raise Unreadable("The page with the form is cut short.")
+    if form is None:
+        raise diagnose(page, profile, "not_allowed") or NotAllowed(
+            "The forum shows this account no form to write in. Ask its staff for the permission."
+        )
+    if has_captcha(form):
+        raise Blocked(
+            "The forum asks this account for a CAPTCHA with what it writes. Ask its staff to lift that."
+        )
+    return page, form
+
+
+def send(member: Member, profile: Profile, recipe: Form, values: Mapping[str, str]) -> Sent:
+    """Submit once, and again only if the forum plainly took the bot for a guest."""
+    for _ in range(2):
+        page, form = open_form(member, profile, recipe, values)
+        response = submit(member.session, page, form, recipe, values, stores=True)
+        answer = parse(response, profile.selectors)
+        target = response.location or answer.refresh or ""
+        if target and recipe.done and (done := re.search(recipe.done, target)):
+            return Sent(post_id=done[done.lastindex] if done.lastindex else None)
+        if target and recipe.held and re.search(recipe.held, target):
+            return Sent(held=True)
+        if not (answer.is_guests or _LOGIN_ADDRESS.search(target)):
+            raise _failure(answer, profile, recipe, target)
+    raise Blocked("The forum logs the bot out whenever it posts. Ask its staff why.")
+
+
+def _failure(answer: WebPage, profile: Profile, recipe: Form, target: str) -> ForumError:
+    """Only a page that is plainly a refusal counts as one: a second try could otherwise post twice."""
+    came_back = not answer.posts and recipe.form.element(answer.soup) is not None
+    if not target and (error := diagnose(answer, profile, "rejected")):
+        return error
+    if not target and came_back:
+        return TooFast(
+            "The forum gave the form back without a reason, as it does when asked too often.",
+            timedelta(seconds=11),
+        )
+    return FateUnknown("The forum's answer does not say whether it took the post.")

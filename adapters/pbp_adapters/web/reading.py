@@ -1,0 +1,105 @@
+"""The posts on a page of a thread."""
+
+import re
+from datetime import tzinfo
+
+from pbp_adapters.errors import NotAllowed, Unreadable
+from pbp_adapters.posts import Page, Post
+from pbp_adapters.web.dates import set_clock
+from pbp_adapters.web.profile import Profile
+from pbp_adapters.web.trouble import diagnose, quoted
+from pbp_adapters.web.webpage import WebPage
+
+
+class OnlyStubs(Unreadable):
+    """The page has places for posts, but only notices, or what is left of deleted ones, in them."""
+
+
+def read_posts(
+    page: WebPage,
+    profile: Profile,
+    *,
+    zone: tzinfo | None = None,
+    day_first: bool = False,
+) -> tuple[Post, ...]:
+    """Never empty: a page without posts raises the reason. Takes the posts apart, so it works once."""
+    selectors, reader = page.selectors, profile.reader()
+    clock = set_clock(selectors.clock.value(page.soup), page.served_at, zone, day_first=day_first)
+    posts: dict[str, Post] = {}
+    for element in page.posts:
+        for signature in selectors.signature.elements(element):
+            signature.extract()
+        post_id, body = selectors.id.value(element), selectors.body.element(element)
+        if not post_id or body is None or post_id in posts:  # an advertisement, or a deleted post's stub
+            continue
+        # Without its body, nothing in the post is of its author's making.
+        body.extract()
+        posts[post_id] = Post(
+            id=post_id,
+            author=selectors.author.value(element),
+            author_id=selectors.author_id.value(element) or None,
+            text=reader.read(body),
+            posted_at=clock.read(" ".join(selectors.time.values(element))),
+            html=body.decode_contents().strip(),
+        )
+    if not posts:
+        raise _why_empty(page, profile)
+    if not page.is_whole:
+        raise Unreadable("The page is cut short, so posts may be missing from it.")
+    return tuple(posts.values())
+
+
+def as_page(page: WebPage, profile: Profile, posts: tuple[Post, ...], asked: int | None = None) -> Page:
+    """Place the posts in their thread. A cursor is a page's number, or its first post's offset."""
+    selectors, address = page.selectors, profile.address
+    first = first_cursor(profile)
+    shown = selectors.position.value(page.soup)
+    following = next_link(page)
+    numbers = [int(number) for number in selectors.page_numbers.values(page.soup) if number.isdecimal()]
+    if address.by_offset:
+        here = _offset(shown, profile) if shown else asked or first
+        after, before = _offset(following, profile), _offset(selectors.previous.value(page.soup), profile)
+        # Some engines name the page that was asked for, even when they serve their last one instead.
+        if following and after <= here:
+            after = here + len(posts)
+    else:
+        here = int(shown) if shown.isdecimal() else (asked or first) if numbers or following else first
+        after, before = here + 1, here - 1
+    # Some forums let an account choose to see the newest post first.
+    times = [post.posted_at for post in posts if post.posted_at]
+    if len(times) > 2 and times == sorted(times, reverse=True) and len(set(times)) > 2:
+        raise Unreadable("The forum shows this account the newest post first. Set it to oldest first.")
+    return Page(
+        posts=posts,
+        cursor=str(here),
+        next=str(after) if following else None,
+        previous=str(before) if here > first else None,
+        title=selectors.title.value(page.soup),
+        page_count=max([*numbers, *[here] * (not address.by_offset)], default=None if following else 1),
+    )
+
+
+def first_cursor(profile: Profile) -> int:
+    return 0 if profile.address.by_offset else 1
+
+
+def next_link(page: WebPage) -> str:
+    link = page.selectors.next.value(page.soup)
+    return "" if link.startswith(("javascript:", "#")) else link
+
+
+def _offset(link: str, profile: Profile) -> int:
+    found = re.search(profile.address.offset, link)
+    return int(found[1]) if found else 0
+
+
+def _why_empty(page: WebPage, profile: Profile) -> Exception:
+    if error := diagnose(page, profile):
+        return error
+    if not page.is_whole:
+        return Unreadable("The page is cut short, and holds no posts.")
+    if page.is_guests and profile.login.form.element(page.soup) and not page.posts:
+        return NotAllowed("The forum shows a guest no posts here, only a form to log in." + quoted(page))
+    advice = " If it is a thread, its skin needs selectors of its own: see docs/profiles.md."
+    kind = OnlyStubs if page.posts else Unreadable
+    return kind(f"This {profile.name} page holds no posts." + (quoted(page) or advice))

@@ -1,0 +1,67 @@
+"""Which engine a saved page belongs to."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from pbp_adapters.errors import ForumError, Unreadable
+from pbp_adapters.posts import MAX_PAGE_BYTES, Page
+from pbp_adapters.web.profile import is_built_in, load_profile
+from pbp_adapters.web.reading import as_page, next_link, read_posts
+from pbp_adapters.web.webpage import WebPage
+
+# Pieces of markup that outlive a change of skin. A post that quotes one can add a vote, but not win:
+# each engine with a vote is tried until one finds posts.
+_SIGNS = {
+    "phpbb": ('id="phpbb"', "viewtopic.php?", "ucp.php?mode=", 'class="postprofile"', 'class="postbody"'),
+    "mybb": ("my_post_key", 'id="pid_', "MyBB", "member.php?action=", "<!-- start: ", 'class="post_body'),
+    "smf": ("smf_scripturl", "index.php?action=", 'class="post_wrapper"', 'id="forumposts"'),
+    "xenforo": ('id="XF"', "data-xf-init", "_xfToken", 'class="bbWrapper"', 'data-content="post-'),
+    "vbulletin": ('id="post_message_', 'content="vBulletin', "vbulletin_", "securitytoken"),
+    "invision": ("elComment_", "ipsApp", "data-ipsTooltip", "data-ipstooltip", "csrfKey", "core.front.core."),
+    "spirit": ("spirit_wrapper", "stModules.", "comments_list__comment", "/static/spirit/", "spirit."),
+    "nodebb": ('component="post"', "ajaxify-data", "nodebb", 'component="topic"'),
+    "discourse": ('content="Discourse', "data-preloaded", "discourse_theme", "crawler-post"),
+}  # fmt: skip
+KINDS = (*_SIGNS, "reddit", "discord", "xenforo-api", "custom")
+
+
+def candidates(content: bytes, kind: str | None, profile: Path | None) -> list[str]:
+    """The engines that may have made this page, the likeliest first, unless the user has said which."""
+    if kind:
+        return [kind]
+    content = content.replace(b"\0", b"")  # UTF-16
+    votes = {name: sum(sign.encode() in content for sign in signs) for name, signs in _SIGNS.items()}
+    return sorted(filter(votes.__getitem__, votes), key=votes.__getitem__, reverse=True) + ["custom"] * bool(
+        profile
+    )
+
+
+def saved_page(content: bytes, kind: str | None = None, profile: Path | None = None) -> tuple[str, Page]:
+    """Read a saved page or API reply. For a page, `next` is its link to the next one, as it gives it."""
+    if len(content) > MAX_PAGE_BYTES:
+        raise Unreadable(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB, the limit.")
+    if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[\[{]", content):
+        from pbp_adapters.api import recognise
+
+        if found := recognise.saved_page(content):
+            return found
+    errors: list[ForumError] = []
+    for candidate in candidates(content, kind, profile):
+        if not (profile or is_built_in(candidate)):
+            errors.append(Unreadable(f"pbp reads {candidate} through its API. Give the thread's address."))
+            continue
+        engine = load_profile(candidate, profile)
+        web_page = WebPage(content, engine.selectors)
+        try:
+            page = as_page(web_page, engine, read_posts(web_page, engine))
+        except ForumError as error:
+            errors.append(error)
+        else:
+            return candidate, replace(page, next=next_link(web_page) or None)
+    raise errors[0] if errors else unknown_engine()
+
+
+def unknown_engine() -> Unreadable:
+    engines = "phpBB, MyBB, SMF, XenForo, vBulletin, Invision, Spirit, NodeBB, Discourse or Reddit"
+    return Unreadable(f"This is no page of {engines}. For another engine, see docs/profiles.md.")

@@ -1,0 +1,198 @@
+"""A forum that is used as a member uses it, through its pages and forms."""
+
+import json
+import time
+from collections.abc import Collection, Mapping, MutableMapping, Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pbp_adapters.document import Block
+from pbp_adapters.errors import (
+    BadSettings,
+    Blocked,
+    ForumError,
+    NotAllowed,
+    NotFound,
+    ThreadLocked,
+    TooLong,
+)
+from pbp_adapters.forum import Forum, Settings, Traits
+from pbp_adapters.posts import Account, Page, Post, Sent, Thread
+from pbp_adapters.web.activity import rows_of, tokens_for
+from pbp_adapters.web.addresses import parse_address, whole_address
+from pbp_adapters.web.inbox import read_inbox
+from pbp_adapters.web.member import Member
+from pbp_adapters.web.posting import open_form, send
+from pbp_adapters.web.profile import load_profile
+from pbp_adapters.web.reading import OnlyStubs, as_page, first_cursor, read_posts
+from pbp_adapters.web.settings import ScraperSettings
+from pbp_adapters.web.trouble import MEANINGS
+from pbp_adapters.web.webpage import WebPage
+
+
+class Scraper(Forum):
+    settings_type = ScraperSettings
+
+    def __init__(self, settings: Settings, memory: MutableMapping[str, str]) -> None:
+        super().__init__(settings, memory)
+        own = settings if isinstance(settings, ScraperSettings) else ScraperSettings(**vars(settings))
+        self._profile = profile = load_profile(own.kind, own.profile, own.selectors)
+        self._member = Member(own, profile, memory)
+        self._zone, self._day_first = ZoneInfo(own.timezone) if own.timezone else None, own.day_first
+        self.traits = Traits(
+            max_length=own.max_length or profile.max_length,
+            private_messages=self._member.has_login and bool(profile.whisper.url),
+            edits=self._member.has_login and bool(profile.edit.url),
+        )
+
+    def thread(self, address: str) -> Thread:
+        home, address = self._member.session.url, whole_address(address)
+        host, home_host = (urlsplit(url).netloc.lower().removeprefix("www.") for url in (address, home))
+        if host != home_host:
+            raise BadSettings(f"That thread is on {host}, but its forum's url is on {home_host}.")
+        found = parse_address(address, self._profile)
+        if not found:
+            example = home + self._profile.address.path.format(thread=42)
+            raise BadSettings(
+                f"That is not the address of a thread on {self._profile.name}. "
+                f"Click the thread's title, and copy an address like {example}"
+            )
+        return Thread(found.thread, home + self._profile.address.first_page.format(**found._asdict()))
+
+    def account(self) -> Account:
+        return self._member.account()
+
+    def page(self, thread: Thread, cursor: str | None = None) -> Page:
+        first = first_cursor(self._profile)
+        asked = int(cursor) if cursor and cursor.isdecimal() else first
+        try:
+            page = self._read(thread, asked)
+        except NotFound:
+            if asked == first:
+                raise
+            page = self._read(thread, first)
+        # Past the end, some engines serve the first page.
+        if page.next and page.page_count and int(page.cursor) < asked and not self._profile.address.by_offset:
+            return self._read(thread, min(asked, page.page_count))
+        return page
+
+    def write(self, blocks: Sequence[Block]) -> str:
+        return self._profile.writer().write(blocks)
+
+    def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
+        self._check_length(text)
+        try:
+            return send(self._member, self._profile, self._profile.reply, self._places(thread, text=text))
+        except (NotAllowed, NotFound) as error:
+            raise self._perhaps_locked(thread, error) from None
+
+    def check_reply(self, thread: Thread) -> None:
+        self._member.allow_another_try()
+        try:
+            open_form(self._member, self._profile, self._profile.reply, self._places(thread))
+        except (NotAllowed, NotFound) as error:
+            raise self._perhaps_locked(thread, error) from None
+
+    def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
+        listing = self._profile.activity
+        if not listing.url or len(threads) < 2:
+            return {}
+        try:
+            page = self._member.look(listing.url)
+            if page.refresh and not rows_of(page, listing):
+                page = self._member.look(page.refresh)
+        except Blocked:
+            return {}
+        if not (page.is_whole and (rows := rows_of(page, listing))):
+            return {}
+        notes = {thread.id: self._notes(thread) for thread in threads}
+        tokens = tokens_for({key: note.get("section", "") for key, note in notes.items()}, rows, self.memory)
+        # A post that is merged into the one before it shows in no list.
+        window = self._profile.merge_minutes * 60
+        return {
+            key: token
+            for key, token in tokens.items()
+            if not window or float(notes[key].get("last_post_at", "inf")) + window + 300 < time.time()
+        }
+
+    def inbox(self, known: Collection[str]) -> Sequence[Post]:
+        if not (self._member.has_login and self._profile.inbox.url):
+            return ()
+        return read_inbox(self._member, self._profile, self.memory, known, self._posts)
+
+    def whisper(self, to: Account, subject: str, text: str) -> Sent:
+        self._check_length(text)
+        values = {"to_id": to.id, "to_name": to.name, "subject": " ".join(subject.split())[:50], "text": text}
+        return replace(send(self._member, self._profile, self._profile.whisper, values), post_id=None)
+
+    def edit(self, thread: Thread, post_id: str, text: str) -> None:
+        self._check_length(text)
+        send(self._member, self._profile, self._profile.edit, self._places(thread, post=post_id, text=text))
+
+    def _fetch(self, thread: Thread, cursor: int) -> WebPage:
+        web_page = self._member.look(self._page_url(thread, cursor))
+        found = parse_address(web_page.url, self._profile)
+        # The forum's own name for the thread saves a redirect, on which some engines lose the page number.
+        if found and found.thread == thread.id and found.path != self._places(thread)["path"]:
+            self._note(thread, path=found.path)
+            if cursor != first_cursor(self._profile):
+                web_page = self._member.look(self._page_url(thread, cursor))
+        return web_page
+
+    def _read(self, thread: Thread, cursor: int, *, patience: int = 3) -> Page:
+        web_page = self._fetch(thread, cursor)
+        try:
+            posts = self._posts(web_page)
+        except OnlyStubs:
+            # A page is never empty, so the one before stands in for it.
+            hollow = as_page(web_page, self._profile, (), cursor)
+            if not (hollow.previous and patience):
+                raise
+            before = self._read(thread, int(hollow.previous), patience=patience - 1)
+            return replace(hollow, posts=before.posts, previous=before.previous)
+        link, places = self._member.session.url + self._profile.address.post, self._places(thread)
+        posts = tuple(replace(post, url=link.format(**places, post=post.id)) for post in posts)
+        page = as_page(web_page, self._profile, posts, cursor)
+        self._note(thread, section=" ".join(self._profile.selectors.section.values(web_page.soup)))
+        if self._profile.merge_minutes and not page.next:
+            when = posts[-1].posted_at
+            self._note(thread, last_post_at=str(when.timestamp()) if when else "inf")
+        return page
+
+    def _posts(self, page: WebPage) -> tuple[Post, ...]:
+        return read_posts(page, self._profile, zone=self._zone, day_first=self._day_first)
+
+    def _page_url(self, thread: Thread, cursor: int) -> str:
+        address = self._profile.address
+        template = address.first_page if cursor == first_cursor(self._profile) else address.page
+        return template.format(**self._places(thread), page=cursor)
+
+    def _places(self, thread: Thread, **more: str) -> dict[str, str]:
+        found = parse_address(thread.url, self._profile)
+        path = found.path if found else self._profile.address.path.format(thread=thread.id)
+        return {"thread": thread.id, "path": self._notes(thread).get("path", path), **more}
+
+    def _notes(self, thread: Thread) -> dict[str, str]:
+        notes: dict[str, str] = json.loads(self.memory.get(f"thread {thread.id}", "{}"))
+        return notes
+
+    def _note(self, thread: Thread, **facts: str) -> None:
+        notes = self._notes(thread)
+        if notes | facts != notes:
+            self.memory[f"thread {thread.id}"] = json.dumps(notes | facts)
+
+    def _check_length(self, text: str) -> None:
+        if len(text) > self.traits.max_length:
+            raise TooLong(
+                f"The post has {len(text):,} characters, and the limit is {self.traits.max_length:,}."
+            )
+
+    def _perhaps_locked(self, thread: Thread, error: ForumError) -> ForumError:
+        """A refusal in another language, or a bare 404, may be a lock, which the thread's page would show."""
+        selector = self._profile.selectors.locked
+        if selector and not isinstance(error, ThreadLocked):
+            page = self._member.look(self._page_url(thread, first_cursor(self._profile)))
+            if page.posts and selector.element(page.soup):
+                return ThreadLocked(MEANINGS["locked"][1])
+        return error

@@ -1,0 +1,71 @@
+"""Why a page is not the one that was asked for: by its structure if possible, else by its words."""
+
+import re
+from datetime import timedelta
+
+from pbp_adapters.errors import (
+    Blocked,
+    ForumError,
+    NotAllowed,
+    NotFound,
+    Rejected,
+    ThreadLocked,
+    TooFast,
+    TooLong,
+    Unreachable,
+)
+from pbp_adapters.web.profile import Profile
+from pbp_adapters.web.webpage import WebPage
+
+MEANINGS: dict[str, tuple[type[ForumError], str]] = {
+    "locked": (ThreadLocked, "The thread is locked. Ask a moderator to open it."),
+    "too_fast": (TooFast, "The forum asks the bot to slow down."),
+    "too_long": (TooLong, "The post is too long for this forum. Lower max_length in the config."),
+    "blocked": (Blocked, "The forum blocks this account or wants proof of a person. Ask its staff."),
+    "not_found": (NotFound, "The forum has no such thread, or hides it. Check the address."),
+    "not_allowed": (NotAllowed, "The forum does not allow this. Ask its staff for the permission."),
+    "closed": (Unreachable, "The forum is closed for now."),
+    "rejected": (Rejected, "The forum turned this down."),
+}
+
+_ENGLISH = {
+    "locked": r"(?:topic|thread)\b[^.]{0,60}\b(?:locked|closed)",
+    "too_fast": r"so soon|too (?:quickly|fast|soon)|wait (?:at least )?\d+|seconds between",
+    "too_long": r"too long|maximum (?:allowed )?length|(?:no more than|at most) [\d,]+ char",
+    "not_allowed": r"not authori[sz]ed|not have (?:the )?(?:required )?permission|not (?:allowed|permitted)",
+    "blocked": r"\bbanned\b|captcha|image verification|confirmation code",
+    "not_found": r"not exist|not be found|no thread specified|invalid thread",
+    "closed": r"maintenance|currently (?:unavailable|closed|offline)",
+}
+_BY_STATUS = {401: "not_allowed", 403: "not_allowed", 404: "not_found", 410: "not_found"}
+_DEFAULT_WAIT = 15
+
+
+def diagnose(page: WebPage, profile: Profile, otherwise: str = "") -> ForumError | None:
+    """The error that this page stands for. `otherwise` is the meaning of a message that nothing explains."""
+    by_structure = (meaning for meaning, pick in profile.trouble.items() if pick.element(page.soup))
+    by_words = (
+        meaning for meaning, words in _ENGLISH.items() if re.search(words, page.message, re.IGNORECASE)
+    )
+    meaning = next(by_structure, "") or next(by_words, "") or _BY_STATUS.get(page.status)
+    if not meaning and (page.message or page.status >= 400):
+        meaning = otherwise
+    return error_for(meaning, page) if meaning else None
+
+
+def error_for(meaning: str, page: WebPage) -> ForumError:
+    kind, advice = MEANINGS[meaning]
+    if kind is TooFast:
+        # One second more, since some forums start the clock again at each refusal.
+        seconds = re.findall(r"\b\d{1,4}\b", page.message)
+        wait = timedelta(seconds=int(seconds[-1]) + 1 if seconds else _DEFAULT_WAIT)
+        return TooFast(advice + quoted(page), wait)
+    return kind(advice + quoted(page))
+
+
+def quoted(page: WebPage) -> str:
+    """The forum's own words, to end an error with."""
+    words = "".join(filter(str.isprintable, page.message))
+    if len(words) > 200:
+        words = words[:200].rpartition(" ")[0] + "…"
+    return f" It says: “{words}”" if words else ""
