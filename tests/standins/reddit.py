@@ -3,11 +3,8 @@
 import base64
 import string
 
-from markdown_it import MarkdownIt
+from tests.standins.server import MARKDOWN, Answer, StandIn, route
 
-from tests.standins.server import Answer, StandIn, route
-
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 LISTING_ENDS_AT = 1000
 
 

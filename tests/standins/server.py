@@ -16,20 +16,27 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs, urlsplit
+
+from markdown_it import MarkdownIt
 
 BOT = "dicebot"
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
 
 
 @dataclass(eq=False)
 class StoredThread:
     id: str
     title: str
-    board: str
+    board: str | None
     url: str = ""
     locked: bool = False
     private: bool = False  # the bot may not see it
+    members: list = field(default_factory=list)  # of a private conversation
     posts: list = field(default_factory=list)
+
+    def is_open_to(self, user):
+        return user in self.members if self.members else not self.private
 
     def by(self, author):
         return [post for post in self.posts if post.author == author and not post.deleted]
@@ -168,6 +175,13 @@ class StandIn:
         """Spoil the next requests whose path starts with `path`. With no status, hang up."""
         self._faults.append(Fault(method, path, Answer(status, body, headers or {}), after_storing, times))
 
+    def conversation(self, author, to, subject, text):
+        """For services where private messages form threads of their own."""
+        thread = self.start_thread(author, subject, text, board=None)
+        thread.members = [author, to]
+        self.user_id(to)
+        return thread
+
     def answer(self, request):
         with self.busy:
             self.requests.append(request)
@@ -192,12 +206,16 @@ class StandIn:
         return Answer(404, {"message": "Not Found"})
 
 
+def _fields(encoded):
+    return {name: values[0] if len(values) == 1 else values for name, values in parse_qs(encoded).items()}
+
+
 class _Handler(BaseHTTPRequestHandler):
     def serve(self):
         address = urlsplit(self.path)
         sent = self.rfile.read(int(self.headers.get("Content-Length") or 0)).decode()
-        body = json.loads(sent) if "json" in self.headers.get("Content-Type", "") else dict(parse_qsl(sent))
-        request = Request(self.command, address.path, dict(parse_qsl(address.query)), body, self.headers)
+        body = json.loads(sent) if "json" in self.headers.get("Content-Type", "") else _fields(sent)
+        request = Request(self.command, address.path, _fields(address.query), body, self.headers)
         answer = self.server.site.answer(request)
         if answer.status is None:
             return

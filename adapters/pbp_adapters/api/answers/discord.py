@@ -1,0 +1,56 @@
+"""Discord's messages, whose Markdown is its own."""
+
+import re
+from datetime import datetime
+
+from pbp_adapters.api.answers.shape import Json
+from pbp_adapters.markup.markdown import Markdown
+from pbp_adapters.posts import Post
+
+MARKUP = Markdown(
+    tables=False,
+    line_break="\n",
+    link="[{text}](<{url}>)",
+    small="-# {}",
+    mention="<@{id}>",
+    unwrap=(r"(?s)(?<!\\)\|\|(.{1,4000}?)\|\|", r"(?m)^-# ()"),
+)
+
+_WRITTEN = (0, 19)  # a message or a reply, and no notice of a pin or the like
+_THREAD_STARTER = 21
+_BODY = ("content", "attachments", "embeds", "components", "sticker_items", "poll", "message_snapshots")
+_TO_COMMONMARK = (
+    (r"(?s)(?<!\\)```.+?```", "`code`"),  # a fence needs no line of its own
+    (r"(?m)^[ \t]+", ""),  # indenting makes no code
+    (r"(?ms)^>>> .*", "> "),  # quotes all the rest
+    (r"(?m)^>(?! )", r"\\>"),
+    (r"(?m)^> .*", "\n> quote\n"),  # ends with its line
+    (r"<a?(:\w+:)\d+>", r"\1"),
+)
+
+
+def post_of(message: Json, channel_url: str, prefix: str = "") -> Post | None:
+    shown = (message.get("referenced_message") or message) if message["type"] == _THREAD_STARTER else message
+    if shown["type"] not in _WRITTEN:
+        return None
+    return Post(
+        id=prefix + message["id"],
+        author=shown["author"]["username"],
+        author_id=None if shown.get("webhook_id") else shown["author"]["id"],  # a webhook can take any name
+        text=own_words(shown),
+        url=f"{channel_url}/{message['id']}",
+        posted_at=datetime.fromisoformat(message["timestamp"]),
+    )
+
+
+def own_words(message: Json) -> str:
+    names = {user["id"]: user["username"] for user in message.get("mentions", ())}
+    text = re.sub(r"<@!?(\d+)>", lambda mention: f"@{names.get(mention[1], mention[1])}", message["content"])
+    for pattern, replacement in _TO_COMMONMARK:
+        text = re.sub(pattern, replacement, text)
+    return MARKUP.read(text)
+
+
+def is_blank(message: Json) -> bool:
+    """As every message is to a bot without the message content intent."""
+    return message["type"] in _WRITTEN and not any(map(message.get, _BODY))

@@ -1,0 +1,112 @@
+"""Discord's REST API: its rate limits, its errors and its permissions."""
+
+import time
+from datetime import timedelta
+from enum import IntFlag
+from functools import reduce
+from importlib.metadata import version
+from operator import or_
+from typing import Any
+
+from pbp_adapters.api.answers.shape import Json, quoted
+from pbp_adapters.api.base import accepted, error_body
+from pbp_adapters.errors import (
+    BadSettings,
+    Blocked,
+    ForumError,
+    LoginRefused,
+    NotAllowed,
+    NotFound,
+    Rejected,
+    ThreadLocked,
+    TooFast,
+    TooLong,
+)
+from pbp_adapters.forum import Settings
+from pbp_adapters.http import Session
+
+MAX_PAUSE = 5  # seconds that are simply waited for a route's allowance
+
+
+class Right(IntFlag):
+    ADMINISTRATOR = 1 << 3
+    VIEW_CHANNEL = 1 << 10
+    SEND_MESSAGES = 1 << 11
+    READ_MESSAGE_HISTORY = 1 << 16
+    MANAGE_THREADS = 1 << 34
+    SEND_MESSAGES_IN_THREADS = 1 << 38
+
+
+class Client:
+    def __init__(self, settings: Settings, site: str, token: str) -> None:
+        self._token = token.strip().removeprefix("Bot ")
+        self._spent_until: dict[tuple[str, str], float] = {}
+        self._http = Session(
+            settings,
+            {},
+            url=f"{site}/api/v10",
+            headers={"Authorization": f"Bot {self._token}"},
+            agent=f"DiscordBot (pbp, {version('pbp')})",
+        )
+
+    def get(self, path: str, **params: int) -> Json:
+        return self.call("GET", path, params=params)
+
+    def call(self, method: str, path: str, **options: Any) -> Json:
+        if not self._token:
+            raise BadSettings("Discord needs a bot's token, from the Bot page of its Developer Portal.")
+        wait = self._spent_until.pop((method, path), 0) - time.monotonic()
+        if wait > MAX_PAUSE:
+            self._spent_until[method, path] = time.monotonic() + wait
+            raise TooFast(f"Discord asks the bot to wait {wait:.0f} seconds.", timedelta(seconds=wait))
+        time.sleep(max(wait, 0))
+        response = self._http.request(method, path, **options)
+        if response.headers.get("X-RateLimit-Remaining") == "0":
+            reset_after = float(response.headers.get("X-RateLimit-Reset-After", 0))
+            self._spent_until[method, path] = time.monotonic() + reset_after
+        if response.status >= 400 and "code" in (error := error_body(response)):
+            raise _refusal(response.status, error)
+        return accepted(response)
+
+    def rights(self, channel: Json, user_id: str) -> Right:
+        """Its roles' rights, changed by the channel's rules for everyone, its roles and itself."""
+        guild = channel["guild_id"]
+        own = self.get(f"guilds/{guild}/members/{user_id}")["roles"]
+        roles = [role for role in self.get(f"guilds/{guild}/roles") if role["id"] in (guild, *own)]
+        rights = _union(roles, "permissions")
+        if rights & Right.ADMINISTRATOR:
+            return reduce(or_, Right)
+        for ids in ([guild], own, [user_id]):
+            rules = [rule for rule in channel.get("permission_overwrites", ()) if rule["id"] in ids]
+            rights = rights & ~_union(rules, "deny") | _union(rules, "allow")
+        return Right(rights)
+
+
+def _union(entries: list[Json], key: str) -> int:
+    return reduce(or_, (int(entry[key]) for entry in entries), 0)
+
+
+def _refusal(status: int, error: Json) -> ForumError:
+    said = f"Discord says {quoted(error.get('message', status))}."
+    match error["code"]:
+        case _ if status == 401:
+            return LoginRefused(
+                "Discord refused the token. Make a new one on the Bot page of its Developer Portal."
+            )
+        case 160005:
+            return ThreadLocked(
+                "The thread is locked. Ask a moderator to open it, or move the game to a new one."
+            )
+        case 50007 | 50278:
+            return NotAllowed(f"{said} They must allow direct messages from the server's members.")
+        case 50083:
+            return NotAllowed(f"{said} The next message opens it again.")
+        case 20016 | 20028 | 40003:
+            return TooFast(said)
+        case 40333:
+            return Blocked(said)
+        case 50035 if "MAX_LENGTH" in str(error.get("errors")):
+            return TooLong("A message on Discord holds 2,000 characters.")
+        case _ if status == 403:
+            return NotAllowed(f"{said} Ask the server's staff to let the bot view, read and write there.")
+    return NotFound(f"{said} Check the thread's link.") if status == 404 else Rejected(said)

@@ -1,0 +1,212 @@
+"""NodeBB, with a token or a member's password, or as a guest."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from html import unescape
+from itertools import count
+from typing import Any
+
+from pbp_adapters.api import addresses
+from pbp_adapters.api.answers.nodebb import MARKUP, message_of, sheet_of
+from pbp_adapters.api.answers.shape import Json, Sheet, quoted, reading, storing
+from pbp_adapters.api.base import PagedForum, accepted, error_body, locked
+from pbp_adapters.api.watch import Listed, Watch
+from pbp_adapters.errors import (
+    BadSettings,
+    Blocked,
+    ForumError,
+    LoginRefused,
+    NotAllowed,
+    Rejected,
+    ThreadLocked,
+    TooFast,
+    TooLong,
+)
+from pbp_adapters.forum import Settings, Traits
+from pbp_adapters.http import Response, Session
+from pbp_adapters.posts import Account, Post, Sent, Thread
+
+MAX_CHAT_LENGTH = 1000
+ENGLISH = {"lang": "en-GB"}  # every refusal is a 400, and only its words tell them apart
+
+
+@dataclass(frozen=True, kw_only=True)
+class NodeBBSettings(Settings):
+    token: str = field(default="", repr=False)  # made by an admin, in place of the password
+
+
+class NodeBB(PagedForum):
+    settings_type = NodeBBSettings
+    settings: NodeBBSettings
+    markup = MARKUP
+    usual_traits = Traits(
+        max_length=32_767, private_messages=True, max_whisper_length=MAX_CHAT_LENGTH, edits=True
+    )
+
+    def __init__(self, settings: NodeBBSettings, memory: MutableMapping[str, str]) -> None:
+        super().__init__(settings, memory)
+        self._is_member = bool(settings.token or settings.password)
+        self._refusal: LoginRefused | None = None
+        self._watch = Watch()
+        bearer = {"Authorization": f"Bearer {settings.token}"} if settings.token else {}
+        self._http = Session(settings, memory if settings.password and not bearer else {}, headers=bearer)
+
+    def thread(self, address: str) -> Thread:
+        match = addresses.parse(address, addresses.NODEBB, site=self.site, example="/topic/123/the-title")
+        return Thread(match["id"], f"{self.site}/topic/{match['id']}")
+
+    def _identify(self) -> Account:
+        if not self._is_member:
+            raise BadSettings("To post on NodeBB, the bot needs a username and password, or a token.")
+        if self._refusal:
+            raise self._refusal
+        if not self.settings.token:
+            self._log_in()
+        response = self._send("GET", "api/self")
+        if response.status in (401, 403):
+            raise LoginRefused(f"{self.site} refused the token or the login. Check it with an admin.")
+        me = accepted(response)
+        return Account(str(me["uid"]), unescape(me["username"]))
+
+    def _log_in(self) -> None:
+        if self.memory.get("logged in as") != self.settings.username:
+            self._http.forget_cookies()
+        config = accepted(self._send("GET", "api/config"))
+        self._http.headers["x-csrf-token"] = str(config["csrf_token"])
+        if config["loggedIn"]:
+            return
+        login = {"username": self.settings.username, "password": self.settings.password}
+        response = self._send("POST", "api/v3/utilities/login", json=login, stores=False)
+        if response.status in (400, 401, 403):
+            self._refusal = LoginRefused(
+                f"{self.site} refused the login: {_said(response)}. Check the username and password. "
+                "If it wants a CAPTCHA or a second factor, ask an admin for a token."
+            )
+            raise self._refusal
+        accepted(response)
+        self.memory["logged in as"] = self.settings.username
+        self._http.headers["x-csrf-token"] = str(accepted(self._send("GET", "api/config"))["csrf_token"])
+
+    def _send(self, method: str, path: str, params: Mapping[str, object] = {}, **options: Any) -> Response:
+        if self.settings.token:
+            self._http.forget_cookies()  # with a cookie, NodeBB ignores the token and wants a CSRF header
+        return self._http.request(method, path, params=ENGLISH | dict(params), **options)
+
+    def _call(self, method: str, path: str, **options: Any) -> Json:
+        if self._is_member:
+            self.account()
+        response = self._send(method, path, **options)
+        # A lapsed session or a revoked token is not refused, but served as a guest.
+        if self._is_member and (
+            response.status in (401, 403) or error_body(response).get("loggedIn") is False
+        ):
+            self._account = None
+            self.account()
+            response = self._send(method, path, **options)
+        if response.status in (400, 403) and "status" in error_body(response):
+            raise _refusal(response)
+        answer = accepted(response)
+        return answer["response"] if path.startswith("api/v3/") else answer
+
+    def _sheet(self, thread: Thread, number: int) -> Sheet:
+        topic = self._call(
+            "GET", f"api/topic/{thread.id}", params={"page": number, "sort": "oldest_to_newest"}
+        )
+        self._remember_board(thread, topic["cid"])
+        return sheet_of(topic, self.site)
+
+    @reading()
+    def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
+        boards = self._boards(threads)
+        return self._watch.sweep(boards, self._recent(sorted(set(boards.values()))))
+
+    def _recent(self, categories: Sequence[str]) -> Iterator[list[Listed]]:
+        """Named, a category is listed even if the account ignores it."""
+        for number in count(1):
+            recent = self._call("GET", "api/recent", params={"cid": categories, "page": number})
+            yield [(str(topic["tid"]), topic["lastposttime"]) for topic in recent["topics"]]
+            if number >= recent["pagination"]["pageCount"]:
+                return
+
+    def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
+        self.account()
+        with storing():
+            post = self._call("POST", f"api/v3/topics/{thread.id}", json={"content": self._fitting(text)})
+            return Sent(held=True) if post.get("queued") else Sent(str(post["pid"]))
+
+    @reading()
+    def check_reply(self, thread: Thread) -> None:
+        name = self.account().name
+        topic = self._call("GET", f"api/topic/{thread.id}")
+        if topic["locked"] and not topic["privileges"].get("isAdminOrMod"):
+            raise locked(thread)
+        if not topic["privileges"]["topics:reply"]:
+            raise NotAllowed(
+                f"{name} may not reply in {thread.url}. Ask the staff for that right in its category."
+            )
+
+    @reading()
+    def edit(self, thread: Thread, post_id: str, text: str) -> None:
+        if self._call("PUT", f"api/v3/posts/{post_id}", json={"content": self._fitting(text)}).get("queued"):
+            raise NotAllowed(
+                "The edit waits for a moderator. Ask the staff to exempt the bot from the post queue."
+            )
+
+    @reading()
+    def inbox(self, known: Collection[str]) -> Sequence[Post]:
+        if not self._is_member:
+            return ()
+        stamps = {
+            str(room["roomId"]): room["teaser"]["timestamp"] for room in self._rooms() if room.get("teaser")
+        }
+        return self._new_mail(stamps, self._messages, known)
+
+    def _rooms(self) -> list[Json]:
+        rooms = self._call("GET", "api/v3/chats", params={"perPage": 100})["rooms"]
+        return [room for room in rooms if not room.get("public")]
+
+    def _messages(self, room_id: str) -> list[Post]:
+        messages = self._call("GET", f"api/v3/chats/{room_id}/messages")["messages"]
+        return [
+            message_of(message) for message in messages if not message["system"] and not message["deleted"]
+        ]
+
+    def whisper(self, to: Account, subject: str, text: str) -> Sent:
+        self.account()
+        path = f"api/v3/chats/{self._room_with(to)}"
+        with storing():
+            message = self._call(
+                "POST", path, json={"message": self._under_subject(subject, text, MAX_CHAT_LENGTH)}
+            )
+            return Sent(f"chat-{message['messageId']}")
+
+    @reading()
+    def _room_with(self, to: Account) -> str:
+        """One that nobody else is in."""
+        for room in self._rooms():
+            if room["userCount"] == 2 and [str(user["uid"]) for user in room["users"]] == [to.id]:
+                return str(room["roomId"])
+        return str(self._call("POST", "api/v3/chats", json={"uids": [to.id]}, stores=False)["roomId"])
+
+
+def _said(response: Response) -> str:
+    status = error_body(response).get("status")
+    return quoted(status["message"] if status else response.content.decode(errors="replace").strip("[]"))
+
+
+def _refusal(response: Response) -> ForumError:
+    said = f"NodeBB says {_said(response)}"
+    if re.search("once every|to wait|already posting|too many messages", said):
+        wait = re.search(r"(\d+) (second|minute)", said)
+        return TooFast(said, timedelta(**{f"{wait[2]}s": int(wait[1])}) if wait else None)
+    if "Topic locked" in said:
+        return ThreadLocked("The topic is locked. Ask the staff to open it, or move the game to a new one.")
+    if re.search("shorter post|be longer than", said):
+        return TooLong(said)
+    if "banned" in said:
+        return Blocked(said)
+    if response.status == 403:
+        return NotAllowed(f"{said} Ask the staff for that right.")
+    return Rejected(said)

@@ -1,0 +1,186 @@
+"""XenForo 2's REST API. Without a key, the scraper's `xenforo` serves."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+from itertools import count
+from typing import Any
+
+from pbp_adapters.api import addresses
+from pbp_adapters.api.answers.shape import Json, Sheet, quoted, reading, storing
+from pbp_adapters.api.base import PagedForum, accepted, error_body, last_two_sheets, locked
+from pbp_adapters.api.watch import Listed, Watch
+from pbp_adapters.errors import (
+    BadSettings,
+    ForumError,
+    LoginRefused,
+    NotAllowed,
+    NotFound,
+    Rejected,
+    TooFast,
+    TooLong,
+)
+from pbp_adapters.forum import Settings, Traits
+from pbp_adapters.http import Session
+from pbp_adapters.markup.bbcode import BBCode
+from pbp_adapters.posts import Account, Post, Sent, Thread
+
+MARKUP = BBCode(
+    strike="[s]{}[/s]",
+    tables=True,
+    header_cell="[th]{}[/th]",
+    fold='[spoiler="{title}"]{body}[/spoiler]',
+    mention="[user={id}]{text}[/user]",
+    code="[icode]{}[/icode]",
+    literal="[plain]{}[/plain]",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class XenForoSettings(Settings):
+    api_key: str = field(default="", repr=False)
+    user_id: int | None = None  # the bot's, if the key is a super user's
+
+
+class XenForo(PagedForum):
+    settings_type = XenForoSettings
+    settings: XenForoSettings
+    markup = MARKUP
+    usual_traits = Traits(max_length=10_000, private_messages=True, edits=True)
+
+    def __init__(self, settings: XenForoSettings, memory: MutableMapping[str, str]) -> None:
+        super().__init__(settings, memory)
+        user = {"XF-Api-User": str(settings.user_id)} if settings.user_id else {}
+        self._http = Session(settings, {}, headers={"XF-Api-Key": settings.api_key, **user})
+        self._watch = Watch()
+
+    def thread(self, address: str) -> Thread:
+        match = addresses.parse(address, addresses.XENFORO, site=self.site, example="/threads/the-title.123/")
+        return Thread(match["id"], f"{self.site}/index.php?threads/{match['id']}/")
+
+    def _identify(self) -> Account:
+        me = self._call("GET", "me/")["me"]
+        if not me["user_id"]:
+            raise LoginRefused(
+                "That XenForo key acts as a guest. Ask for a user key, or give the bot's user_id."
+            )
+        return Account(str(me["user_id"]), me["username"])
+
+    def _call(self, method: str, path: str, **options: Any) -> Json:
+        if not self.settings.api_key:
+            raise BadSettings('XenForo’s API needs an api_key. With only a password, use kind = "xenforo".')
+        response = self._http.request(method, f"api/{path}", **options)
+        if response.status >= 400 and (errors := error_body(response).get("errors")):
+            raise _refusal(response.status, errors[0]["code"], errors[0]["message"])
+        return accepted(response)
+
+    def _sheet(self, thread: Thread, number: int) -> Sheet:
+        answer = self._call("GET", f"threads/{thread.id}/", params={"with_posts": 1, "page": number})
+        self._remember_board(thread, answer["thread"]["node_id"])
+        # Staff also see what was deleted, and anyone their own posts that wait for approval.
+        shown = (post for post in answer["posts"] if post["message_state"] == "visible")
+        posts = tuple(_post(post, str(post["post_id"]), post["post_date"]) for post in shown)
+        return Sheet(
+            posts=posts,
+            number=number,
+            count=answer["pagination"]["last_page"],
+            title=answer["thread"]["title"],
+        )
+
+    @reading()
+    def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
+        """Staff can keep a forum out of the list, so only those that have shown up in it are vouched for."""
+        boards = self._boards(threads)
+        before = set(json.loads(self.memory.get("listed forums", "[]")))
+        listed = set(before)
+        tokens = self._watch.sweep(boards, self._latest(listed))
+        if listed != before:
+            self.memory["listed forums"] = json.dumps(sorted(listed))
+        return {thread_id: token for thread_id, token in tokens.items() if boards[thread_id] in listed}
+
+    def _latest(self, forums_seen: set[str]) -> Iterator[list[Listed]]:
+        for number in count(1):
+            newest_first = {"order": "last_post_date", "direction": "desc", "page": number}
+            answer = self._call("GET", "threads/", params=newest_first)
+            forums_seen.update(str(thread["node_id"]) for thread in answer["threads"])
+            yield [(str(thread["thread_id"]), thread["last_post_id"]) for thread in answer["threads"]]
+            if number >= answer["pagination"]["last_page"]:
+                return
+
+    def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
+        self.account()
+        try:
+            with storing():
+                form = {"thread_id": thread.id, "message": self._fitting(text)}
+                post = self._call("POST", "posts/", data=form)["post"]
+                return Sent(str(post["post_id"]), held=post["message_state"] == "moderated")
+        except NotAllowed:
+            self.check_reply(thread)
+            raise
+
+    @reading()
+    def check_reply(self, thread: Thread) -> None:
+        name = self.account().name
+        state = self._call("GET", f"threads/{thread.id}/")["thread"]
+        if not state["can_reply"]:
+            if not state["discussion_open"]:
+                raise locked(thread)
+            raise NotAllowed(
+                f"{name} may not reply in {thread.url} Ask the staff for that right in its forum."
+            )
+
+    @reading()
+    def edit(self, thread: Thread, post_id: str, text: str) -> None:
+        self._call("POST", f"posts/{post_id}/", data={"message": self._fitting(text)}, stores=False)
+
+    @reading()
+    def inbox(self, known: Collection[str]) -> Sequence[Post]:
+        conversations = self._call("GET", "conversations/")["conversations"]
+        stamps = {str(each["conversation_id"]): each["last_message_id"] for each in conversations}
+        return self._new_mail(stamps, lambda key: last_two_sheets(partial(self._messages, key)), known)
+
+    def _messages(self, conversation_id: str, number: int) -> Sheet:
+        answer = self._call("GET", f"conversations/{conversation_id}/messages", params={"page": number})
+        posts = tuple(
+            _post(each, f"pm-{each['message_id']}", each["message_date"]) for each in answer["messages"]
+        )
+        return Sheet(posts=posts, number=number, count=answer["pagination"]["last_page"])
+
+    def whisper(self, to: Account, subject: str, text: str) -> Sent:
+        self.account()
+        form = {"recipient_ids[]": to.id, "title": subject[:100], "message": self._fitting(text)}
+        with storing():
+            return Sent(
+                f"pm-{self._call('POST', 'conversations/', data=form)['conversation']['first_message_id']}"
+            )
+
+
+def _post(post: Json, post_id: str, time: int) -> Post:
+    return Post(
+        id=post_id,
+        author=post["username"],
+        author_id=str(post["user_id"]) if post["user_id"] else None,
+        text=MARKUP.read(post["message"]),
+        url=post.get("view_url", ""),
+        posted_at=datetime.fromtimestamp(time, UTC),
+        html=post.get("message_parsed", ""),
+    )
+
+
+def _refusal(status: int, code: str, message: str) -> ForumError:
+    """Messages are translated, and codes are not."""
+    said = f"XenForo says {quoted(message)}"
+    if "scope" in code:
+        return NotAllowed(f"{said} The key needs to read and write threads and conversations.")
+    if status == 401 or "api_key" in code:
+        return LoginRefused(f"{said} Check the api_key.")
+    if status == 404 or code == "invalid_page":
+        return NotFound(said)
+    if re.search("must_wait|flood", code):
+        return TooFast(said)
+    if re.search(r"no_more_than_x_characters", code):
+        return TooLong(said)
+    return NotAllowed(said) if status == 403 else Rejected(said)
