@@ -1,5 +1,6 @@
 """The command line. Command NAME is the function NAME of the module NAME in this package."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -7,10 +8,25 @@ from importlib import import_module
 
 from pbp.errors import Failure
 
-COMMANDS = ("demo", "check", "run", "roll", "odds", "play", "scan", "log", "export", "verify", "outbox", "restart")
+COMMANDS = (
+    "demo",
+    "check",
+    "run",
+    "roll",
+    "odds",
+    "play",
+    "scan",
+    "log",
+    "export",
+    "verify",
+    "outbox",
+    "restart",
+)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has → and −
     try:
         _dispatch(sys.argv[1:])
     except Failure as failure:

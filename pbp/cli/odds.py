@@ -15,7 +15,7 @@ __all__ = ["CONTEXT", "odds"]
 
 _ROWS = 40
 _BAR = 40
-_RARE = Fraction(1, 10_000)
+_RARE = Fraction(1, 1000)
 
 
 def odds(expression: Expression, dialect: Dialect = "standard", as_json: Json = False) -> None:

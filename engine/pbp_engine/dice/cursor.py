@@ -26,8 +26,8 @@ _EATEN_EIGHT = re.compile(r"(?<=[-+*/(,d\d])( ?)(?:😎|:cool:|:sunglasses:)", r
 def tidy(text: str) -> str:
     """Notation as it was meant, before an editor or a forum had it."""
     text = clean(text)
-    while "[/" in text and (bare := _BBCODE.sub(r"\2", text)) != text:
-        text = bare
+    for _ in range(min(text.count("[/"), 4)):  # bold in italic in colour, and so on
+        text = _BBCODE.sub(r"\2", text)
     if "*" in text or "_" in text or "`" in text:
         text = _EMPHASIS.sub(lambda marked: marked[2] or marked[4], text)
     if "(" in text and (unclosed := text.count("(") - text.count(")")) > 0:

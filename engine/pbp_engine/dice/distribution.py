@@ -8,7 +8,7 @@ from math import ceil, comb, log
 from operator import add
 from typing import Any, TypeAlias
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 
 from pbp_engine.dice.errors import DiceError, quoted
 from pbp_engine.dice.modifiers import AddOne, Clamp, Explode, Failure, Keep, Modifier, Reroll, Success, Unique
@@ -19,6 +19,7 @@ from pbp_engine.dice.tree import FUNCTIONS, Call, Chain, Constant, Group, Negati
 MAX_STEPS = 1_000_000  # a step is about the work of adding one outcome to another
 # A die's explosions are followed until the chance of another is below this.
 NEGLIGIBLE = 1e-9
+_POOL_FACES = 150  # icepool's pools recurse once for each face
 _CALL = 10  # steps that it takes to put an outcome through a function
 
 Chances: TypeAlias = icepool.Die[Any]  # of numbers, or of hands
@@ -86,7 +87,8 @@ class Reckoner:
             worth = self._mapped(lambda hand: _worth(hand, rest), one)
             return self._repeated(add, worth, term.count, 0)
         keeps = [modifier for modifier in rest if modifier.turn <= Keep.turn]
-        if all(_takes_an_end(keep) for keep in keeps) and all(len(hand) == 1 for hand in one):
+        single = len(one) <= _POOL_FACES and all(len(hand) == 1 for hand in one)
+        if single and all(map(_takes_an_end, keeps)):
             return self._ranked(term.count, one.marginals[0], keeps, rest)
         return self._mapped(lambda hand: _worth(hand, rest), self._hands(term, one, rest))
 

@@ -40,7 +40,7 @@ def end_of_label(cursor: Cursor) -> int:
     end = cursor.text.find(";", cursor.at)
     while end > cursor.at and cursor.text[cursor.at : end].strip():
         rest = cursor.text[end + 1 :].lstrip()
-        if rest.startswith("@") or _DICE_LIKE.match(rest):
+        if rest[:1] in ("", "@") or _DICE_LIKE.match(rest):
             break
         end = cursor.text.find(";", end + 1)
     return len(cursor.text) if end < 0 else end

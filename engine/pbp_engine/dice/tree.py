@@ -98,7 +98,12 @@ class Term(Node):
     def roll(self, throw: Throw) -> Number:
         pool = throw.draw(self.shape, self.count)
         throw.pools.append(pool)
-        return _modified(pool, self.modifiers, self.shape, throw)
+        if self.modifiers:
+            return _modified(pool, self.modifiers, self.shape, throw)
+        total = 0
+        for die in pool:  # quicker than sum, for so few
+            total += die.value
+        return total
 
     def pieces(self, pools: Pools) -> list[Piece]:
         signed = self.shape.faces[0] < 0
