@@ -1,0 +1,54 @@
+"""Questions about the game, and about the verbs themselves."""
+
+from pbp_engine.commands.args import Args
+from pbp_engine.commands.perform import macros_of, unknown_verb
+from pbp_engine.commands.verb import Verb, verb
+from pbp_engine.report import Strong, Title, Typed
+from pbp_engine.table.scene import Scene
+from pbp_engine.table.summary import summary
+from pbp_engine.table.wording import echo, joined, listed
+
+
+@verb("status", kind="question")
+def status(scene: Scene, args: Args) -> None:
+    """Show how everyone stands, whose turn it is, and the deadline."""
+    scene.show(summary(scene.table))
+
+
+@verb("help [VERB]", kind="question", example="help roll")
+def help_(scene: Scene, args: Args) -> None:
+    """List the verbs, or explain one."""
+    rules = scene.table.rules
+    word = next(iter(args.words()), "").casefold().lstrip("!")
+    if not word:
+        _overview(scene)
+    elif word in rules.verbs:
+        _explain(scene, rules.verbs[word])
+    elif command := macros_of(scene.table, scene.seat).get(word):
+        scene.say(Strong(word), " is your macro for ", echo(command, 400), ".")
+    else:
+        raise unknown_verb(scene, word)
+
+
+def _overview(scene: Scene) -> None:
+    rules = scene.table.rules
+    own = [
+        each for each in rules.system.verbs if each.play.__module__.split(".")[:2] != __name__.split(".")[:2]
+    ]
+    scene.show([Title(f"{rules.system.title}: what you can type")])
+    scene.say("To begin: ", Typed(rules.system.example))
+    for each in sorted(own, key=lambda each: each.gm):
+        scene.say(Typed(each.usages[0]), " GM: " if each.gm else " ", each.about.partition("\n")[0])
+    for title, gm in (("Anyone", False), ("The GM", True)):
+        names = [name for name, each in rules.verbs.items() if each.gm == gm and each not in own]
+        scene.say(Strong(f"{title}: "), joined(names, ", "), ".")
+    scene.say("For more on any of them, type ", Typed("help VERB"), ".")
+
+
+def _explain(scene: Scene, explained: Verb) -> None:
+    scene.say(listed(map(Typed, explained.usages), "or"))
+    notes = ["It counts as your action."] * (explained.kind == "action") + ["For GMs only."] * explained.gm
+    scene.say(" ".join([*explained.about.split(), *notes]))
+    example = scene.table.rules.system.example if explained.name == "join" else explained.example
+    if example:
+        scene.say("For example: ", Typed(example))

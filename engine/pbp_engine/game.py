@@ -1,0 +1,91 @@
+"""A game, as the bot and the script runner use it: posts and time go in, events come out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from pbp_engine.commands.posts import answers, play_post
+from pbp_engine.play import Event, Host, Posting, State, Tag
+from pbp_engine.report import Report
+from pbp_engine.rules import Rules
+from pbp_engine.table.dues import mark_shown, next_due
+from pbp_engine.table.entry import report_of
+from pbp_engine.table.options import BadOption
+from pbp_engine.table.store import Store
+from pbp_engine.table.summary import summary
+from pbp_engine.table.table import Table
+from pbp_engine.views import SheetView, TurnView, sheet_view, turn_view
+
+__all__ = ["BadOption", "Game", "Rules", "SheetView", "TurnView"]
+
+# Looking at a game needs no clock.
+_WHENEVER = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Game:
+    """A call's events must be in the host's ledger before the next. One that raises changes nothing."""
+
+    def __init__(self, rules: Rules, state: State, host: Host) -> None:
+        self.rules = rules
+        self._store = Store(state)
+        self._host = host
+
+    @property
+    def state(self) -> State:
+        return self._store.snapshot()
+
+    def play(self, posting: Posting, now: datetime) -> list[Event]:
+        with self._changing(now) as table:
+            play_post(table, posting)
+        return table.events
+
+    @property
+    def due(self) -> datetime | None:
+        """When `advance` will next have something to do."""
+        due = next_due(self._look())
+        return due.at if due else None
+
+    def advance(self, until: datetime, now: datetime) -> list[Event]:
+        """Play what falls due at or before `until`. New deadlines run from `now`."""
+        with self._changing(now) as table:
+            while (due := next_due(table)) and due.at <= until:
+                table.at = due.at
+                due.play()
+        return table.events
+
+    def announced(self, entry: int, at: datetime) -> list[Event]:
+        """The thread had been shown everything up to this ledger entry at this time."""
+        with self._changing(at) as table:
+            mark_shown(table, entry)
+        return table.events
+
+    def is_live(self, tag: Tag, seat: int) -> bool:
+        return answers(self._look(), tag, seat)
+
+    def status(self) -> Report:
+        """The summary, for the status post. It calls on nobody, and changes only when the game does."""
+        return report_of(summary(self._look()))
+
+    def turn(self, *, hidden: bool = False) -> TurnView:
+        return turn_view(self._look(), hidden=hidden)
+
+    def sheets(self, *, hidden: bool = False) -> list[SheetView]:
+        """Hidden NPCs are left out, unless asked for."""
+        return [sheet_view(character) for character in self._look().cast if hidden or not character.hidden]
+
+    @property
+    def gms(self) -> frozenset[int]:
+        """The seats of the GMs: those of the config, and those added in play."""
+        return self._look().gms
+
+    def _look(self) -> Table:
+        return Table(self.rules, self._store, self._host, _WHENEVER)
+
+    @contextmanager
+    def _changing(self, now: datetime) -> Iterator[Table]:
+        try:
+            yield Table(self.rules, self._store, self._host, now.astimezone(UTC))
+        except BaseException:
+            self._store.roll_back(0)
+            raise
+        self._store.commit()

@@ -1,0 +1,77 @@
+"""All that a game system needs, in one place. These names are public: see docs/writing-systems.md."""
+
+from pbp_engine.commands.args import Args
+from pbp_engine.commands.perform import run
+from pbp_engine.commands.shared import shared
+from pbp_engine.commands.verb import Verb, verb
+from pbp_engine.dice import Result
+from pbp_engine.report import Aside, Person, Strong, Title, Typed
+from pbp_engine.system import System, Values, write
+from pbp_engine.table.amend import Amendable
+from pbp_engine.table.characters import Character, Effect
+from pbp_engine.table.entry import Block
+from pbp_engine.table.options import Option
+from pbp_engine.table.phases import GM, PLAYERS, Phase, everyone, npcs, players
+from pbp_engine.table.rounds import open_phase
+from pbp_engine.table.scene import Scene
+from pbp_engine.table.slots import Slot
+from pbp_engine.table.table import Table
+from pbp_engine.table.values import Resource, Value, Words, show_value
+from pbp_engine.table.wording import (
+    Misread,
+    Piece,
+    Refused,
+    Waiting,
+    counted,
+    echo,
+    grid,
+    joined,
+    listed,
+    quote,
+)
+
+__all__ = [
+    "GM",
+    "PLAYERS",
+    "Amendable",
+    "Args",
+    "Aside",
+    "Block",
+    "Character",
+    "Effect",
+    "Misread",
+    "Option",
+    "Person",
+    "Phase",
+    "Piece",
+    "Refused",
+    "Resource",
+    "Result",
+    "Scene",
+    "Slot",
+    "Strong",
+    "System",
+    "Table",
+    "Title",
+    "Typed",
+    "Value",
+    "Values",
+    "Verb",
+    "Waiting",
+    "Words",
+    "counted",
+    "echo",
+    "everyone",
+    "grid",
+    "joined",
+    "listed",
+    "npcs",
+    "open_phase",
+    "players",
+    "quote",
+    "run",
+    "shared",
+    "show_value",
+    "verb",
+    "write",
+]

@@ -1,0 +1,18 @@
+"""Any game at all: the shared verbs, with whatever sheets the table likes."""
+
+from dataclasses import replace
+
+from pbp_engine.kit import Character, Option, System, shared
+
+OPEN_SHEETS = Option("open_sheets", False)
+
+
+class Freeform(System):
+    name = "freeform"
+    title = "Freeform"
+    options = (OPEN_SHEETS,)
+    # Players keep their own books. These verbs still refuse another player's character.
+    verbs = tuple(replace(shared(name), gm=False) for name in ("gain", "damage", "heal"))
+
+    def sheet_is_open(self, character: Character) -> bool:
+        return OPEN_SHEETS.of(character) or super().sheet_is_open(character)

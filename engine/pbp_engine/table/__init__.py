@@ -1,0 +1,1 @@
+"""Characters, resources, effects, tales and turns."""

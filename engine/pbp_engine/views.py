@@ -1,0 +1,59 @@
+"""A game as it stands, for those who only look."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from pbp_engine.report import Report
+from pbp_engine.table.characters import Character
+from pbp_engine.table.clock import PAUSED, PHASE_CLOCK
+from pbp_engine.table.entry import report_of
+from pbp_engine.table.phases import awaited
+from pbp_engine.table.summary import show_effect
+from pbp_engine.table.table import Table
+from pbp_engine.table.values import plain
+
+
+@dataclass(frozen=True)
+class TurnView:
+    tale: str | None
+    round: int | None
+    phase: str | None
+    in_combat: bool
+    waiting: tuple[str, ...]  # sorted names
+    deadline: datetime | None
+    paused: bool
+
+
+@dataclass(frozen=True)
+class SheetView:
+    name: str
+    seat: int | None  # None: an NPC
+    hidden: bool
+    away: bool
+    unable: str | None
+    values: dict[str, bool | int | str]  # a resource gives its present value
+    effects: tuple[str, ...]
+    report: Report  # as the system lays it out
+
+
+def turn_view(table: Table, *, hidden: bool) -> TurnView:
+    tale, clock, paused = table.tale, PHASE_CLOCK.get(table), bool(PAUSED.get(table))
+    waiting = tuple(sorted(character.name for character in awaited(table) if hidden or not character.hidden))
+    deadline = clock.due if clock and not paused else None
+    return TurnView(
+        tale.title if tale else None, table.round, table.phase, table.in_combat, waiting, deadline, paused
+    )
+
+
+def sheet_view(character: Character) -> SheetView:
+    system = character.table.rules.system
+    return SheetView(
+        character.name,
+        character.seat,
+        character.hidden,
+        character.away,
+        character.unable,
+        {**{key: plain(value) for key, value in character.sheet.items()}, **system.derived(character)},
+        tuple(map(show_effect, character.effects)),
+        report_of(system.sheet(character), unveil=True),
+    )

@@ -1,0 +1,1 @@
+"""Playing a game from a file, with no forum and no database."""

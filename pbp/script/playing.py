@@ -1,0 +1,92 @@
+"""Playing a script's steps, and checking what each expects."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pbp.errors import Failure, Mistake
+from pbp.script.memory import MemoryGame, WrongFaces
+from pbp.script.plain import plain_text
+from pbp.script.reading import Step, read_script
+from pbp_engine.play import Event
+from pbp_engine.text import nearest
+
+
+@dataclass(frozen=True)
+class Played:
+    step: Step
+    public: list[tuple[int, str]]  # an entry's number, and its text
+    private: list[tuple[str, str]]  # to whom, and what
+    facts: dict[str, object]
+
+
+def play_script(path: Path) -> Iterator[Played]:
+    """Each step as it is played. After one whose expectations do not hold, it raises `Failure`."""
+    script = read_script(path)
+    table = MemoryGame(script.rules, script.gms)
+    for step in script.steps:
+        if step.by:
+            table.seat(step.by)
+    for step in script.steps:
+        played = _play(table, step)
+        yield played
+        if problem := next(_problems(played), None):
+            raise Failure(f"{step.place}: {problem}")
+        if table.faces:
+            raise Mistake(f"{step.place}: too many faces: {table.faces} were not rolled.")
+
+
+def _play(table: MemoryGame, step: Step) -> Played:
+    first = table.next_entry
+    table.faces = None if step.faces is None else list(step.faces)
+    try:
+        events = table.wait(step.after) if step.after else []
+        if step.by:
+            events += table.post(step.by, step.text or "", private=step.private)
+    except WrongFaces as error:
+        raise Mistake(f"{step.place}: {error}.") from None
+    public = [(first + index, plain_text(e.report, table)) for index, e in enumerate(events) if e.report]
+    private = [
+        (table.accounts[seat - 1], plain_text(whisper.report, table))
+        for event in events
+        for whisper in event.whispers
+        for seat in whisper.seats
+    ]
+    return Played(step, public, private, facts_of(table, events))
+
+
+def facts_of(table: MemoryGame, events: Sequence[Event]) -> dict[str, object]:
+    """What holds after a step that gave these events."""
+    results = [event for event in events if event.total is not None or event.outcome is not None]
+    turn = table.game.turn(hidden=True)
+    sheets = table.game.sheets(hidden=True)
+    return {
+        **{f"{sheet.name}.{key}": value for sheet in sheets for key, value in sheet.values.items()},
+        "ok": all(event.ok for event in events),
+        "total": results[-1].total if results else None,
+        "outcome": results[-1].outcome if results else None,
+        "turn.round": turn.round,
+        "turn.phase": turn.phase,
+        "turn.waiting": list(turn.waiting),
+        "turn.paused": turn.paused,
+    }
+
+
+def _problems(played: Played) -> Iterator[str]:
+    step, facts = played.step, {key.casefold(): value for key, value in played.facts.items()}
+    for key, wanted in step.expect.items():
+        if key.casefold() not in facts:
+            near = nearest(key, played.facts)
+            yield f"there is no fact {key}." + (f" Did you mean {near}?" if near else "")
+        elif (found := _written(facts[key.casefold()])) != _written(wanted):
+            yield f"expected {key} = {_written(wanted)}, but it is {found}."
+    public = "\n".join(text for _, text in played.public)
+    private = "\n".join(text for _, text in played.private)
+    yield from (f"the reply does not say {_written(text)}." for text in step.says if text not in public)
+    yield from (f"the reply says {_written(text)}." for text in step.says_not if text in public)
+    yield from (f"no private message says {_written(text)}." for text in step.whispers if text not in private)
+
+
+def _written(value: object) -> str:
+    return "nothing" if value is None else json.dumps(value, ensure_ascii=False, default=str)
