@@ -14,21 +14,6 @@ def site():
         yield site
 
 
-@pytest.fixture
-def game(site):
-    return site.start_thread()
-
-
-@pytest.fixture
-def bot(site):
-    return connect(site.settings())
-
-
-@pytest.fixture
-def thread(bot, game):
-    return bot.thread(game.url)
-
-
 @pytest.fixture(autouse=True)
 def no_pause_before_praw_retries(monkeypatch):
     monkeypatch.setattr("prawcore.sessions.random.random", lambda: 0)

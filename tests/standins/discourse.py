@@ -57,7 +57,7 @@ class DiscourseStandIn(StandIn):
     def topic(self, request, topic_id):
         thread = self.visible(topic_id, request.user)
         stream = [post for post in thread.posts if not post.deleted]
-        page, last = int(request.query.get("page", 1)), ceil(len(stream) / CHUNK)
+        page, last = int(request.query.get("page", 1)), max(1, ceil(len(stream) / CHUNK))
         if page > last and self.redirects_past_the_end:
             return Answer(301, "", {"Location": f"/t/{topic_id}.json?page={last}"})
         if page > last:

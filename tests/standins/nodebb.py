@@ -52,7 +52,8 @@ class NodeBBStandIn(StandIn):
         good = session in self.sessions and request.headers.get("x-csrf-token") == f"csrf-{session}"
         if request.method != "GET" and not good:
             raise Answer(403, "Forbidden")
-        return self.sessions.get(session)
+        is_search_engine = "bot" in request.headers["User-Agent"].lower()
+        return None if is_search_engine else self.sessions.get(session)
 
     @route("GET", "/api/config")
     def config(self, request):

@@ -93,21 +93,23 @@ class PagedForum(ApiForum):
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
         read = partial(self._sheet, thread)
         sheet = _existing(read, int(cursor or 1))
-        first = last = number = min(sheet.number, sheet.count)
+        count = sheet.count
+        first = last = number = min(sheet.number, count)
         # A page that holds only hidden posts is joined to its neighbour.
         while not sheet.posts and first > 1:
             sheet = read(first := first - 1)
-        while not sheet.posts and last < sheet.count:
+        while not sheet.posts and last < count:
             sheet = read(last := last + 1)
+            count = sheet.count
         if not sheet.posts:
             raise Unreadable(f"{thread.url} shows no posts.")
         return Page(
             posts=sheet.posts,
             cursor=str(number),
-            next=str(last + 1) if last < sheet.count else None,
+            next=str(last + 1) if last < count else None,
             previous=str(first - 1) if first > 1 else None,
             title=sheet.title,
-            page_count=sheet.count,
+            page_count=count,
         )
 
 

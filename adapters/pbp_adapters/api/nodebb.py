@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, MutableMapping, Seque
 from dataclasses import dataclass, field
 from datetime import timedelta
 from html import unescape
+from importlib.metadata import version
 from itertools import count
 from typing import Any
 
@@ -50,8 +51,14 @@ class NodeBB(PagedForum):
         self._is_member = bool(settings.token or settings.password)
         self._refusal: LoginRefused | None = None
         self._watch = Watch()
-        bearer = {"Authorization": f"Bearer {settings.token}"} if settings.token else {}
-        self._http = Session(settings, memory if settings.password and not bearer else {}, headers=bearer)
+        if settings.token:
+            self._http = Session(settings, {}, headers={"Authorization": f"Bearer {settings.token}"})
+        else:
+            # NodeBB takes any agent with "bot" in its name for a search engine, which it keeps no login for.
+            agent = {"User-Agent": f"pbp/{version('pbp')} (automated play-by-post dice roller)"}
+            self._http = (
+                Session(settings, memory, headers=agent) if settings.password else Session(settings, {})
+            )
 
     def thread(self, address: str) -> Thread:
         match = addresses.parse(address, addresses.NODEBB, site=self.site, example="/topic/123/the-title")
@@ -66,7 +73,7 @@ class NodeBB(PagedForum):
             self._log_in()
         response = self._send("GET", "api/self")
         if response.status in (401, 403):
-            raise LoginRefused(f"{self.site} refused the token or the login. Check it with an admin.")
+            raise LoginRefused(f"{self.site} takes the bot for a guest. Ask an admin for a new token.")
         me = accepted(response)
         return Account(str(me["uid"]), unescape(me["username"]))
 

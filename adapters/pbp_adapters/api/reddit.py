@@ -17,7 +17,7 @@ from pbp_adapters.api.answers.shape import Json, reading, storing
 from pbp_adapters.api.base import ApiForum, locked
 from pbp_adapters.api.reddit_client import CLOSING, Client, ParentGone
 from pbp_adapters.api.watch import MAX_PAGES, Watch
-from pbp_adapters.errors import BadSettings, NotAllowed, ThreadLocked, Unreadable
+from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, ThreadLocked, Unreadable
 from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
@@ -174,7 +174,10 @@ class Reddit(ApiForum):
                 [(thing["data"]["link_id"].removeprefix("t3_"), serial(thing)) for thing in comments]
                 for comments in self._listing(some)
             )
-            tokens |= self._watch.sweep({key: board for key, board in boards.items() if board in some}, pages)
+            with suppress(NotAllowed, NotFound):  # reading the thread will tell what is wrong
+                tokens |= self._watch.sweep(
+                    {key: name for key, name in boards.items() if name in some}, pages
+                )
         return tokens
 
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:

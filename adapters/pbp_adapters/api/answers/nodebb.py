@@ -1,5 +1,6 @@
 """A NodeBB topic, and its chats."""
 
+import re
 from datetime import UTC, datetime
 from html import unescape
 from urllib.parse import quote
@@ -9,9 +10,18 @@ from pbp_adapters.markup.html import Html
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
 
-MARKUP = Markdown(mention="@{slug}")
 
-_RENDERED = Html(from_markdown=True, leave_out=".link-preview")
+class _Markdown(Markdown):
+    def _defused(self, text: str) -> str:
+        """The emoji plugin has more smilies than most, and one of them ends a list of dice: `(3, 8)`."""
+        return re.sub(
+            r"(?<!\S)(?:[8=](?=-?\))|[cCD()>](?=:)|<(?=3))", rf"\g<0>{self.breaker}", super()._defused(text)
+        )
+
+
+MARKUP = _Markdown(mention="@{slug}")
+
+_RENDERED = Html(from_markdown=True, leave_out=".link-preview", smilies={"1f60e": "8)", "2764": "<3"})
 
 
 def sheet_of(topic: Json, site: str = "") -> Sheet:
