@@ -84,7 +84,7 @@ class Scene:
         """The character that is acting. Refuses if there is none."""
         if character := self.character:
             return character
-        verb = self.args.verb.name if self.args else "COMMAND"
+        verb = self.args.verb.name if self.args is not None else "COMMAND"
         if own := self.table.played_by(self.seat):
             raise Refused("Which of your characters? Type ", Typed(f"as {own[0].typed} {verb} …"), ".")
         if self.is_gm:
@@ -94,7 +94,7 @@ class Scene:
     @property
     def label(self) -> str:
         """The player's label, from the tag or after `#`."""
-        return (self.args.label if self.args else "") or self.tag_label
+        return (self.args.label if self.args is not None else "") or self.tag_label
 
     def require_gm(self, what: str = "do that") -> None:
         if not self.is_gm:
@@ -198,7 +198,7 @@ class Scene:
 
     def drawing(self, by: Character | None = None) -> Entry:
         """The entry whose dice a roll takes. Nothing is drawn for a command that has words left unread."""
-        if self.args:
+        if self.args is not None:
             self.args.done()
         if self.rehearsing or self.sealing:
             raise Rehearsed
@@ -241,7 +241,7 @@ class Scene:
 
     def propose(self, topic: str, command: str = "") -> None:
         """Keep this command for the GM. On `approve` it is played again, with `approved` true."""
-        if self.args:
+        if self.args is not None:
             self.args.done()
         me = self.me
         others = tuple(held for held in PROPOSALS.get(me) or () if held.topic.casefold() != topic.casefold())
