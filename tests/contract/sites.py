@@ -9,6 +9,7 @@ from functools import partial
 
 from pbp_adapters.errors import TooFast
 from pbp_adapters.practice import Board
+from tests.spirit import running
 from tests.standins import connect
 from tests.standins.discord import DiscordStandIn
 from tests.standins.discourse import DiscourseStandIn
@@ -66,6 +67,18 @@ def stand_in(make, folder):
 
 
 @contextmanager
+def spirit(folder):
+    with running(folder) as server:
+        closed = server.start_thread("Morgan", "A closed thread")
+        server.lock(closed)
+        bot, player = (
+            server.settings(name, request_gap=timedelta(), post_gap=timedelta())
+            for name in ("dicebot", "Alice")
+        )
+        yield Site(bot, player, server.start_thread("Morgan").url, closed.url)
+
+
+@contextmanager
 def live(folder):
     def table(who):
         prefix = f"{LIVE}{who}_"
@@ -89,6 +102,7 @@ def setting(name):
 # Each takes an empty folder, and yields a `Site`.
 LOCAL = {
     "practice": practice,
+    "spirit": spirit,
     "reddit": partial(stand_in, RedditStandIn),
     "discourse": partial(stand_in, DiscourseStandIn),
     "nodebb-token": partial(stand_in, NodeBBStandIn),
