@@ -26,6 +26,8 @@ from tests.support import SHARED, needs_shared
         Tag("［［２ｄ\u200b６］］", "2d6", form="[["),
         Tag("[ro\u200bll]1d6[/roll]", "roll 1d6", form="[roll]"),
         Tag("!r 2d6 # label", "roll 2d6 # label"),
+        Tag("[\u200b[1d6]]", "1d6", form="[["),
+        Tag("!\u200broll 1d6", "roll 1d6"),
         Tag("!r2d6", "roll 2d6"),
         Tag("!rest long", "rest long"),
         Tag("！set Aldo wits=−1", "set Aldo wits=-1"),
@@ -41,9 +43,8 @@ def test_each_form(tag):
 
 @pytest.mark.parametrize(
     "text",
-    ["!!!", "Stop !roll 1d6", "/r/rpg", "/me waves", "[rolling]", "[[]]", "[\u200b[1d6]]", "!\u200broll 1d6",
-     "[\u200broll]1d6[\u200b/roll]"],
-)  # fmt: skip
+    ["!!!", "Stop !roll 1d6", "/r/rpg", "/me waves", "[rolling]", "[[]]"],
+)
 def test_not_tags(text):
     assert find_tags(text) == []
 

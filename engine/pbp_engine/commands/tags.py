@@ -27,11 +27,7 @@ _REST_OF_OPENING = re.compile(r" *+(?:=((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]")
 _CLOSING = re.compile(r"\[ ?/ ?(?:roll|dice) ?\]", re.IGNORECASE)
 _ROLL_VERB = re.compile(r"^[!/]?r(?:oll)?(?: |$|(?=\d*d\d))", re.IGNORECASE)
 
-# A zero-width space inside an opening stays: it is how a reply shows a tag without making one.
-_BREAKER = r"(?<=\[)\u200b(?=\[|roll|dice)|(?<=[!/])(?<!\[/)\u200b"
-_NOISE = re.compile(
-    rf"(?=[{INVISIBLE}{JOINERS}\\＼])(?!{_BREAKER})[{INVISIBLE}{JOINERS}\\＼]+", re.IGNORECASE
-)
+_NOISE = re.compile(rf"[{INVISIBLE}{JOINERS}\\＼]+")
 _ALIKE = FULL_WIDTH | str.maketrans("\r\x0b\x0c\x85\u2028\u2029\xa0\u3000", "\n\n\n\n\n\n  ")
 
 
