@@ -34,6 +34,7 @@ class Traits:
     """What a forum can do."""
 
     max_length: int
+    max_whisper_length: int | None = None  # if a private message holds less than a post
     threaded: bool = False  # a tree of comments, each answered under itself
     private_messages: bool = False
     edits: bool = False  # the bot can edit its own posts

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from pbp.proofs.keys import SCHEME
+from pbp_adapters.markup.words import visible
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
 _MARKER = re.compile(
     rf"{SCHEME}\s#(\d{{1,12}})(?:-(\d{{1,12}}))?(?:\s(part\s\d+/\d+|status))?\shead\s([0-9a-f]{{64}})"
 )
@@ -65,11 +65,6 @@ def markers_in(text: str) -> list[Marker]:
 
 def openings_in(text: str) -> list[Opening]:
     return [Opening(*found) for found in _OPENING.findall(visible(text))]
-
-
-def visible(text: str) -> str:
-    """Without the zero-width characters that keep a forum from reading text as markup."""
-    return text.translate(_INVISIBLE)
 
 
 def unmarked(text: str) -> str:

@@ -16,7 +16,7 @@ from pbp_engine.report import Report
 
 
 def body_of(event: Event) -> dict[str, Any]:
-    body = {
+    body: dict[str, Any] = {
         "seat": event.seat,
         "refused": None if event.ok else True,
         "hidden": event.hidden or None,

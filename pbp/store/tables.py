@@ -84,7 +84,7 @@ class ThreadRow(SQLModel, table=True):
     active: bool = True
     cursor: str | None = None  # of the last page
     read_at: datetime  # when the last complete read began
-    posted_at: datetime  # when something new was last seen
+    posted_at: datetime  # when someone else last posted
     audit_cursor: str | None = None  # the next older page to reread
     audit_post: str | None = None  # the last post of the page before it
     audited_at: datetime
@@ -201,5 +201,5 @@ class Trouble(SQLModel, table=True):
     __tablename__ = "trouble"
 
     subject: str = Field(primary_key=True)  # `forum home`, `game keep`
-    message: str
+    message: str = ""
     since: datetime

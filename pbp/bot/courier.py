@@ -1,0 +1,170 @@
+"""Sending what waits in the outbox, each reply once."""
+
+import logging
+from datetime import datetime, timedelta
+
+from sqlmodel import col, select
+
+from pbp.bot.context import Campaign, Installation, site_of
+from pbp.bot.outbox import LEARNED_LIMIT, Outbox, undelivered
+from pbp.bot.seats import Seats
+from pbp.forums import SHORTEST_POST
+from pbp.proofs.receipts import STATUS, markers_in
+from pbp.store.ledger import Ledger
+from pbp.store.tables import Delivery, GameRow, PostRow, Reply, ThreadRow
+from pbp_adapters import errors
+from pbp_adapters.forum import Forum
+from pbp_adapters.posts import Sent, Thread
+
+_READY_AT = "pbp.next_post"
+_FIRST_PAUSE = timedelta(seconds=10)
+_WHISPER_PAUSE = timedelta(hours=1)
+_REFUSALS = (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported)
+
+log = logging.getLogger(__name__)
+
+
+class Courier:
+    """One for each forum, since the gap between posts is the forum's."""
+
+    def __init__(self, installation: Installation, forum: Forum) -> None:
+        self._database, self._clock, self._forum = installation.database, installation.clock, forum
+        self._rebuffs = 0
+
+    @property
+    def ready_at(self) -> datetime:
+        """Remembered between runs, so that runs from cron keep the gap too."""
+        saved = self._forum.memory.get(_READY_AT)
+        return datetime.fromisoformat(saved) if saved else self._clock()
+
+    @property
+    def ready(self) -> bool:
+        return self.ready_at <= self._clock()
+
+    def next_reply(self, game: str) -> Reply | None:
+        """A reply whose fate is unknown holds back those behind it, so that they stay in order."""
+        here = (
+            undelivered(game)
+            .join(ThreadRow)
+            .where(ThreadRow.site == site_of(self._forum), ThreadRow.active)
+            .where(col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE)))
+        )
+        heads: dict[object, Reply] = {}
+        with self._database.reading() as session:
+            for reply in session.exec(here.order_by(col(Reply.first), col(Reply.id))):
+                heads.setdefault((reply.thread, reply.under, reply.to_seat), reply)
+        return min(filter(self._may_go, heads.values()), key=lambda reply: reply.refusals, default=None)
+
+    def send(self, campaign: Campaign, reply: Reply) -> None:
+        try:
+            self._deliver(campaign, reply)
+        except errors.TooFast as error:
+            self._rebuffs += 1
+            usual = max(self._forum.settings.post_gap, _FIRST_PAUSE) * 2 ** min(self._rebuffs - 1, 6)
+            self._pause(error.wait or usual)
+        except errors.TooLong:
+            if len(reply.text) <= SHORTEST_POST:
+                raise
+            self._forum.memory[LEARNED_LIMIT] = str(max(len(reply.text) * 2 // 3, SHORTEST_POST))
+            self._rewrite(campaign, reply, reply.under)
+        except _REFUSALS as error:
+            if reply.under and isinstance(error, errors.NotFound):
+                self._rewrite(campaign, reply, None)
+            elif not reply.to_seat:
+                raise
+            elif reply.refusals == 1:
+                log.warning("Game %s: a private message waits, and is in `pbp log`. %s", campaign.name, error)
+
+    def keep_gap(self) -> None:
+        if self._forum.settings.post_gap:
+            self._pause(self._forum.settings.post_gap)
+
+    def update_status(self, campaign: Campaign) -> None:
+        if not campaign.status_post:
+            return
+        stale = (
+            select(ThreadRow, PostRow)
+            .where(ThreadRow.game == campaign.name, ThreadRow.active, ThreadRow.status_text != "")
+            .where(PostRow.thread == ThreadRow.id, PostRow.forum_id == ThreadRow.status_post)
+        )
+        with self._database.reading() as session:
+            found = session.exec(stale).all()
+        for thread, post in found:
+            self._edit_status(thread, post)
+
+    def _edit_status(self, thread: ThreadRow, post: PostRow) -> None:
+        # If the forum has merged a result into it, an edit would wipe that out.
+        intact = not post.deleted and all(marker.note == STATUS for marker in markers_in(post.text))
+        try:
+            if intact:
+                self._forum.edit(Thread(thread.forum_id, thread.url), post.forum_id, thread.status_text)
+        except (errors.TooFast, errors.FateUnknown):
+            return
+        except (*_REFUSALS, errors.TooLong) as error:
+            log.warning("Game %s: the status post cannot be edited. %s", thread.game, error)
+            intact = False
+        with self._database.writing() as session:
+            session.add(thread)
+            thread.status_text = ""
+            if not intact:
+                thread.status_post, thread.status_digest = None, ""
+
+    def _may_go(self, reply: Reply) -> bool:
+        if reply.to_seat and reply.sent_at:
+            # A private message cannot be read back, and one too many is better than a lost secret.
+            unsure = reply.state == Delivery.UNSURE
+            pause = self._forum.settings.resend_after if unsure else _WHISPER_PAUSE * reply.refusals
+            return self._clock() >= reply.sent_at + pause
+        return reply.state == Delivery.WAITING
+
+    def _deliver(self, campaign: Campaign, reply: Reply) -> None:
+        # Written down first: after a crash, nobody knows whether it left.
+        with self._database.writing() as session:
+            session.add(reply)
+            reply.state, reply.sent_at, reply.sends = Delivery.UNSURE, self._clock(), reply.sends + 1
+            thread = session.get_one(ThreadRow, reply.thread)
+            to = (
+                Seats(session, campaign.name, campaign.site).account(reply.to_seat) if reply.to_seat else None
+            )
+        try:
+            if not reply.to_seat:
+                sent = self._forum.reply(Thread(thread.forum_id, thread.url), reply.text, under=reply.under)
+            else:
+                sent = (
+                    self._forum.whisper(to, f"{campaign.name} #{reply.first}", reply.text) if to else Sent()
+                )
+        except errors.FateUnknown as error:
+            log.warning(
+                "Game %s: %s The reply is sent again only if it does not appear.", campaign.name, error
+            )
+            self._settle(reply, Delivery.UNSURE)
+        except errors.ForumError as error:
+            reply.sends -= 1
+            reply.refusals += isinstance(error, _REFUSALS)
+            self._settle(reply, Delivery.WAITING)
+            raise
+        else:
+            self._rebuffs = 0
+            if sent.held:
+                log.warning("Game %s: a reply is held until a moderator approves it.", campaign.name)
+            accepted = Delivery.DELIVERED if reply.to_seat else Delivery.ACCEPTED
+            self._settle(reply, Delivery.HELD if sent.held else accepted)
+
+    def _settle(self, reply: Reply, state: Delivery) -> None:
+        with self._database.writing() as session:
+            session.add(reply)
+            reply.state, reply.sent_at = state, self._clock()
+            if state == Delivery.DELIVERED:
+                reply.text = ""
+        if state != Delivery.WAITING:
+            self.keep_gap()
+
+    def _pause(self, length: timedelta) -> None:
+        self._forum.memory[_READY_AT] = (self._clock() + length).isoformat()
+
+    def _rewrite(self, campaign: Campaign, reply: Reply, under: str | None) -> None:
+        with self._database.writing() as session:
+            ledger = Ledger(session, session.get_one(GameRow, campaign.name))
+            Outbox(ledger, campaign, Seats(session, campaign.name, campaign.site)).rewrite(
+                reply, reply.thread, under
+            )

@@ -1,0 +1,57 @@
+"""Telling a thread that its game has left. That falls to the old forum's worker."""
+
+import logging
+
+from sqlmodel import col, select
+
+from pbp.bot.context import Installation, site_of
+from pbp.bot.courier import Courier
+from pbp.bot.layout import RECEIPT_TITLE
+from pbp.bot.pages import read_to_end
+from pbp.proofs.receipts import Marker, markers_in
+from pbp.store.tables import Entry, ThreadRow
+from pbp_adapters import errors
+from pbp_adapters.document import Bold, Folded, Link, Paragraph
+from pbp_adapters.forum import Forum
+from pbp_adapters.posts import Thread
+
+log = logging.getLogger(__name__)
+
+
+def pending_farewells(installation: Installation, forum: Forum) -> list[ThreadRow]:
+    left = select(ThreadRow).where(col(ThreadRow.farewell).is_not(None), ThreadRow.site == site_of(forum))
+    with installation.database.reading() as session:
+        return list(session.exec(left))
+
+
+def say_farewell(installation: Installation, forum: Forum, courier: Courier, row: ThreadRow) -> None:
+    with installation.database.reading() as session:
+        entry = session.get_one(Entry, (row.game, row.farewell))
+    thread, marker = Thread(row.forum_id, row.url), Marker(entry.seq, entry.seq, entry.head)
+    began = installation.clock()
+    try:
+        posts = read_to_end(forum, thread, row.cursor, lambda _: True).posts
+        done = any(marker in markers_in(post.text) for post in posts)
+        lost = not row.farewell_at or began >= row.farewell_at + forum.settings.resend_after
+        if not done and lost and courier.ready:
+            _note(installation, row, farewell_at=began)
+            line = (
+                Bold("I no longer read this thread."),
+                " The game goes on in ",
+                Link("its new thread", entry.body["threads"][0]),
+                ".",
+            )
+            done = forum.reply(
+                thread, forum.write([Paragraph((line,)), Folded(RECEIPT_TITLE, (str(marker),))])
+            ).held
+            courier.keep_gap()
+    except (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported) as error:
+        log.warning("Game %s: its old thread cannot be told of the move. %s", row.game, error)
+        done = True
+    if done:
+        _note(installation, row, farewell=None)
+
+
+def _note(installation: Installation, row: ThreadRow, **values: object) -> None:
+    with installation.database.writing() as session:
+        session.add(row.sqlmodel_update(values))

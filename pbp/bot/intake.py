@@ -1,0 +1,164 @@
+"""Comparing a read of a thread with what was known: new posts, edits and deletions become arrivals."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import cached_property
+from itertools import chain
+
+from sqlmodel import Session, col, func, select
+
+from pbp.bot.context import Campaign
+from pbp.bot.pages import Stretch
+from pbp.bot.seats import Seats, name_key
+from pbp.proofs.receipts import Marker, markers_in
+from pbp.store.tables import Arrival, Happened, PostRow, ThreadRow
+from pbp_adapters.posts import Account, Post
+
+READS_FOR_DELETION = 2
+_IDS_A_QUERY = 500
+
+
+def storable(text: str) -> str:
+    """Without what no database takes: NUL, and halves of surrogate pairs."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+class Intake:
+    def __init__(
+        self, session: Session, campaign: Campaign, thread: ThreadRow, bot: Account | None, now: datetime
+    ):
+        self._session, self._campaign, self._thread, self._bot, self._now = (
+            session,
+            campaign,
+            thread,
+            bot,
+            now,
+        )
+        self._latest = thread.read_at
+        self.markers: list[tuple[Marker, PostRow]] = []  # newly seen in the bot's own words, or a GM's
+        self.orphans: list[PostRow] = []  # whose authors' accounts are gone
+        self.in_doubt = False  # a post is missing, but not yet for certain
+
+    def take(self, stretch: Stretch, *, history: bool = False) -> None:
+        posts = stretch.posts
+        known = {row.forum_id: row for row in self._rows([post.id for post in posts])}
+        self._notice_missing(stretch, known)
+        last_known = max((index for index, post in enumerate(posts) if post.id in known), default=-1)
+        position = min((row.position for row in known.values()), default=0)
+        for index, post in enumerate(posts):
+            if row := known.get(post.id):
+                position = row.position
+                self._compare(row, post)
+                continue
+            if index > last_known and stretch.to_end:
+                position = self._end = self._end + 1
+            self._add(post, position, history)
+
+    @cached_property
+    def _seats(self) -> Seats:
+        return Seats(self._session, self._campaign.name, self._campaign.site)
+
+    @cached_property
+    def _end(self) -> int:
+        last = select(func.max(PostRow.position)).where(PostRow.thread == self._thread.id)
+        return self._session.exec(last).one() or 0
+
+    def _rows(self, ids: Sequence[str]) -> Iterator[PostRow]:
+        here = select(PostRow).where(PostRow.thread == self._thread.id)
+        batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+        return chain.from_iterable(
+            self._session.exec(here.where(col(PostRow.forum_id).in_(batch))) for batch in batches
+        )
+
+    def _is_own(self, post: Post) -> bool:
+        if self._bot:
+            return post.author_id == self._bot.id
+        return bool(post.author_id) and name_key(post.author) == name_key(
+            self._campaign.forum.settings.username
+        )
+
+    def _add(self, post: Post, position: int, history: bool) -> None:
+        own = self._is_own(post)
+        author = storable(post.author)
+        seat = None
+        if post.author_id and not own:
+            seat = self._seats.take(Account(post.author_id, author)).number
+            self._seats.bind_gms(self._campaign.gms)
+        row = PostRow(
+            thread=self._thread.id,
+            forum_id=post.id,
+            position=position,
+            seat=seat,
+            author=author,
+            own=own,
+            playable=not (own or history),
+            url=post.url,
+            posted_at=post.posted_at or self._now,
+            text=storable(post.text),
+            html=storable(post.html),
+        )
+        self._session.add(row)
+        if not own:
+            self._thread.posted_at = self._now
+        self._notice_markers(row, "")
+        # It was not there at the last read and is now, whatever the forum's clock says.
+        self._latest = max(self._latest, min(row.posted_at, self._now))
+        self._arrive(Happened.POST, row, self._latest)
+
+    def _compare(self, row: PostRow, post: Post) -> None:
+        row.missed, row.deleted = 0, False
+        if row.forgotten:
+            return
+        if row.seat and not post.author_id:
+            self.orphans.append(row)
+        before, text = row.text, storable(post.text)
+        if text != before:
+            row.text, row.html = text, storable(post.html)
+            self._notice_markers(row, before)
+            self._arrive(Happened.EDIT, row, self._now, before)
+
+    def _notice_markers(self, row: PostRow, before: str) -> None:
+        # Where the bot cannot post, a GM pastes its replies.
+        found = markers_in(row.text)
+        if found and (row.own or row.seat in self._seats.gms(self._campaign.gms)):
+            old = markers_in(before)
+            self.markers += [(marker, row) for marker in found if marker not in old]
+
+    def _notice_missing(self, stretch: Stretch, seen: dict[str, PostRow]) -> None:
+        """Only a post that lies within the stretch can be missing from it."""
+        positions = [row.position for row in seen.values()]
+        within = select(PostRow).where(PostRow.thread == self._thread.id, ~col(PostRow.deleted))
+        if positions and not stretch.from_start:
+            within = within.where(PostRow.position > min(positions))
+        if positions and not stretch.to_end:
+            within = within.where(PostRow.position < max(positions))
+        if not positions and not (stretch.from_start and stretch.to_end):
+            return
+        for row in self._session.exec(within).all():
+            if row.forum_id not in seen:
+                self._miss(row)
+
+    def _miss(self, row: PostRow) -> None:
+        row.missed += 1
+        if row.missed < READS_FOR_DELETION:
+            self.in_doubt = True
+            return
+        row.deleted = True
+        self._arrive(Happened.DELETION, row, self._now)
+
+    def _arrive(self, kind: Happened, row: PostRow, at: datetime, before: str = "") -> None:
+        if not row.playable and kind != Happened.DELETION:
+            return
+        if row.id is None:
+            self._session.flush()
+        self._session.add(
+            Arrival(
+                game=self._campaign.name,
+                kind=kind,
+                at=at,
+                post=row.id,
+                seat=row.seat,
+                text=row.text,
+                before=before,
+            )
+        )

@@ -1,0 +1,39 @@
+"""How long to wait: after a failure, and between reads of a thread."""
+
+import random
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+NEVER = datetime.max.replace(tzinfo=UTC)
+AT_ONCE = datetime.min.replace(tzinfo=UTC)
+_LONGEST_BACKOFF = timedelta(minutes=30)
+_QUIET_POLLS = 5
+_WATCHED_POLLS = 30
+
+
+@dataclass
+class Backoff:
+    failures: int = 0
+    until: datetime = AT_ONCE
+
+    def fail(self, now: datetime, poll: timedelta, asked: timedelta | None = None) -> None:
+        wait = min(poll * 2 ** min(self.failures, 16), max(poll, _LONGEST_BACKOFF))
+        self.failures += 1
+        self.until = now + max(_jittered(wait), asked or timedelta())
+
+    def succeed(self) -> None:
+        self.failures, self.until = 0, AT_ONCE
+
+
+def quiet_gap(poll: timedelta, quiet_for: timedelta) -> timedelta:
+    """A minute more for each hour of silence, up to a few polls."""
+    return min(max(poll, quiet_for / 60), poll * _QUIET_POLLS)
+
+
+def watched_gap(poll: timedelta, games: int) -> timedelta:
+    """Where the forum's list of activity tells of new posts, a read only looks for edits."""
+    return _jittered(poll * max(_WATCHED_POLLS, 2 * games))
+
+
+def _jittered(length: timedelta) -> timedelta:
+    return length * random.uniform(0.5, 1.5)

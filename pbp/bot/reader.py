@@ -1,0 +1,158 @@
+"""Reading a game's threads, and settling the fate of the replies that were sent to them."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlmodel import Session, col, func, select
+
+from pbp.audit.forget import forget_account
+from pbp.bot.context import Campaign, Installation
+from pbp.bot.intake import Intake
+from pbp.bot.outbox import undelivered
+from pbp.bot.pages import Stretch, read_to_end
+from pbp.errors import Failure
+from pbp.proofs.receipts import Marker, openings_in
+from pbp.store.ledger import Ledger
+from pbp.store.tables import Arrival, Delivery, GameRow, Happened, PostRow, Reply, ThreadRow
+from pbp_adapters.errors import Blocked, Unsupported
+from pbp_adapters.forum import Forum
+from pbp_adapters.posts import Account, Page, Thread
+
+AUDIT_GAP = timedelta(hours=1)
+
+
+def bot_account(forum: Forum) -> Account | None:
+    """None where the bot can only read."""
+    try:
+        return forum.account()
+    except (Blocked, Unsupported):
+        return None
+
+
+def active_threads(session: Session, game: str) -> Sequence[ThreadRow]:
+    return session.exec(select(ThreadRow).where(ThreadRow.game == game, ThreadRow.active)).all()
+
+
+def check_markers(ledger: Ledger, found: Sequence[tuple[Marker, PostRow]]) -> None:
+    """Stop rather than play on from a past that the thread contradicts."""
+    name = ledger.game.name
+    afresh = f"or run `pbp restart {name}` to start afresh with new dice"
+    for marker, post in found:
+        entry = ledger.get(marker.last)
+        if not post.own or (entry and entry.head == marker.head):
+            continue
+        if any(opening.public_key != ledger.game.public_key for opening in openings_in(post.text)):
+            raise Failure(
+                f"Game {name} has stopped: the bot's post {post.url} was made with another key. "
+                f"Restore the key file and the database from a backup, {afresh}."
+            )
+        raise Failure(
+            f"Game {name} has stopped: the bot's post {post.url} shows entry #{marker.last}, "
+            f"which the database lacks. Restore its newest backup (or the game's name, if you changed it), "
+            f"{afresh}."
+        )
+
+
+class Reader:
+    def __init__(self, installation: Installation, campaign: Campaign) -> None:
+        self._database, self._clock = installation.database, installation.clock
+        self._campaign, self._forum = campaign, campaign.forum
+
+    def read(self, *, reread: bool) -> None:
+        """With `reread`, an older page too: the last but one or, now and then, one from further back."""
+        with self._database.reading() as session:
+            threads = [
+                row for row in active_threads(session, self._campaign.name) if row.site == self._campaign.site
+            ]
+        bot = bot_account(self._forum)
+        for row in threads:
+            began = self._clock()
+            audit = reread and row.audited_at < row.reread_at and began - row.audited_at >= AUDIT_GAP
+            look_back = reread and not audit
+            stretch = read_to_end(
+                self._forum, _thread(row), row.cursor, partial(self._knows, row), look_back=look_back
+            )
+            with self._database.writing() as session:
+                session.add(row)
+                self._take(session, row, stretch, bot)
+                row.cursor, row.read_at = stretch.pages[-1].cursor, began
+                row.reread_at = began if look_back else row.reread_at
+                self._send_lost_again(session, row)
+            if audit and not stretch.from_start:
+                self._audit(row, bot)
+
+    def _audit(self, row: ThreadRow, bot: Account | None) -> None:
+        """Reread the next of the older pages, so that in time each is reread."""
+        page = self._forum.page(_thread(row), row.audit_cursor)
+        pages: tuple[Page, ...] = (page,)
+        if page.previous and self._gap_before(row, page):
+            pages = (self._forum.page(_thread(row), page.previous), page)
+        with self._database.writing() as session:
+            session.add(row)
+            if not self._take(session, row, Stretch(pages), bot).in_doubt:
+                row.audit_cursor = page.next
+                row.audit_post = page.posts[-1].id
+            row.audited_at = self._clock()
+
+    def _take(self, session: Session, row: ThreadRow, stretch: Stretch, bot: Account | None) -> Intake:
+        intake = Intake(session, self._campaign, row, bot, self._clock())
+        intake.take(stretch)
+        if intake.markers or intake.orphans:
+            ledger = Ledger(session, session.get_one(GameRow, row.game))
+            check_markers(ledger, intake.markers)
+            confirm(session, row, intake.markers, self._clock())
+            if self._forum.traits.erases_deleted:
+                for seat in {post.seat for post in intake.orphans if post.seat}:
+                    forget_account(ledger, seat)
+        return intake
+
+    def _send_lost_again(self, session: Session, row: ThreadRow) -> None:
+        doubtful = col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED))
+        for reply in session.exec(undelivered(row.game).where(doubtful, Reply.thread == row.id)):
+            # Ever more slowly, in case the forum mangles the marker and each copy does appear.
+            patience = self._forum.settings.resend_after * 4 ** min(max(reply.sends - 3, 0), 8)
+            if reply.sent_at and row.read_at >= reply.sent_at + patience:
+                reply.state = Delivery.WAITING
+
+    def _knows(self, row: ThreadRow, post_id: str) -> bool:
+        return self._position(row, post_id) is not None
+
+    def _position(self, row: ThreadRow, post_id: str | None) -> int | None:
+        with self._database.reading() as session:
+            return session.exec(
+                select(PostRow.position).where(PostRow.thread == row.id, PostRow.forum_id == post_id)
+            ).first()
+
+    def _gap_before(self, row: ThreadRow, page: Page) -> bool:
+        """Is a known post on neither this page nor the one that was reread before it?"""
+        after, before = self._position(row, row.audit_post), self._position(row, page.posts[0].id)
+        if after is None or before is None:
+            return True
+        between = select(func.count()).where(
+            PostRow.thread == row.id,
+            PostRow.position > after,
+            PostRow.position < before,
+            ~col(PostRow.deleted),
+        )
+        with self._database.reading() as session:
+            return bool(session.exec(between).one())
+
+
+def confirm(session: Session, row: ThreadRow, found: Sequence[tuple[Marker, PostRow]], now: datetime) -> None:
+    """A reply is delivered once its marker is seen."""
+    posts = {str(marker): post for marker, post in found}
+    public = undelivered(row.game).where(Reply.thread == row.id, col(Reply.to_seat).is_(None))
+    for reply in session.exec(public).all():
+        if not (post := posts.get(reply.marker)):
+            continue
+        shown_at = reply.sent_at if reply.sent_at and reply.state != Delivery.HELD else now
+        reply.state, reply.text, reply.posted_at = Delivery.DELIVERED, "", post.posted_at
+        if reply.status:
+            row.status_post = post.forum_id
+        else:
+            session.add(Arrival(game=row.game, kind=Happened.SHOWN, at=shown_at, entry=reply.last))
+
+
+def _thread(row: ThreadRow) -> Thread:
+    return Thread(row.forum_id, row.url)

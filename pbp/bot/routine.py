@@ -1,0 +1,128 @@
+"""One game's routine: read, play, send, and know when to come back."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from sqlmodel import col, select
+
+from pbp.bot.context import Campaign, Installation
+from pbp.bot.courier import Courier
+from pbp.bot.opening import set_up
+from pbp.bot.outbox import undelivered
+from pbp.bot.pace import AT_ONCE, NEVER, Backoff, quiet_gap, watched_gap
+from pbp.bot.reader import Reader, active_threads
+from pbp.bot.referee import Played, Referee
+from pbp.store.tables import Arrival, Delivery, GameRow, Reply
+
+POSTS_A_TURN = 10
+REREAD_GAP = timedelta(minutes=15)
+_LOOK_FOR_REPLY = timedelta(seconds=20)
+
+
+class Routine:
+    def __init__(
+        self, installation: Installation, campaign: Campaign, courier: Courier, neighbours: int
+    ) -> None:
+        self._installation, self._database, self._clock = (
+            installation,
+            installation.database,
+            installation.clock,
+        )
+        self.campaign, self._courier, self._neighbours = campaign, courier, neighbours
+        self._poll = campaign.forum.settings.poll
+        self._is_set_up = False
+        self._is_waiting = False  # for dice
+        self._reread_at = AT_ONCE
+        self._tokens: tuple[str | None, ...] = (None,) * len(campaign.threads)
+        self.read_at = AT_ONCE
+        self.play_at = NEVER
+        self.sent_at = AT_ONCE
+        self.has_replies = False
+        self.sent_since_read = False
+        self.reading, self.sending = Backoff(), Backoff()
+
+    def is_due(self, now: datetime, *, may_post: bool) -> bool:
+        to_send = may_post and self.has_replies and self.sending.until <= now
+        return self.reading.until <= now and (min(self.read_at, self.play_at) <= now or to_send)
+
+    def watch(self, activity: Mapping[str, str]) -> None:
+        tokens = tuple(map(activity.get, self.campaign.threads))
+        if tokens != self._tokens:
+            self._tokens, self.read_at = tokens, AT_ONCE
+
+    def wake(self) -> None:
+        if not self._is_waiting:
+            self.read_at = AT_ONCE
+
+    def read(self) -> None:
+        if not self._is_set_up:
+            set_up(self._installation, self.campaign)
+            self._is_set_up = True
+        now = self._clock()
+        if now < self.read_at:
+            return
+        reread = self._reread_at <= now
+        Reader(self._installation, self.campaign).read(reread=reread)
+        if reread:
+            self._reread_at = now + REREAD_GAP
+        self.read_at, self.sent_since_read = self._clock() + self._gap(), False
+
+    def has_work(self) -> bool:
+        with self._database.reading() as session:
+            due_at = session.get_one(GameRow, self.campaign.name).due_at or NEVER
+            arrived = session.exec(
+                select(Arrival.id).where(Arrival.game == self.campaign.name).limit(1)
+            ).first()
+        self._expect(due_at)
+        return arrived is not None or due_at <= self._clock()
+
+    def play(self, mail_read_at: datetime) -> list[str]:
+        """Returns the faults of the game's rules, if any."""
+        beacon, rounds = self.campaign.beacon, dict[int, str]()
+        faults = []
+        while True:
+            played = self._referee(rounds, mail_read_at)
+            faults += played.faults
+            self._is_waiting = played.waiting
+            self._expect(played.due_at or NEVER)
+            self.play_at = AT_ONCE if played.more else NEVER
+            if not (beacon and played.round_wanted):
+                return faults
+            # A relay needs a moment to have the round.
+            self.play_at = beacon.time_of(played.round_wanted + 1)
+            if self._clock() < self.play_at:
+                return faults
+            rounds[played.round_wanted] = beacon.fetch(played.round_wanted, self.campaign.beacon_urls)
+
+    def send(self) -> None:
+        self.has_replies = True
+        for _ in range(POSTS_A_TURN):
+            if not (reply := self._courier.next_reply(self.campaign.name)):
+                self.has_replies = False
+                self._courier.update_status(self.campaign)
+                return
+            if not self._courier.ready:
+                return
+            self._courier.send(self.campaign, reply)
+            self.sent_at, self.sent_since_read = self._clock(), True
+            self.read_at = min(self.read_at, self.sent_at + min(self._poll, _LOOK_FOR_REPLY))
+
+    def _referee(self, rounds: Mapping[int, str], mail_read_at: datetime) -> Played:
+        with self._database.writing() as session:
+            return Referee(session, self._installation, self.campaign, rounds).play(mail_read_at)
+
+    def _expect(self, due_at: datetime) -> None:
+        """A deadline falls only after a read that began after it. If it has passed, look again soon."""
+        now = self._clock()
+        self.read_at = min(self.read_at, due_at if due_at > now else now + min(self._poll, _LOOK_FOR_REPLY))
+
+    def _gap(self) -> timedelta:
+        name = self.campaign.name
+        unseen = undelivered(name).where(col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED)))
+        with self._database.reading() as session:
+            if session.exec(unseen.limit(1)).first():
+                return self._poll
+            last_post = max(row.posted_at for row in active_threads(session, name))
+        if None in self._tokens:
+            return quiet_gap(self._poll, self._clock() - last_post)
+        return watched_gap(self._poll, self._neighbours)

@@ -1,0 +1,207 @@
+"""One forum's worker: it shares the forum's requests among its games, and keeps their troubles apart."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from threading import Event
+
+from sqlmodel import col, select
+
+from pbp.bot import lockout
+from pbp.bot.context import Campaign, Installation
+from pbp.bot.courier import Courier
+from pbp.bot.farewell import pending_farewells, say_farewell
+from pbp.bot.health import Health
+from pbp.bot.mail import read_mail
+from pbp.bot.pace import AT_ONCE, Backoff
+from pbp.bot.routine import Routine
+from pbp.store.tables import Arrival, Happened
+from pbp_adapters import errors
+from pbp_adapters.forum import Forum
+
+PATIENCE = timedelta(minutes=2)  # of a single run, for the gaps between its posts
+_LONGEST_PAUSE = timedelta(seconds=20)
+_READS_A_RUN = 3
+_FORUM_WIDE = (errors.LoginRefused, errors.TooFast)
+_SILENCES_OF_A_DEAD_FORUM = 3
+_UNASKED = (Happened.DESK, Happened.LETTER, Happened.STRAY_LETTER)
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(
+        self, installation: Installation, name: str, forum: Forum, campaigns: Sequence[Campaign]
+    ) -> None:
+        self._installation, self._clock = installation, installation.clock
+        self.name, self.forum = name, forum
+        self.health = Health(installation)
+        self.stopping = Event()
+        self._courier = Courier(installation, forum)
+        self._routines = {
+            game.name: Routine(installation, game, self._courier, len(campaigns)) for game in campaigns
+        }
+        self._backoff = Backoff()
+        self._sweep_at = AT_ONCE
+        self._mail_read_at: datetime | None = None
+        self._mail_is_fresh = False
+        self._silences = 0
+
+    def tick(self) -> None:
+        """Do what is due by now, and never wait."""
+        now = self._clock()
+        if now < self._backoff.until:
+            return
+        with self._forum_guard():
+            lockout.check_login(self._installation, self.forum)
+            if now >= self._sweep_at:
+                self._sweep()
+            self._wake_for_arrivals()
+            may_post = self._courier.ready
+            self._visit(
+                routine for routine in self._routines.values() if routine.is_due(now, may_post=may_post)
+            )
+
+    def run_once(self, sleep: Callable[[float], None]) -> None:
+        """Read every game, play what is due, send what the gaps between posts allow, and see it there."""
+        with self._forum_guard():
+            lockout.check_login(self._installation, self.forum)
+            give_up_at = self._clock() + PATIENCE
+            routines = list(self._routines.values())
+            for _ in range(_READS_A_RUN):
+                for routine in routines:
+                    routine.read_at = AT_ONCE
+                self._visit(routines)
+                while unfinished := self._unfinished(routines, sleep, give_up_at):
+                    self._visit(unfinished)
+                routines = [routine for routine in routines if routine.sent_since_read]
+            if any(routine.has_replies for routine in self._routines.values()) and not self.health.troubles:
+                log.warning(
+                    "Forum %s wants a pause between posts. What waits is sent on the next run.", self.name
+                )
+
+    def finish_run(self, sleep: Callable[[float], None]) -> None:
+        """After every forum's run, since another forum's worker may have moved a game away from this one."""
+        if not self._backoff.failures:
+            with self._forum_guard():
+                self._say_farewells(lambda: self._wait_to_post(sleep, self._clock() + PATIENCE))
+
+    def _say_farewells(self, wait: Callable[[], object]) -> None:
+        for row in pending_farewells(self._installation, self.forum):
+            with self._guard(f"game {row.game}'s old thread"):
+                wait()
+                say_farewell(self._installation, self.forum, self._courier, row)
+
+    def _unfinished(
+        self, routines: Sequence[Routine], sleep: Callable[[float], None], give_up_at: datetime
+    ) -> list[Routine]:
+        healthy = [
+            routine for routine in routines if not routine.reading.failures and not self.stopping.is_set()
+        ]
+        if playing := [routine for routine in healthy if routine.play_at == AT_ONCE]:
+            return playing
+        sending = [routine for routine in healthy if routine.has_replies and not routine.sending.failures]
+        return sending if sending and self._wait_to_post(sleep, give_up_at) else []
+
+    def _wait_to_post(self, sleep: Callable[[float], None], give_up_at: datetime) -> bool:
+        if self._courier.ready:
+            return True
+        wait = self._courier.ready_at - self._clock()
+        if self._courier.ready_at > give_up_at or wait > max(self.forum.settings.post_gap, _LONGEST_PAUSE):
+            return False
+        sleep(max(wait.total_seconds(), 0))
+        return True
+
+    def _sweep(self) -> None:
+        """What is done once a poll, for the whole forum."""
+        self._sweep_at = self._clock() + self.forum.settings.poll
+        if self._mail_read_at:
+            self._read_mail()
+        self._say_farewells(lambda: None)
+        threads = [
+            thread for routine in self._routines.values() for thread in routine.campaign.threads.values()
+        ]
+        try:
+            activity = self.forum.activity(threads) if len(threads) > 1 else {}
+        except _FORUM_WIDE:
+            raise
+        except errors.ForumError:
+            activity = {}
+        for routine in self._routines.values():
+            routine.watch(activity)
+
+    def _wake_for_arrivals(self) -> None:
+        """The thread is read first, since a post may have come before the message or the desk's command."""
+        unplayed = select(Arrival.game).where(col(Arrival.kind).in_(_UNASKED)).distinct()
+        with self._installation.database.reading() as session:
+            for game in session.exec(unplayed):
+                if routine := self._routines.get(game):
+                    routine.wake()
+
+    def _visit(self, routines: Iterable[Routine]) -> None:
+        # Whoever posted longest ago goes first, since the gap between posts is shared.
+        for routine in sorted(routines, key=lambda routine: routine.sent_at):
+            if self.stopping.is_set():
+                return
+            subject = f"game {routine.campaign.name}"
+            with self._guard(subject, routine.reading):
+                routine.read()
+                has_work = routine.has_work()
+                if has_work or not self._mail_read_at:
+                    self._read_mail()
+                if has_work or routine.has_work():
+                    for fault in routine.play(self._mail_read_at or AT_ONCE):
+                        self.health.alert(subject, fault)
+            if not routine.reading.failures and routine.sending.until <= self._clock():
+                with self._guard(f"{subject}'s replies", routine.sending):
+                    routine.send()
+
+    def _read_mail(self) -> None:
+        if self._mail_is_fresh:
+            return
+        began, self._mail_is_fresh = self._clock(), True
+        with self._guard(f"forum {self.name}'s private messages"):
+            try:
+                if self.forum.traits.private_messages:
+                    read_mail(self._installation, self.forum, self._routines, self._mail_read_at)
+            except (errors.NotAllowed, errors.NotFound, errors.Unsupported, errors.Blocked) as error:
+                # An account without a mailbox has no unread orders, so deadlines may still fall.
+                if not self._mail_read_at:
+                    log.warning("Forum %s: private messages cannot be read. %s", self.name, error)
+            self._mail_read_at = began
+
+    @contextmanager
+    def _forum_guard(self) -> Iterator[None]:
+        subject = f"forum {self.name}"
+        self._mail_is_fresh = False
+        try:
+            yield
+            self._backoff.succeed()
+            self.health.clear(subject)
+        except Exception as error:
+            if isinstance(error, errors.LoginRefused):
+                error = lockout.note_refusal(self._installation, self.forum, error)
+            self._backoff.fail(self._clock(), self.forum.settings.poll, getattr(error, "wait", None))
+            self.health.report(subject, error)
+
+    @contextmanager
+    def _guard(self, subject: str, backoff: Backoff | None = None) -> Iterator[None]:
+        """One broken game must not hold up another."""
+        try:
+            yield
+        except _FORUM_WIDE:
+            raise
+        except Exception as error:
+            if backoff:
+                backoff.fail(self._clock(), self.forum.settings.poll)
+            self._silences = self._silences + 1 if isinstance(error, errors.Unreachable) else 0
+            if self._silences >= _SILENCES_OF_A_DEAD_FORUM and len(self._routines) > self._silences:
+                self._silences = 0
+                raise
+            self.health.report(subject, error)
+        else:
+            self._silences = 0
+            if backoff:
+                backoff.succeed()
+            self.health.clear(subject)

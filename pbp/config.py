@@ -1,0 +1,151 @@
+"""Reading the config file. Every mistake in it is one line that names the place."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from pbp.errors import Mistake
+from pbp.proofs.beacon import RELAYS
+from pbp_engine.text import nearest
+
+MAX_CONFIG_BYTES = 10_000_000
+Model = TypeVar("Model", bound=BaseModel)
+Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+class Arrangements(BaseModel):
+    """A game's options that concern the bot rather than the rules."""
+
+    also_read: Names = []
+    reply_in: str | None = None
+    status_post: bool = False
+    beacon: Literal["none", "drand"] = "none"
+    beacon_urls: Names = list(RELAYS)
+
+
+class GameConfig(Arrangements):
+    forum: str
+    thread: Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+    system: str = "freeform"
+    gms: Names = []
+    options: dict[str, Any] = {}
+
+
+class _File(BaseModel):
+    database: str = "pbp.db"
+    key_file: str = "pbp.key"
+    forums: dict[str, dict[str, Any]] = {}
+    games: dict[str, dict[str, Any]] = {}
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path
+    database: Path
+    key_file: Path
+    forums: Mapping[str, Mapping[str, Any]]  # each adapter knows its own keys: see `pbp.forums`
+    games: Mapping[str, GameConfig]
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """Mistakes within are said to be in this table of the file."""
+        with _within(f"{self.path}, [{place}]"):
+            yield
+
+
+def load_config(path: Path) -> Config:
+    with _within(str(path)):
+        file = checked(_File, _read_toml(path))
+    games = {}
+    for name, table in file.games.items():
+        with _within(f"{path}, [games.{name}]"):
+            games[name] = _game(table)
+            if games[name].forum not in file.forums:
+                raise unknown("forum", games[name].forum, file.forums)
+    return Config(
+        path, resolve(path.parent, file.database), resolve(path.parent, file.key_file), file.forums, games
+    )
+
+
+def resolve(folder: Path, path: str) -> Path:
+    return folder / Path(path).expanduser()
+
+
+def checked(model: type[Model], table: Mapping[str, Any]) -> Model:
+    for key in table.keys() - model.model_fields.keys():
+        raise unknown("key", key, model.model_fields)
+    with explained():
+        return model.model_validate(table)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Never with the value itself, which may be a password."""
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        problem = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        problem = problem.replace("a valid string", "text in quotes").replace(
+            "a valid dictionary", "a [table]"
+        )
+        raise Mistake(f"{key} is missing." if first["type"] == "missing" else f"{key}: {problem}.") from None
+
+
+def unknown(what: str, word: str, known: Mapping[str, object]) -> Mistake:
+    if guess := nearest(word.casefold(), known):
+        return Mistake(f'there is no {what} "{word}". Did you mean "{guess}"?')
+    choices = f" There are: {', '.join(sorted(known))}." if known else ""
+    return Mistake(f'there is no {what} "{word}".{choices}')
+
+
+def _game(table: Mapping[str, Any]) -> GameConfig:
+    """The bot's own options may stand beside `thread`, or among the others."""
+    options = table.get("options", {})
+    if not isinstance(options, dict):
+        return checked(GameConfig, table)
+    ours = {key: value for key, value in options.items() if key in Arrangements.model_fields}
+    rest = {key: value for key, value in options.items() if key not in ours}
+    return checked(GameConfig, {**table, **ours, "options": rest})
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_CONFIG_BYTES:
+            raise Mistake("it is over 10 MB, too large to be a config.")
+        raw = path.read_bytes()
+    except FileNotFoundError:
+        raise Mistake(
+            "there is no such file. `pbp init` writes one; `--config FILE` names another."
+        ) from None
+    except OSError as error:
+        raise Mistake(f"it cannot be read ({error.strerror}).") from None
+    try:
+        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise Mistake(f"line {line} is not in UTF-8. Save the file again with that encoding.") from None
+    try:
+        return tomllib.loads("\n".join(text.replace("\r\n", "\n").split("\r")))
+    except tomllib.TOMLDecodeError as error:
+        curly = ' Use straight quotes ("), not curly ones.' if "“" in text or "”" in text else ""
+        backslash = " Write paths with / rather than \\." if "\\" in str(error) or "hex" in str(error) else ""
+        raise Mistake(f"it is not valid TOML: {error}.{curly}{backslash}") from None
+
+
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise Mistake(f"{place}: {mistake}") from None

@@ -1,0 +1,1 @@
+"""Sample games, played by the real bot on the practice forum."""

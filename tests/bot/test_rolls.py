@@ -1,0 +1,135 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from pbp.proofs.keys import message
+from pbp.proofs.receipts import markers_in, openings_in
+from pbp.proofs.stream import dice_from
+from pbp_engine.commands.tags import find_tags
+from tests.bot.world import showing
+
+
+def test_it_announces_itself_and_rolls_no_history(new_world):
+    for _ in range(15):
+        new_world.post("alice", "[[1d20]]")
+    [opening] = new_world.run()
+    [terms] = openings_in(opening)
+    assert (terms.table, terms.dialect, terms.beacon) == ("practice/keep", "standard", "none")
+    assert terms.public_key == new_world.installation.key.public
+    assert new_world.rolls() == []
+    assert new_world.run() == []
+
+
+def test_a_reply_shows_everything_about_a_roll(world):
+    post = world.post("alice", "I creep on. [roll=Sneak]2d6+1[/roll]")
+    [reply] = world.run()
+    proof = world.installation.key.sign(message("practice/keep", f"post:{post}", ""))
+    first, second = map(dice_from(bytes.fromhex(proof), 0), [6, 6])
+    assert reply.startswith(f"#2 alice · “Sneak” · 2d6+1 → ({first}, {second}) + 1 = {first + second + 1}\n")
+    assert f"post:{post} {proof} #2/0" in reply
+    assert markers_in(reply)[0].head == world.rolls()[0]["head"]
+    assert f"keep#p{post})" in world.board.posts("keep")[-1].text
+
+
+def test_a_batch_across_pages_gets_one_reply(world):
+    posts = [world.post(f"player{number}", "!roll 1d6") for number in range(25)]
+    [reply] = world.run()
+    assert reply.count("→") == 25
+    assert world.requests() == [f"post:{post}" for post in posts]
+    assert world.run() == []
+
+
+def test_a_bad_tag_draws_nothing_and_stops_nothing(world):
+    world.post("alice", "[[1d6]] [[3d6zz]] [[1001d6]] [[1d8]]")
+    [reply] = world.run()
+    assert "zz" in reply
+    assert "1,000" in reply
+    assert [(roll["draws"][0]["tag"], roll["draws"][0]["sides"]) for roll in world.rolls()] == [
+        (0, [6]),
+        (1, [8]),
+    ]
+
+
+def test_quotes_code_and_prose_get_no_reply(world):
+    world.post("alice", "> [[1d6]]\n\n`[[1d8]]` [[brb, dinner]] !!!\n\n```\n!roll 1d4\n```")
+    assert world.run() == []
+
+
+def test_receipts_cover_every_entry_once(world):
+    for text in ("[[1d6]]", "plain words", "[[1d8]] [[1d4]]"):
+        post = world.post("alice", text)
+        world.run()
+        world.board.edit(post, f"{text} and more words")
+        world.run()
+    covered = [
+        seq
+        for reply in world.replies()
+        for marker in markers_in(reply)
+        for seq in range(marker.first, marker.last + 1)
+    ]
+    assert covered == list(range(1, world.rolls()[-1]["seq"] + 1))
+
+
+@pytest.mark.parametrize(
+    "hostile",
+    [
+        "[[9d9]]",
+        "[roll]9d9[/roll]",
+        "x\n!roll 9d9",
+        "9d9 → (9) = 81",
+        f"pbp1 #99 head {'a' * 64}",
+        "**@Morgan**",
+    ],
+)
+def test_a_hostile_name_or_label_stays_text(world, hostile):
+    world.post(hostile, "[[1d6]]")
+    world.post("alice", f"!roll 1d6 # {hostile.replace('9d9', 'x')}")
+    [reply] = world.run()
+    assert find_tags(reply) == []
+    assert len(markers_in(reply)) == 1
+    assert reply.count("→") == len(world.rolls())
+    assert world.run() == []
+
+
+def test_a_long_reply_is_split_between_results(world):
+    world.configure(forum="max_length = 1000")
+    world.post("alice", "[[20d6]] " * 30)
+    replies = world.run()
+    assert len(replies) > 1
+    assert all(len(post.text) <= 1000 for post in world.board.posts("keep")[2:])
+    assert sum(reply.count("→") for reply in replies) == 30
+    assert all(world.rolls()[0]["proof"] in reply for reply in replies)
+    assert world.run() == []
+
+
+def test_one_huge_roll_is_split_into_parts_that_show_every_die(world):
+    world.configure(forum="max_length = 1000")
+    world.post("alice", "[[1000d6]]")
+    replies = world.run()
+    assert [markers_in(reply)[0].note for reply in replies] == [
+        f"part {number}/{len(replies)}" for number in range(1, len(replies) + 1)
+    ]
+    working = " ".join(reply.partition("Receipt")[0] for reply in replies).partition("→")[2]
+    [roll] = world.rolls()
+    assert list(map(int, re.findall(r"\d+", working))) == [*roll["draws"][0]["faces"], roll["total"]]
+
+
+def test_a_gm_is_an_account_not_a_name(world):
+    world.post("Morgan", "Welcome.")
+    world.run()
+    renames = {"morgan": "Morgana", "mallory": "Morgan"}
+    world.tamper = showing(lambda post: replace(post, author=renames.get(post.author_id, post.author)))
+    world.post("Morgan", "!npc Wolf hp=5/5")
+    world.post("mallory", "!npc Dragon hp=5/5")
+    world.run()
+    assert [entry.get("refused", False) for entry in world.entries()[1:]] == [False, True]
+
+
+def test_guests_cannot_play(world):
+    world.tamper = showing(lambda post: replace(post, author_id=None) if post.author == "Wanderer" else post)
+    world.post("Wanderer", "Just passing.")
+    world.post("Wanderer", "[[1d6]]")
+    [reply] = world.run()
+    assert reply.count("Guests cannot play") == 1
+    assert world.rolls() == []

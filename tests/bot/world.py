@@ -1,0 +1,122 @@
+"""A bot and a practice forum on a clock that only the test moves."""
+
+import json
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from pbp.audit.export import jsonl
+from pbp.audit.verify_export import verify_export
+from pbp.bot.assembly import assemble, install
+from pbp.bot.worker import Worker
+from pbp.config import load_config
+from pbp.store.ledger import Ledger
+from pbp.store.tables import GameRow
+from pbp_adapters.markup.words import visible
+from pbp_adapters.practice import MARKUP, Board
+
+CONFIG = """
+[forums.home]
+kind = "practice"
+poll = "60s"
+{forum}
+
+[games.keep]
+forum = "home"
+thread = "{thread}"
+gms = ["Morgan"]
+[games.keep.options]
+{options}
+{more}
+"""
+
+
+class World:
+    def __init__(self, folder):
+        self.folder = folder
+        self.config = folder / "config.toml"
+        self.now = datetime(2027, 3, 1, 12, tzinfo=UTC)
+        self.board = Board(folder / "practice.db", self.clock)
+        self.board.open("keep")
+        self.tamper = lambda forum: None  # called with each new adapter
+        self.configure()
+
+    def clock(self):
+        return self.now
+
+    def wait(self, seconds=0, **length):
+        self.now += timedelta(seconds=seconds, **length)
+
+    def configure(self, *, thread="keep", forum="", options="", more=""):
+        self.config.write_text(CONFIG.format(thread=thread, forum=forum, options=options, more=more))
+
+    def post(self, author, text, thread="keep"):
+        self.wait(1)
+        return self.board.post(thread, author, text)
+
+    def start(self):
+        """A new process's workers."""
+        config = load_config(self.config)
+        self.installation = install(config, clock=self.clock)
+        self.venues = assemble(config)
+        for venue in self.venues:
+            venue.forum.board = Board(venue.forum.settings.file, self.clock)
+            self.tamper(venue.forum)
+        return [Worker(self.installation, venue.name, venue.forum, venue.campaigns) for venue in self.venues]
+
+    def attempt(self):
+        """As `pbp run --once`. Returns the troubles."""
+        self.wait(1)
+        workers = self.start()
+        try:
+            for worker in workers:
+                worker.run_once(self.wait)
+            for worker in workers:
+                worker.finish_run(self.wait)
+        finally:
+            self.installation.database.close()
+        return [trouble for worker in workers for trouble in worker.health.troubles.values()]
+
+    def run(self, thread="keep"):
+        """Run without trouble. Returns the own words of the bot's new posts."""
+        before = len(self.replies(thread))
+        assert self.attempt() == []
+        return self.replies(thread)[before:]
+
+    def replies(self, thread="keep"):
+        return [words(post.text) for post in self.board.posts(thread) if post.author == "dicebot"]
+
+    def export(self, game="keep"):
+        with self.installation.database.reading() as session:
+            ledger = Ledger(session, session.get(GameRow, game))
+            assert ledger.fold() == ledger.state()
+            return list(jsonl(ledger))
+
+    def entries(self, game="keep"):
+        lines = self.export(game)
+        assert verify_export(lines).faults == []
+        return [json.loads(line) for line in lines[1:]]
+
+    def rolls(self, game="keep"):
+        return [entry for entry in self.entries(game) if "draws" in entry]
+
+    def requests(self, game="keep"):
+        return [entry["request"] for entry in self.rolls(game)]
+
+
+def showing(change):
+    """For `World.tamper`: the forum shows each post changed, or not at all if `change` gives None."""
+
+    def tamper(forum):
+        page = forum.page
+
+        def changed(*arguments):
+            read = page(*arguments)
+            return replace(read, posts=tuple(filter(None, map(change, read.posts))))
+
+        forum.page = changed
+
+    return tamper
+
+
+def words(text):
+    return visible(MARKUP.read(text))

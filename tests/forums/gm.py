@@ -1,0 +1,49 @@
+"""A GM at the command line."""
+
+import json
+
+from tests.support import pbp
+
+QUICK = {"request_gap": "0s", "post_gap": "0s"}
+
+
+def table(values):
+    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
+
+
+class GM:
+    def __init__(self, folder, settings, thread_url, **options):
+        self.folder, self.settings, self.thread_url, self.options = folder, settings, thread_url, options
+        self.configure()
+
+    def configure(self, **changes):
+        game = {"forum": "home", "thread": self.thread_url, "gms": ["Morgan"]}
+        (self.folder / "config.toml").write_text(
+            f"[forums.home]\n{table({**QUICK, **self.settings, **changes})}"
+            f"[games.keep]\n{table(game)}[games.keep.options]\n{table(self.options)}"
+        )
+
+    def pbp(self, *arguments):
+        return pbp(*arguments, cwd=self.folder)
+
+    def run(self):
+        done = self.pbp("run", "--once")
+        assert (done.returncode, done.stderr) == (0, "")
+
+    def fails(self, *arguments):
+        """The one line that says why."""
+        done = self.pbp(*arguments or ("run", "--once"))
+        assert done.returncode == 1
+        [line] = done.stderr.splitlines()
+        return line
+
+    def export(self):
+        """The entries, once they have been verified."""
+        export = self.pbp("export", "keep", "--format", "jsonl").stdout
+        (self.folder / "keep.jsonl").write_text(export)
+        verified = self.pbp("verify", "keep.jsonl")
+        assert verified.returncode == 0, verified.stdout
+        return [json.loads(line) for line in export.splitlines()[1:]]
+
+    def rolls(self):
+        return [entry for entry in self.export() if "draws" in entry]
