@@ -22,6 +22,8 @@ COMMANDS = (
     "outbox",
     "restart",
 )
+# Importing Typer takes several times as long as a whole roll or scan, so their plain calls go without it.
+_SHORTCUTS = {"roll": "pbp.cli.rolling", "scan": "pbp.cli.scanning"}
 
 
 def main() -> None:
@@ -43,8 +45,8 @@ def main() -> None:
 
 
 def _dispatch(arguments: Sequence[str]) -> None:
-    # Importing Typer takes several times as long as a whole roll.
-    if arguments and arguments[0] == "roll" and import_module("pbp.cli.rolling").plain_call(arguments[1:]):
+    shortcut = _SHORTCUTS.get(arguments[0]) if arguments else None
+    if shortcut and import_module(shortcut).plain_call(arguments[1:]):
         return
     import typer
 
