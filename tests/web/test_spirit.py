@@ -10,79 +10,74 @@ from pbp_adapters.errors import LoginRefused, NotFound, ThreadLocked, TooFast, T
 from pbp_adapters.markup.words import visible
 from pbp_adapters.posts import Account
 from pbp_adapters.web.locate import live_page, site_of
-from tests.spirit import running, spirit  # noqa: F401
+from tests.spirit import running
 from tests.web.support import scraper
 
 
-@pytest.fixture
-def site(spirit):  # noqa: F811
-    return spirit
-
-
 @pytest.fixture(scope="module")
-def long_topic(spirit):  # noqa: F811
+def long_topic(spirit):
     topic = spirit.start_thread("Morgan")
     for number in range(21):
         spirit.post(topic, "alice", f"post {number}")
     return topic
 
 
-def test_pages_lead_to_each_other(site, long_topic):
-    forum = scraper(site.settings())
-    thread = forum.thread(f"{site.url}/topic/{long_topic.id}/?page=2#c21")
+def test_pages_lead_to_each_other(spirit, long_topic):
+    forum = scraper(spirit.settings())
+    thread = forum.thread(f"{spirit.url}/topic/{long_topic.id}/?page=2#c21")
     second = forum.page(thread, "2")
     first = forum.page(thread, second.previous)
     assert [post.text for post in second.posts] == ["post 19", "post 20"]
     assert (len(first.posts), first.previous, first.next, second.next) == (20, None, second.cursor, None)
     assert (first.title, first.page_count) == ("The Sunken Keep", 2)
-    assert (first.posts[0].author, first.posts[0].author_id) == ("Morgan", site.user("Morgan"))
+    assert (first.posts[0].author, first.posts[0].author_id) == ("Morgan", spirit.user("Morgan"))
     assert abs(first.posts[0].posted_at - datetime.now(UTC)) < timedelta(minutes=10)
     assert forum.page(thread, "9") == second
 
 
-def test_a_last_page_with_only_a_lock_notice_is_no_error(site):
-    topic, forum = site.start_thread("Morgan"), scraper(site.settings())
-    ids = [site.post(topic, "alice", "hello") for _ in range(19)]
-    site.delete(ids.pop())
-    site.lock(topic)
+def test_a_last_page_with_only_a_lock_notice_is_no_error(spirit):
+    topic, forum = spirit.start_thread("Morgan"), scraper(spirit.settings())
+    ids = [spirit.post(topic, "alice", "hello") for _ in range(19)]
+    spirit.delete(ids.pop())
+    spirit.lock(topic)
     page = forum.page(forum.thread(topic.url), "2")
     assert ([post.id for post in page.posts[1:]], page.next, page.previous) == (ids, None, None)
 
 
-def test_a_later_run_reads_a_page_with_one_request(site, long_topic):
+def test_a_later_run_reads_a_page_with_one_request(spirit, long_topic):
     memory = {}
-    forum = scraper(site.settings(), memory)
-    thread = forum.thread(f"{site.url}/topic/{long_topic.id}/")
+    forum = scraper(spirit.settings(), memory)
+    thread = forum.thread(f"{spirit.url}/topic/{long_topic.id}/")
     forum.page(thread)
-    before = len(site.requests())
-    forum = scraper(site.settings(), memory)
+    before = len(spirit.requests())
+    forum = scraper(spirit.settings(), memory)
     forum.page(thread, "2")
-    assert forum.account() == Account(site.user("dicebot"), "dicebot")
-    assert len(site.requests()) == before + 1
+    assert forum.account() == Account(spirit.user("dicebot"), "dicebot")
+    assert len(spirit.requests()) == before + 1
     assert "horse" not in str(memory)
 
 
-def test_an_ended_login_is_noticed_although_guests_may_read(site, long_topic):
-    forum = scraper(site.settings())
+def test_an_ended_login_is_noticed_although_guests_may_read(spirit, long_topic):
+    forum = scraper(spirit.settings())
     thread = forum.thread(long_topic.url)
     forum.page(thread)
-    site.end_logins()
-    before = len(site.requests())
+    spirit.end_logins()
+    before = len(spirit.requests())
     forum.page(thread)
-    assert "POST /user/login/" in site.requests()[before:]
+    assert "POST /user/login/" in spirit.requests()[before:]
 
 
-def test_markdown_gives_back_what_it_ate(site):
+def test_markdown_gives_back_what_it_ate(spirit):
     typed = ["[[2*3+1d4*2]]", "[[2 * 3 + 1d4 * 2]]", "[roll]1d20[/roll]", "[dice=Hi :smile:]1d6[/dice]"]
-    topic = site.start_thread(
+    topic = spirit.start_thread(
         "Morgan", text="\n\n".join([*typed, "[[1d6]](damage)", "> [[9d9]]\n\n`[[8d8]]`"])
     )
-    forum = scraper(site.settings())
+    forum = scraper(spirit.settings())
     assert forum.page(forum.thread(topic.url)).posts[0].text.splitlines() == [*typed, "[[1d6]]"]
 
 
-def test_a_reply_is_posted_read_back_and_edited(site):
-    topic, forum = site.start_thread("Morgan"), scraper(site.settings())
+def test_a_reply_is_posted_read_back_and_edited(spirit):
+    topic, forum = spirit.start_thread("Morgan"), scraper(spirit.settings())
     thread = forum.thread(topic.url)
     lines = ("[x] *a* _b_ <i> @admin :smile: http://example.com [y]", "$$ 1 $$", "#12 4d6 → (3, 8) = 11")
     text = forum.write([*(Paragraph(((line,),)) for line in lines), Paragraph(((Code("[[1d20]]"),),))])
@@ -94,75 +89,68 @@ def test_a_reply_is_posted_read_back_and_edited(site):
     assert forum.page(thread).posts[-1].text == "Proof\npbp1 #12-14"
 
 
-def test_refusals_are_named(site):
-    topic, forum = site.start_thread("Morgan"), scraper(site.settings(max_length=4000))
+def test_refusals_are_named(spirit):
+    topic, forum = spirit.start_thread("Morgan"), scraper(spirit.settings(max_length=4000))
     thread = forum.thread(topic.url)
     forum.check_reply(thread)
     with pytest.raises(TooLong):
         forum.reply(thread, "x" * 3001)
-    site.lock(topic)
+    spirit.lock(topic)
     with pytest.raises(ThreadLocked):
         forum.reply(thread, "hello")
     with pytest.raises(NotFound):
-        forum.page(forum.thread(f"{site.url}/topic/9999/"))
+        forum.page(forum.thread(f"{spirit.url}/topic/9999/"))
     assert len(forum.page(thread).posts) == 1
 
 
-def test_a_refused_password_is_tried_once_until_it_changes_or_is_checked(site, long_topic):
-    memory, before = {}, len(site.requests())
-    for _ in range(3):
-        with pytest.raises(LoginRefused, match="correct username and password"):
-            scraper(site.settings(password="wrong"), memory).account()
-    assert site.requests()[before:].count("POST /user/login/") == 1
-    forum = scraper(site.settings(password="wrong"), memory)
-    for _ in range(2):
-        with pytest.raises(LoginRefused):
-            forum.check_reply(forum.thread(long_topic.url))
-    assert site.requests()[before:].count("POST /user/login/") == 2
-    assert scraper(site.settings(), memory).account().name == "dicebot"
+def test_a_wrong_password_is_sent_once(spirit):
+    before = len(spirit.requests())
+    with pytest.raises(LoginRefused, match="correct username and password"):
+        scraper(spirit.settings(password="wrong")).account()
+    assert spirit.requests()[before:].count("POST /user/login/") == 1
 
 
-def test_a_browsers_cookie_does_for_a_password(site):
-    topic, memory = site.start_thread("Morgan"), {}
-    scraper(site.settings(), memory).account()
+def test_a_browsers_cookie_does_for_a_password(spirit):
+    topic, memory = spirit.start_thread("Morgan"), {}
+    scraper(spirit.settings(), memory).account()
     session = next(cookie for cookie in json.loads(memory["cookies"]) if cookie["name"] == "sessionid")
-    forum = scraper(site.settings(password="", cookie=f"Cookie: a=b; sessionid={session['value']}"))
+    forum = scraper(spirit.settings(password="", cookie=f"Cookie: a=b; sessionid={session['value']}"))
     forum.reply(forum.thread(topic.url), "by cookie")
-    assert site.posts(topic, by="dicebot") == ["by cookie"]
-    site.end_logins()
+    assert spirit.posts(topic, by="dicebot") == ["by cookie"]
+    spirit.end_logins()
     with pytest.raises(LoginRefused, match="Copy a new one"):
         forum.page(forum.thread(topic.url))
 
 
-def test_an_address_is_enough_for_a_guest(site, long_topic):
-    found = site_of(f"{site.url}/topic/{long_topic.id}/")
-    assert found == ("spirit", site.url, long_topic.url)
+def test_an_address_is_enough_for_a_guest(spirit, long_topic):
+    found = site_of(f"{spirit.url}/topic/{long_topic.id}/")
+    assert found == ("spirit", spirit.url, long_topic.url)
     guest = found.as_guest()
     with pytest.raises(Unsupported):
         guest.reply(guest.thread(found.thread), "hello")
     assert live_page(long_topic.url)[1].next == f"{long_topic.url}?page=2"
-    assert live_page(f"{site.url}/topic/{long_topic.id}/?page=2")[1].posts[-1].text == "post 20"
+    assert live_page(f"{spirit.url}/topic/{long_topic.id}/?page=2")[1].posts[-1].text == "post 20"
 
 
-def test_one_request_watches_many_threads(site):
-    topics = [site.start_thread("Morgan") for _ in range(25)]
-    forum = scraper(site.settings())
+def test_one_request_watches_many_threads(spirit):
+    topics = [spirit.start_thread("Morgan") for _ in range(25)]
+    forum = scraper(spirit.settings())
     threads = [forum.thread(topic.url) for topic in topics]
     for thread in threads:
         forum.page(thread)
-    quiet, before = forum.activity(threads), len(site.requests())
-    assert (forum.activity(threads), len(quiet), len(site.requests())) == (quiet, 25, before + 1)
-    site.post(topics[0], "alice", "I wake up.")
+    quiet, before = forum.activity(threads), len(spirit.requests())
+    assert (forum.activity(threads), len(quiet), len(spirit.requests())) == (quiet, 25, before + 1)
+    spirit.post(topics[0], "alice", "I wake up.")
     assert [key for key, token in forum.activity(threads).items() if token != quiet[key]] == [topics[0].id]
 
 
 def test_spirits_own_limits_only_delay(tmp_path):
-    with running(tmp_path, limits=True) as site:
-        topic, forum = site.start_thread("Morgan"), scraper(site.settings())
+    with running(tmp_path, limits=True) as spirit:
+        topic, forum = spirit.start_thread("Morgan"), scraper(spirit.settings())
         # Its windows are fixed, so a boundary may let one more through.
         with pytest.raises(TooFast):
             for number in range(3):
                 forum.reply(forum.thread(topic.url), f"reply {number}")
         with pytest.raises(TooFast):
             for _ in range(11):
-                scraper(site.settings()).account()
+                scraper(spirit.settings()).account()

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from pbp_adapters.document import Bold, Italic, Line, Span, Strike
-from pbp_adapters.markup.html import Html
+from pbp_adapters.markup.html_reader import HtmlReader
 from pbp_adapters.markup.writer import Writer, one_line, text_of
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Markdown(Writer):
         """The author's own words in `source`."""
         for pattern in self.unwrap:
             source = re.sub(pattern, r"\1", source)
-        return Html(from_markdown=True).read(_parser(self.html).render(source))
+        return HtmlReader(from_markdown=True).read(_parser(self.html).render(source))
 
     def _escape(self, text: str) -> str:
         # Before a link, a last "!" would make an image of it.

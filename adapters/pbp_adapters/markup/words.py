@@ -8,11 +8,11 @@ BLOCK_HOLE = "\ufdd1"  # something taken out between lines
 EDGE = "\ufdd2"  # a line ends here, unless one just has
 
 # Where a forum has no inline code, bold text that starts with this invisible character stands in for it.
-CODE_MARK = "\u034f"
+CODE_MARK = "\u2060"
 HAIR_SPACE = "\u200a"
 
 _OURS = dict.fromkeys(range(0xFDD0, 0xFDF0))
-_UNSEEN = dict.fromkeys(map(ord, f"\u200b\u2060\ufeff{CODE_MARK}{HAIR_SPACE}"))
+_UNSEEN = dict.fromkeys(map(ord, f"\u200b\ufeff{CODE_MARK}{HAIR_SPACE}"))
 _SPACES = re.compile("[\u00a0\t]")
 _RUN_OF_EDGES = re.compile(f"(?<! ) *(?:\n *)?{EDGE}[ {EDGE}]*")
 _INSIDE_BRACKETS = re.compile(r"[^\[]{0,500}?(?:\]|\[/)")

@@ -10,8 +10,8 @@ from pbp_adapters.web.webpage import WebPage
 
 def rows_of(page: WebPage, listing: Listing) -> list[tuple[str, str]]:
     """For each row, an id and something that changes with each new post there."""
-    rows = listing.row.elements(page.soup)
-    pairs = ((listing.id.value(row), " ".join(listing.latest.values(row))) for row in rows)
+    rows = listing.row.elements(page.root)
+    pairs = ((listing.id.value(row), " ".join(listing.latest.every_value(row))) for row in rows)
     return [(row_id, latest) for row_id, latest in pairs if row_id]
 
 

@@ -64,6 +64,8 @@ class Clock:
 
 def set_clock(shown: str, now: datetime | None, zone: tzinfo | None, *, day_first: bool) -> Clock:
     """Learn the zone and the order of dates from the time that a page shows, and when it was served."""
+    if iso := re.search(_ISO, shown):
+        now, shown = now or Clock().read(iso[0]), shown.replace(iso[0], "")
     stated, hour = re.search(_OFFSET, shown), _time_of_day(re.sub(_OFFSET, "", shown))
     if not zone and stated:
         hours = float(stated[1] or 0)

@@ -6,10 +6,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from bs4 import Tag
-
 from pbp_adapters.http import Response, Session
 from pbp_adapters.web.forms import fill_in
+from pbp_adapters.web.picks import Element
 from pbp_adapters.web.profile import Form, Selectors
 from pbp_adapters.web.webpage import WebPage
 
@@ -29,12 +28,12 @@ def parse(response: Response, selectors: Selectors) -> WebPage:
 
 
 def submit(
-    session: Session, page: WebPage, form: Tag, recipe: Form, values: Mapping[str, str], *, stores: bool
+    session: Session, page: WebPage, form: Element, recipe: Form, values: Mapping[str, str], *, stores: bool
 ) -> Response:
     """Send a form once. A redirect is followed only if nothing is stored: otherwise it is the answer."""
     time.sleep(recipe.wait)
     return session.post(
-        page.resolve(str(form.get("action") or page.url)),
+        page.resolve(form.get("action") or page.url),
         data=fill_in(form, recipe, values, page.charset),
         headers={"Content-Type": "application/x-www-form-urlencoded", "Referer": page.url},
         stores=stores,

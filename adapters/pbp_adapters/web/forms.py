@@ -3,41 +3,42 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from bs4 import Tag
-
+from pbp_adapters.web.picks import Element, Pick
 from pbp_adapters.web.profile import Form
 
-_CAPTCHA = (
+_CAPTCHA = Pick(
     ".g-recaptcha, .h-captcha, .cf-turnstile, [data-sitekey], [data-xf-init*=captcha], [data-ipscaptcha], "
     "input[name*=captcha i], input[name=confirm_code], input[name=qa_answer], input[name=imagestring], "
     "input[name*='_vv[']:not([name*='[hp]']), input[name^=humanverify]"
 )
+_CONTROLS = Pick("input[name], textarea[name], select[name]")
+_CHOSEN = Pick("option[selected]", "option")
 _NOT_SENT = ("submit", "button", "image", "reset", "file")
 
 
-def has_captcha(form: Tag) -> bool:
-    return bool(form.select_one(_CAPTCHA))
+def has_captcha(form: Element) -> bool:
+    return _CAPTCHA.finds(form)
 
 
-def fill_in(form: Tag, recipe: Form, values: Mapping[str, str], charset: str) -> str:
+def fill_in(form: Element, recipe: Form, values: Mapping[str, str], charset: str) -> str:
     """The form's own fields, less those that the recipe omits, and then the recipe's."""
     ours = {name.format_map(values): value.format_map(values) for name, value in recipe.fields.items()}
     left_out = {*ours, *(name.format_map(values) for name in recipe.omit)}
     theirs = [
-        (str(control["name"]), value)
-        for control in form.select("input[name], textarea[name], select[name]")
-        if control["name"] not in left_out and (value := _value(control)) is not None
+        (name, value)
+        for control in _CONTROLS.elements(form)
+        if (name := control.get("name", "")) not in left_out and (value := _value(control)) is not None
     ]
     return urlencode([*theirs, *ours.items()], encoding=charset, errors="xmlcharrefreplace")
 
 
-def _value(control: Tag) -> str | None:
-    kind = str(control.get("type", "")).lower()
-    if kind in _NOT_SENT or control.has_attr("disabled"):
+def _value(control: Element) -> str | None:
+    kind = control.get("type", "").lower()
+    if kind in _NOT_SENT or "disabled" in control.attrib:
         return None
     if kind in ("checkbox", "radio"):
-        return str(control.get("value", "on")) if control.has_attr("checked") else None
-    if control.name == "select":
-        option = control.select_one("option[selected]") or control.select_one("option")
-        return str(option.get("value", option.get_text())) if option else None
-    return control.get_text() if control.name == "textarea" else str(control.get("value", ""))
+        return control.get("value", "on") if "checked" in control.attrib else None
+    if control.tag == "select":
+        option = _CHOSEN.element(control)
+        return None if option is None else option.get("value", option.text or "")
+    return control.text or "" if control.tag == "textarea" else control.get("value", "")

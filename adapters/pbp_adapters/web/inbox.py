@@ -1,7 +1,7 @@
 """Private messages: a list of messages or conversations, each of which is opened only while it has news."""
 
 import json
-from collections.abc import Callable, Collection, MutableMapping
+from collections.abc import Callable, Collection, Iterator, MutableMapping
 from dataclasses import replace
 
 from pbp_adapters.errors import NotFound
@@ -9,44 +9,64 @@ from pbp_adapters.posts import Post
 from pbp_adapters.web.activity import rows_of
 from pbp_adapters.web.member import Member
 from pbp_adapters.web.profile import Profile
+from pbp_adapters.web.reading import OnlyStubs, next_link
 from pbp_adapters.web.trouble import diagnose
 from pbp_adapters.web.webpage import WebPage
 
+MAX_PAGES = 5  # of the list, and of one conversation, after a long absence
 
-def read_inbox(
-    member: Member,
-    profile: Profile,
-    memory: MutableMapping[str, str],
-    known: Collection[str],
-    posts_of: Callable[[WebPage], tuple[Post, ...]],
-) -> list[Post]:
-    inbox, me = profile.inbox, member.account()
-    listing = member.visit(inbox.url)
-    rows = rows_of(listing, inbox)
-    if not rows and (error := diagnose(listing, profile)):
-        raise error
-    opened: dict[str, list[str]] = json.loads(memory.get("inbox", "{}"))
-    holds: dict[str, list[str]] = {}
-    messages: dict[str, Post] = {}
-    for row_id, latest in rows:
-        row = f"{row_id} {latest}"
-        if row in opened and all(message_id in known for message_id in opened[row]):
-            holds[row] = opened[row]
-            continue
-        url = member.session.url + inbox.message_url.format(id=row_id)
-        page = member.visit(url, replace(profile.selectors, **inbox.selectors))
-        for post in page.posts:  # a page with one message may not repeat its id
-            post.attrs.setdefault("data-row", row_id)
-        try:
-            posts = [
-                replace(post, id=f"pm{post.id}", url=url)
-                for post in posts_of(page)
-                if post.author_id != me.id
-            ]
-        except NotFound:  # withdrawn by its sender just now
-            continue
-        holds[row] = [post.id for post in posts]
-        messages |= {post.id: post for post in posts if post.id not in known}
-    if holds != opened:
-        memory["inbox"] = json.dumps(holds)
-    return sorted(messages.values(), key=lambda post: (len(post.id), post.id))
+
+class Mailbox:
+    def __init__(
+        self,
+        member: Member,
+        profile: Profile,
+        memory: MutableMapping[str, str],
+        posts_of: Callable[[WebPage], tuple[Post, ...]],
+    ) -> None:
+        self._member, self._profile, self._memory, self._posts_of = member, profile, memory, posts_of
+        self._selectors = replace(profile.selectors, **profile.inbox.selectors)
+
+    def unread(self, known: Collection[str]) -> list[Post]:
+        # What each row held when it was last opened. Only `known` says that the caller has kept a message.
+        opened: dict[str, list[str]] = json.loads(self._memory.get("inbox", "{}"))
+        done = {row: ids for row, ids in opened.items() if all(each in known for each in ids)}
+        holds: dict[str, list[str]] = {}
+        messages: dict[str, Post] = {}
+        for row_id, row in self._rows(done):
+            posts = [] if row in done else self._open(row_id, known)
+            holds[row] = done.get(row, [post.id for post in posts])
+            messages |= {post.id: post for post in posts if post.id not in known}
+        if holds != opened:
+            self._memory["inbox"] = json.dumps(holds)
+        return sorted(messages.values(), key=lambda post: (len(post.id), post.id))
+
+    def _rows(self, done: Collection[str]) -> Iterator[tuple[str, str]]:
+        url = self._profile.inbox.url
+        for _ in range(MAX_PAGES):
+            page = self._member.visit(url, self._selectors)
+            rows = [(row_id, f"{row_id} {latest}") for row_id, latest in rows_of(page, self._profile.inbox)]
+            if not rows and (error := diagnose(page, self._profile)):
+                raise error
+            yield from rows
+            if not rows or rows[-1][1] in done or not next_link(page):
+                return
+            url = page.resolve(next_link(page))
+
+    def _open(self, row_id: str, known: Collection[str]) -> list[Post]:
+        inbox, me = self._profile.inbox, self._member.account()
+        url = link = self._member.session.url + inbox.message_url.format(id=row_id)
+        found: list[Post] = []
+        for _ in range(MAX_PAGES if inbox.conversations else 1):
+            page = self._member.visit(url, self._selectors)
+            for element in page.posts:  # a page with one message may not repeat its id
+                element.set("data-row", row_id)
+            try:
+                found += [replace(post, id=f"pm{post.id}", url=link) for post in self._posts_of(page)]
+            except (NotFound, OnlyStubs):  # withdrawn by its sender
+                break
+            earlier = self._selectors.previous.value(page.root)
+            if not earlier or any(post.id in known for post in found):
+                break
+            url = page.resolve(earlier)
+        return [post for post in found if post.author_id != me.id]

@@ -20,8 +20,7 @@ from pbp_adapters.web.settings import ScraperSettings
 from pbp_adapters.web.trouble import diagnose, quoted
 from pbp_adapters.web.webpage import WebPage
 
-# A few wrong passwords bring a CAPTCHA or a lock-out, and a bot run from cron would get there in minutes.
-RETRY_REFUSED_AFTER = timedelta(days=1)
+RETRY_BLOCKED_AFTER = 3600  # seconds, during which the bot reads as a guest
 _USE_A_COOKIE = "Log in with a browser, and give the bot its cookie (see docs/profiles.md)."
 
 
@@ -29,14 +28,14 @@ class Member:
     def __init__(self, settings: ScraperSettings, profile: Profile, memory: MutableMapping[str, str]) -> None:
         self._settings, self._profile, self._memory = settings, profile, memory
         self.has_login = bool(settings.password or settings.cookie)
-        self._refused_in_this_run = False
         url = re.sub(r"/index\.php\??/?$", "", whole_address(settings.url))
         # phpBB ties a login to the first 149 characters, which leaves room after them to say who we are.
         self.session = Session(settings, memory, url=url, agent=settings.user_agent.ljust(149))
-        identity = _digest(url, settings.username, settings.cookie, str(self.has_login))
+        identity = repr((url, settings.username, settings.cookie, self.has_login))
+        identity = hashlib.sha256(identity.encode()).hexdigest()
         if memory.get("identity") != identity:
             self.session.forget_cookies()
-            for key in ("account", "refusal"):
+            for key in ("account", "blocked"):
                 memory.pop(key, None)
             self._take_browser_cookie()
             memory["identity"] = identity
@@ -72,42 +71,34 @@ class Member:
         try:
             return self.visit(url) if self.has_login else self._fetch(url)
         except Blocked:
-            if "refusal" in self._memory and (page := self._fetch(url)).posts:
+            if "blocked" in self._memory and (page := self._fetch(url)).posts:
                 return page
             raise
 
-    def allow_another_try(self) -> None:
-        """A person has asked for a check, and may have mended the account since an earlier run."""
-        if not self._refused_in_this_run:
-            self._memory.pop("refusal", None)
+    def forget_block(self) -> None:
+        self._memory.pop("blocked", None)
 
     def log_in(self) -> None:
         if not (self._settings.password and self._profile.login.url):
             raise LoginRefused(
                 "The forum does not know the cookie in the config. Copy a new one from a browser."
             )
-        # Too short to reveal anything of the password, yet enough to notice another one.
-        tried = _digest(self._settings.username, self._settings.password)[:3]
-        refusal = json.loads(self._memory.get("refusal", "{}"))
-        if refusal.get("tried") == tried and time.time() < refusal["until"]:
-            raise (Blocked if refusal["blocked"] else LoginRefused)(refusal["message"])
+        until, message = json.loads(self._memory.get("blocked", '[0, ""]'))
+        if time.time() < until:
+            raise Blocked(message)
+        self.forget_block()
         try:
             self._note_account(self._send_password())
-        except (LoginRefused, Blocked) as error:
-            blocked = isinstance(error, Blocked)
-            until = time.time() + (3600 if blocked else RETRY_REFUSED_AFTER.total_seconds())
-            refusal = {"tried": tried, "until": until, "blocked": blocked, "message": str(error)}
-            self._memory["refusal"] = json.dumps(refusal)
-            self._refused_in_this_run = True
+        except Blocked as error:
+            self._memory["blocked"] = json.dumps([time.time() + RETRY_BLOCKED_AFTER, str(error)])
             raise
-        self._memory.pop("refusal", None)
 
     def _send_password(self) -> WebPage:
         recipe = self._profile.login
         page = self._fetch(recipe.url)
         if page.is_members:
             return page
-        form = recipe.form.element(page.soup)
+        form = recipe.form.element(page.root)
         if form is None:
             raise self._no_form(page)
         if has_captcha(form):
@@ -125,22 +116,22 @@ class Member:
         if error and page.message:
             return error
         return Unreadable(
-            f"There is no {self._profile.name} login form at {self.session.url}. Check the forum's url and kind."
+            f"There is no {self._profile.name} login form at {self.session.url}. Check the url and kind."
         )
 
     def _why_refused(self, page: WebPage) -> ForumError:
-        form, error = self._profile.login.form.element(page.soup), diagnose(page, self._profile)
+        form, error = self._profile.login.form.element(page.root), diagnose(page, self._profile)
         if form is not None and has_captcha(form):
-            return Blocked(f"The forum's login now asks for a CAPTCHA. Check the password. {_USE_A_COOKIE}")
+            return Blocked(
+                f"The forum's login now asks for a CAPTCHA. Is the password right? {_USE_A_COOKIE}"
+            )
         if re.search("two.?(?:step|factor)|[2mt]fa", urlsplit(page.url)[2] + urlsplit(page.url)[3]):
             return Blocked(f"The forum's login asks for a second factor. {_USE_A_COOKIE}")
         if isinstance(error, TooFast | Blocked):
             return error
         if page.message:
-            who = self._settings.username
-            return LoginRefused(
-                f"The forum refused the login of {who}. Check the name and password.{quoted(page)}"
-            )
+            advice = f"Check the username and password.{quoted(page)}"
+            return LoginRefused(f"The forum refused the login of {self._settings.username}. {advice}")
         if form is not None:
             return TooFast(
                 "The forum ignored the login, as it does after many in a row.", timedelta(minutes=5)
@@ -151,11 +142,11 @@ class Member:
         selectors, pattern = self._profile.selectors, self._profile.account_cookie
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.session.cookies)
         in_cookie = re.search(pattern, cookies) if pattern else None
-        account_id = selectors.account_id.value(page.soup) or (
+        account_id = selectors.account_id.value(page.root) or (
             in_cookie and in_cookie[in_cookie.lastindex or 0]
         )
         if page.is_members and account_id:
-            name = selectors.account_name.value(page.soup) or self._settings.username
+            name = selectors.account_name.value(page.root) or self._settings.username
             self._memory["account"] = json.dumps([account_id, name])
 
     def _fetch(self, url: str, selectors: Selectors | None = None) -> WebPage:
@@ -166,7 +157,3 @@ class Member:
             with suppress(ValueError):
                 name, value = pair.strip().split("=", 1)
                 self.session.adopt_cookie(name, value)
-
-
-def _digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()

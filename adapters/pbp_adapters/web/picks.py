@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, cast
 
-import soupsieve
-from bs4 import Tag
+from cssselect import HTMLTranslator, SelectorError
+from lxml import etree
+
+Element = etree._Element
 
 _PARTS = re.compile(r"(.*?)\s*(?:(?<!\S)@([\w-]+))?\s*(?:=~ (.*))?", re.DOTALL)
 
 
-@dataclass(frozen=True)
 class Pick:
     """Alternatives, of which the first to find anything counts."""
 
-    choices: tuple[str, ...] = ()
+    def __init__(self, *choices: str) -> None:
+        self.choices = choices
 
     def __bool__(self) -> bool:
         return bool(self.choices)
@@ -22,51 +25,74 @@ class Pick:
     def check(self) -> None:
         """Raise `ValueError` for a choice that cannot be understood."""
         for choice in self.choices:
-            selector, _, pattern = _parts(choice)
             try:
-                soupsieve.compile(selector or "*")
-                re.compile(pattern)
-            except (soupsieve.SelectorSyntaxError, NotImplementedError, re.error) as error:
-                raise ValueError(f"“{choice}”: {str(error).splitlines()[0]}") from None
+                list(_matches(choice, etree.Element("html")))
+            except (SelectorError, etree.XPathError, re.error) as error:
+                raise ValueError(f"“{choice}”: {error}") from None
 
-    def elements(self, root: Tag) -> list[Tag]:
+    def finds(self, root: Element) -> bool:
+        return self.element(root) is not None
+
+    def element(self, root: Element) -> Element | None:
+        return next((element for choice in self.choices for element, _ in _matches(choice, root)), None)
+
+    def elements(self, root: Element) -> list[Element]:
         for choice in self.choices:
             if found := [element for element, _ in _matches(choice, root)]:
                 return found
         return []
 
-    def element(self, root: Tag) -> Tag | None:
-        return next((element for choice in self.choices for element, _ in _matches(choice, root)), None)
+    def every_element(self, root: Element) -> list[Element]:
+        """Of all the choices, not just the first to find any."""
+        return [element for choice in self.choices for element, _ in _matches(choice, root)]
 
-    def value(self, root: Tag) -> str:
+    def value(self, root: Element) -> str:
         return next((value for choice in self.choices for value in _values(choice, root)), "")
 
-    def values(self, root: Tag) -> list[str]:
-        """All that every choice finds."""
+    def every_value(self, root: Element) -> list[str]:
         return [value for choice in self.choices for value in _values(choice, root)]
 
 
-def _parts(choice: str) -> tuple[str, str, str]:
+def text_of(element: Element, separator: str = "") -> str:
+    return " ".join(separator.join(map(str, element.itertext())).split())
+
+
+def empty(element: Element) -> None:
+    element.clear(keep_tail=True)  # type: ignore[call-arg]
+
+
+def detach(element: Element) -> None:
+    if (parent := element.getparent()) is not None:
+        parent.remove(element)
+
+
+class _Choice(NamedTuple):
+    find: etree.XPath
+    attribute: str | None
+    pattern: re.Pattern[str] | None
+
+
+@cache
+def _compiled(choice: str) -> _Choice:
     parts = _PARTS.fullmatch(choice.strip())
     assert parts
-    return parts[1], parts[2] or "", parts[3] or ""
+    selector, attribute, pattern = parts.groups()
+    path = HTMLTranslator().css_to_xpath(selector) if selector else "."
+    return _Choice(etree.XPath(path), attribute, re.compile(pattern) if pattern else None)
 
 
-def _values(choice: str, root: Tag) -> Iterator[str]:
-    found = (_text(element) if value is None else value for element, value in _matches(choice, root))
+def _values(choice: str, root: Element) -> Iterator[str]:
+    found = (text_of(element) if value is None else value for element, value in _matches(choice, root))
     return filter(None, found)
 
 
-def _matches(choice: str, root: Tag) -> Iterator[tuple[Tag, str | None]]:
-    selector, attribute, pattern = _parts(choice)
-    for element in soupsieve.iselect(selector, root) if selector else (root,):
-        if not (attribute or pattern):
-            yield element, None
-        elif not attribute or element.has_attr(attribute):
-            value = " ".join(element.get_attribute_list(attribute)) if attribute else _text(element)
-            if match := re.search(pattern or "(?s).*", value):
-                yield element, match[match.lastindex or 0].strip()
-
-
-def _text(element: Tag) -> str:
-    return " ".join(element.get_text().split())
+def _matches(choice: str, root: Element) -> Iterator[tuple[Element, str | None]]:
+    find, attribute, pattern = _compiled(choice)
+    for element in cast(list[Element], find(root)):
+        value = element.get(attribute) if attribute else text_of(element) if pattern else None
+        if attribute and value is None:
+            continue
+        if not pattern:
+            yield element, value and value.strip()
+        elif match := pattern.search(value or ""):
+            yield element, match[match.lastindex or 0].strip()

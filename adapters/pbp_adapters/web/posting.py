@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from datetime import timedelta
 from urllib.parse import quote
 
-from bs4 import Tag
-
 from pbp_adapters.errors import Blocked, FateUnknown, ForumError, NotAllowed, TooFast, Unreadable, Unsupported
 from pbp_adapters.posts import Sent
 from pbp_adapters.web.exchange import parse, submit
 from pbp_adapters.web.forms import has_captcha
 from pbp_adapters.web.member import Member
+from pbp_adapters.web.picks import Element
 from pbp_adapters.web.profile import Form, Profile
 from pbp_adapters.web.trouble import diagnose
 from pbp_adapters.web.webpage import WebPage
@@ -21,12 +20,12 @@ _LOGIN_ADDRESS = re.compile(r"[/=]login\b(?![-\w])/?(?:[?&;]|$)")
 
 def open_form(
     member: Member, profile: Profile, recipe: Form, values: Mapping[str, str]
-) -> tuple[WebPage, Tag]:
+) -> tuple[WebPage, Element]:
     if not recipe.url:
         raise Unsupported(f"The bot cannot do that on {profile.name}.")
     in_address = {key: value if key == "path" else quote(value, safe="") for key, value in values.items()}
     page = member.visit(recipe.url.format_map(in_address))
-    form = recipe.form.element(page.soup)
+    form = recipe.form.element(page.root)
     if not page.is_whole and page.status == 200:
         raise Unreadable("The page with the form is cut short.")
     if form is None:
@@ -58,7 +57,7 @@ def send(member: Member, profile: Profile, recipe: Form, values: Mapping[str, st
 
 def _failure(answer: WebPage, profile: Profile, recipe: Form, target: str) -> ForumError:
     """Only a page that is plainly a refusal counts as one: a second try could otherwise post twice."""
-    came_back = not answer.posts and recipe.form.element(answer.soup) is not None
+    came_back = not answer.posts and recipe.form.finds(answer.root)
     if not target and (error := diagnose(answer, profile, "rejected")):
         return error
     if not target and came_back:

@@ -2,15 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pbp_adapters.errors import BadSettings
-from pbp_adapters.markup.html import Html
-from pbp_adapters.markup.writer import Writer
+from pbp_adapters.markup.html_reader import HtmlReader
 from pbp_adapters.web.picks import Pick
+
+if TYPE_CHECKING:
+    from pbp_adapters.markup.writer import Writer
 
 _BUILT_IN = Path(__file__).with_name("profiles")
 NOTHING = Pick()
@@ -80,6 +83,7 @@ class Listing:
 @dataclass(frozen=True)
 class Inbox(Listing):
     message_url: str = ""
+    conversations: bool = False
     selectors: Mapping[str, Pick] = field(default_factory=dict)
 
 
@@ -101,12 +105,14 @@ class Profile:
     inbox: Inbox = field(default_factory=Inbox)
     activity: Listing = field(default_factory=Listing)
 
-    def reader(self) -> Html:
-        cut = (self.selectors.quote, self.selectors.code, self.selectors.ignore)
-        return Html(leave_out=", ".join(choice for pick in cut for choice in pick.choices), **self.reading)
+    @cached_property
+    def own_words(self) -> Callable[[str], str]:
+        """Reads a post's HTML. Soup is slow to make, and most posts were there at the last visit too."""
+        return lru_cache(maxsize=4096)(HtmlReader(**self.reading).read)
 
-    def writer(self) -> Writer:
+    def writer(self) -> "Writer":
         from pbp_adapters.markup.bbcode import BBCode
+        from pbp_adapters.markup.html import Html
         from pbp_adapters.markup.markdown import Markdown
 
         markups: dict[str, type[Writer]] = {"bbcode": BBCode, "markdown": Markdown, "html": Html}
@@ -160,7 +166,7 @@ def _value(kind: Any, value: Any, key: str) -> Any:
         items = [value] if isinstance(value, str) else value
         if not (isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)):
             raise ValueError(f"{key} must be a string or a list of strings.")
-        return Pick(tuple(filter(None, items))) if kind is Pick else tuple(items)
+        return Pick(*filter(None, items)) if kind is Pick else tuple(items)
     if kind in (str, int, bool):
         if type(value) is not kind:
             raise ValueError(

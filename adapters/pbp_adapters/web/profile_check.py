@@ -33,7 +33,7 @@ def check_profile(profile: Profile) -> None:
         pick.check()
     _check_addresses(profile)
     try:
-        profile.reader().read("<img class='smiley' src='a.png'>")
+        profile.own_words("<img class='smiley' src='a.png'>")
         profile.writer().write(_EVERY_BLOCK)
     except Exception as error:  # a flavour's values are templates and tables, which can be wrong in any way
         raise ValueError(f"[reading] or [writing] cannot be used ({error}).".replace("\n", " ")) from None

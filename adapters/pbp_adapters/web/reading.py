@@ -3,10 +3,13 @@
 import re
 from datetime import tzinfo
 
+from lxml import etree
+
 from pbp_adapters.errors import NotAllowed, Unreadable
 from pbp_adapters.posts import Page, Post
 from pbp_adapters.web.dates import set_clock
-from pbp_adapters.web.profile import Profile
+from pbp_adapters.web.picks import Element, detach, empty
+from pbp_adapters.web.profile import Profile, Selectors
 from pbp_adapters.web.trouble import diagnose, quoted
 from pbp_adapters.web.webpage import WebPage
 
@@ -23,24 +26,27 @@ def read_posts(
     day_first: bool = False,
 ) -> tuple[Post, ...]:
     """Never empty: a page without posts raises the reason. Takes the posts apart, so it works once."""
-    selectors, reader = page.selectors, profile.reader()
-    clock = set_clock(selectors.clock.value(page.soup), page.served_at, zone, day_first=day_first)
+    selectors = page.selectors
+    clock = set_clock(
+        " ".join(selectors.clock.every_value(page.root)), page.served_at, zone, day_first=day_first
+    )
     posts: dict[str, Post] = {}
     for element in page.posts:
-        for signature in selectors.signature.elements(element):
-            signature.extract()
+        for signature in selectors.signature.every_element(element):
+            empty(signature)
         post_id, body = selectors.id.value(element), selectors.body.element(element)
         if not post_id or body is None or post_id in posts:  # an advertisement, or a deleted post's stub
             continue
         # Without its body, nothing in the post is of its author's making.
-        body.extract()
+        detach(body)
+        html = _inner_html(body)
         posts[post_id] = Post(
             id=post_id,
             author=selectors.author.value(element),
             author_id=selectors.author_id.value(element) or None,
-            text=reader.read(body),
-            posted_at=clock.read(" ".join(selectors.time.values(element))),
-            html=body.decode_contents().strip(),
+            text=profile.own_words(_inner_html(_emptied(body, selectors))),
+            posted_at=clock.read(" ".join(selectors.time.every_value(element))),
+            html=html,
         )
     if not posts:
         raise _why_empty(page, profile)
@@ -53,12 +59,12 @@ def as_page(page: WebPage, profile: Profile, posts: tuple[Post, ...], asked: int
     """Place the posts in their thread. A cursor is a page's number, or its first post's offset."""
     selectors, address = page.selectors, profile.address
     first = first_cursor(profile)
-    shown = selectors.position.value(page.soup)
+    shown = selectors.position.value(page.root)
     following = next_link(page)
-    numbers = [int(number) for number in selectors.page_numbers.values(page.soup) if number.isdecimal()]
+    numbers = [int(number) for number in selectors.page_numbers.every_value(page.root) if number.isdecimal()]
     if address.by_offset:
         here = _offset(shown, profile) if shown else asked or first
-        after, before = _offset(following, profile), _offset(selectors.previous.value(page.soup), profile)
+        after, before = _offset(following, profile), _offset(selectors.previous.value(page.root), profile)
         # Some engines name the page that was asked for, even when they serve their last one instead.
         if following and after <= here:
             after = here + len(posts)
@@ -74,7 +80,7 @@ def as_page(page: WebPage, profile: Profile, posts: tuple[Post, ...], asked: int
         cursor=str(here),
         next=str(after) if following else None,
         previous=str(before) if here > first else None,
-        title=selectors.title.value(page.soup),
+        title=selectors.title.value(page.root),
         page_count=max([*numbers, *[here] * (not address.by_offset)], default=None if following else 1),
     )
 
@@ -84,8 +90,22 @@ def first_cursor(profile: Profile) -> int:
 
 
 def next_link(page: WebPage) -> str:
-    link = page.selectors.next.value(page.soup)
+    link = page.selectors.next.value(page.root)
     return "" if link.startswith(("javascript:", "#")) else link
+
+
+def _emptied(body: Element, selectors: Selectors) -> Element:
+    """Leave an empty <code> or <blockquote> where the forum's own markup has a quote, code or the like."""
+    for pick in (selectors.quote, selectors.code, selectors.ignore):
+        for element in pick.every_element(body):
+            empty(element)
+            element.tag = "code" if element.tag in ("a", "code", "font", "span", "tt") else "blockquote"
+    return body
+
+
+def _inner_html(element: Element) -> str:
+    html = etree.tostring(element, method="html", encoding="unicode", with_tail=False)
+    return re.sub(r"""^<(?:[^>"']|"[^"]*"|'[^']*')*>|</[^<]*>\Z""", "", html).strip()
 
 
 def _offset(link: str, profile: Profile) -> int:
@@ -98,7 +118,7 @@ def _why_empty(page: WebPage, profile: Profile) -> Exception:
         return error
     if not page.is_whole:
         return Unreadable("The page is cut short, and holds no posts.")
-    if page.is_guests and profile.login.form.element(page.soup) and not page.posts:
+    if page.is_guests and profile.login.form.finds(page.root) and not page.posts:
         return NotAllowed("The forum shows a guest no posts here, only a form to log in." + quoted(page))
     advice = " If it is a thread, its skin needs selectors of its own: see docs/profiles.md."
     kind = OnlyStubs if page.posts else Unreadable

@@ -21,7 +21,7 @@ from pbp_adapters.forum import Forum, Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 from pbp_adapters.web.activity import rows_of, tokens_for
 from pbp_adapters.web.addresses import parse_address, whole_address
-from pbp_adapters.web.inbox import read_inbox
+from pbp_adapters.web.inbox import Mailbox
 from pbp_adapters.web.member import Member
 from pbp_adapters.web.posting import open_form, send
 from pbp_adapters.web.profile import load_profile
@@ -58,7 +58,7 @@ class Scraper(Forum):
                 f"That is not the address of a thread on {self._profile.name}. "
                 f"Click the thread's title, and copy an address like {example}"
             )
-        return Thread(found.thread, home + self._profile.address.first_page.format(**found._asdict()))
+        return Thread(found.thread, home + found.path)
 
     def account(self) -> Account:
         return self._member.account()
@@ -88,7 +88,7 @@ class Scraper(Forum):
             raise self._perhaps_locked(thread, error) from None
 
     def check_reply(self, thread: Thread) -> None:
-        self._member.allow_another_try()
+        self._member.forget_block()
         try:
             open_form(self._member, self._profile, self._profile.reply, self._places(thread))
         except (NotAllowed, NotFound) as error:
@@ -119,7 +119,7 @@ class Scraper(Forum):
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         if not (self._member.has_login and self._profile.inbox.url):
             return ()
-        return read_inbox(self._member, self._profile, self.memory, known, self._posts)
+        return Mailbox(self._member, self._profile, self.memory, self._posts).unread(known)
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self._check_length(text)
@@ -154,7 +154,7 @@ class Scraper(Forum):
         link, places = self._member.session.url + self._profile.address.post, self._places(thread)
         posts = tuple(replace(post, url=link.format(**places, post=post.id)) for post in posts)
         page = as_page(web_page, self._profile, posts, cursor)
-        self._note(thread, section=" ".join(self._profile.selectors.section.values(web_page.soup)))
+        self._note(thread, section=" ".join(self._profile.selectors.section.every_value(web_page.root)))
         if self._profile.merge_minutes and not page.next:
             when = posts[-1].posted_at
             self._note(thread, last_post_at=str(when.timestamp()) if when else "inf")
@@ -193,6 +193,6 @@ class Scraper(Forum):
         selector = self._profile.selectors.locked
         if selector and not isinstance(error, ThreadLocked):
             page = self._member.look(self._page_url(thread, first_cursor(self._profile)))
-            if page.posts and selector.element(page.soup):
+            if page.posts and selector.finds(page.root):
                 return ThreadLocked(MEANINGS["locked"][1])
         return error

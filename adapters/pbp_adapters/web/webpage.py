@@ -7,19 +7,21 @@ from datetime import datetime
 from functools import cached_property
 from urllib.parse import urljoin
 
-from bs4 import BeautifulSoup, Tag
+from lxml import etree
 
+from pbp_adapters.errors import Unreadable
+from pbp_adapters.web.picks import Element, Pick, detach, text_of
 from pbp_adapters.web.profile import Selectors
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _META = re.compile(rb"<meta[^>]{0,200}charset[^>]{0,200}>", re.IGNORECASE)
-# Much of a page, and none of its meaning. A comment is matched too, since it may hold half of one of these.
-_BALLAST = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b(?:[^>]*/>|.*?(?:</\1\s*>|\Z))", re.DOTALL)
+_REFRESH = Pick(r"""meta[http-equiv=refresh i] @content =~ (?i)url\s*=\s*['"]?([^'"]+)""")
+_BASE = Pick("base @href")
 _END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
 class WebPage:
-    """`soup` is the page without its posts, so that no post can pass for a link, a form or an error."""
+    """`root` is the page without its posts, so that no post can pass for a link, a form or an error."""
 
     def __init__(
         self,
@@ -36,54 +38,66 @@ class WebPage:
         self.status = status
         self.served_at = served_at
         self.charset = _declared_charset(content, content_type)
-        self.source = _decode(content, self.charset)
-        self.soup = BeautifulSoup(_lean(self.source), "lxml")
-        self.posts = selectors.post.elements(self.soup)
+        source = _decode(content, self.charset)
+        self._is_closed = bool(_END.search(source))
+        self.root = _tree(source)
+        self.posts = selectors.post.elements(self.root)
         # Last first: a skin's unclosed tag can put a post inside the one before it.
         for post in reversed(self.posts):
-            post.extract()
+            detach(post)
 
     @property
     def is_whole(self) -> bool:
-        return bool(_END.search(self.source) or self.selectors.footer.element(self.soup))
+        return self._is_closed or self.selectors.footer.finds(self.root)
 
     @cached_property
     def is_members(self) -> bool:
-        return bool(self.selectors.member.element(self.soup))
+        return self.selectors.member.finds(self.root)
 
     @property
     def is_guests(self) -> bool:
         """Not just the lack of a member's menu, which an error page may have no room for."""
-        return not self.is_members and bool(self.selectors.guest.element(self.soup))
+        return not self.is_members and self.selectors.guest.finds(self.root)
 
     @cached_property
     def message(self) -> str:
         """What the forum says went wrong, or right."""
-        for box in self.selectors.message.elements(self.soup):
-            if words := " ".join(box.get_text(" ").split()):
+        for box in self.selectors.message.elements(self.root):
+            if words := text_of(box, " "):
                 return re.sub(r" ([.,])", r"\1", words)
         return ""
 
     @property
     def refresh(self) -> str | None:
         """Where the page sends a browser on to."""
-        for meta in self.soup.find_all("meta", {"http-equiv": re.compile("^refresh$", re.IGNORECASE)}):
-            if target := re.search(r"url\s*=\s*['\"]?([^'\"]+)", str(meta.get("content")), re.IGNORECASE):
-                return self.resolve(target[1])
-        return None
+        target = _REFRESH.value(self.root)
+        return self.resolve(target) if target else None
 
     @cached_property
     def base(self) -> str:
-        base = (self.soup.head or self.soup).find("base", href=True)
-        return urljoin(self.url, str(base["href"])) if isinstance(base, Tag) else self.url
+        return _joined(self.url, _BASE.value(self.root))
 
     def resolve(self, link: str) -> str:
-        return urljoin(self.base, link)
+        return _joined(self.base, link)
 
 
-def _lean(source: str) -> str:
-    # The leading comment keeps BeautifulSoup from warning that this looks like XML or a file name.
-    return "<!---->" + _BALLAST.sub("", re.sub(r"^\s*<\?xml[^>]*>", "", source))
+def _joined(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link)
+    except ValueError:
+        raise Unreadable("The page holds a link that is no address.") from None
+
+
+def _tree(source: str) -> Element:
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    # What comes after </html> counts too, as in a browser: some skins close it early.
+    root = etree.fromstring(_END.sub("", source).encode("utf-8", "replace") + b"<br>", parser)
+    if any("depth" in entry.message for entry in parser.error_log):
+        raise Unreadable("The page's markup is nested too deeply to be read to its end.")
+    if root is None:
+        return etree.Element("html")
+    etree.strip_elements(root, "script", "style", "svg", with_tail=False)
+    return root
 
 
 def _declared_charset(content: bytes, content_type: str) -> str:
