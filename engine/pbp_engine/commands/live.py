@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 
 from pbp_engine.commands.tags import FORMS, find_tags
-from pbp_engine.dice.labels import looks_like_dice
 from pbp_engine.play import Tag
 
 MOST_TAGS = 50
@@ -39,6 +38,7 @@ _PLACEHOLDERS = {
     "COMMAND": "(?P<verb>[^ ]++).*",
 }
 _PLACEHOLDERS |= {"VERB": "(?P<verb>[^ ]++)", "DICE": "(?!)", "N": "(?!)", "LENGTH": "(?!)"}
+_PLAIN_DICE = re.compile(r"[0-9]*d[0-9]")
 _NOT_PROSE = re.compile(r"[\d=@]")
 _ROLL_AND_WORDS = re.compile(r"\[ ?(?:roll|dice)\s+[^\]=\s]", re.IGNORECASE)
 
@@ -64,12 +64,12 @@ def is_live(tag: Tag, usages: Usages, knows: Callable[[str], bool]) -> bool:
     """Whether a tag gets a reply. `knows` tells the table's own words: names, macros and sheet values."""
     word, rest = split_verb(tag.command)
     if tag.unclosed and word == "roll":
-        return looks_like_dice(rest) or knows(split_verb(rest)[0])
+        return _is_dice(rest) or knows(split_verb(rest)[0])
     if tag.form in ("[roll]", "[dice]") and not _ROLL_AND_WORDS.match(tag.source):
         return True
     if word in usages:
         return tag.form in ("!", "/") or _fits(rest, usages[word], usages, knows)
-    if looks_like_dice(tag.command) or looks_like_dice(rest):
+    if _PLAIN_DICE.match(word) or _is_dice(tag.command) or _is_dice(rest):
         return True
     if name := re.match(r"@([\w.]+)", word):
         return knows(name[1])
@@ -79,20 +79,25 @@ def is_live(tag: Tag, usages: Usages, knows: Callable[[str], bool]) -> bool:
     return near is not None
 
 
+def _is_dice(text: str) -> bool:
+    # Most tags are told without the dice, whose import would double this module's.
+    from pbp_engine.dice import looks_like_dice
+
+    return looks_like_dice(text)
+
+
 def _fits(rest: str, own: Sequence[str], usages: Usages, knows: Callable[[str], bool]) -> bool:
     """Brackets also hold asides and wiki links, so there a verb counts only with words that suit it."""
     words = f" {rest}".partition(" #")[0][:500]
     if not words.strip():
-        return True
-    takes_values = any(usage != usage.lower() or "=" in usage for usage in own)
-    if takes_values and (_NOT_PROSE.search(words) or looks_like_dice(rest) or knows(split_verb(rest)[0])):
         return True
     for usage in own:
         if found := _pattern(usage).fullmatch(words.rstrip(".!")):
             verb = (found.groupdict().get("verb") or "").casefold()
             if not verb or verb in usages or knows(verb):
                 return True
-    return False
+    takes_values = any(usage != usage.lower() or "=" in usage for usage in own)
+    return takes_values and bool(_NOT_PROSE.search(words) or _is_dice(rest) or knows(split_verb(rest)[0]))
 
 
 @lru_cache(maxsize=512)

@@ -49,6 +49,9 @@ def run(scene: Scene, command: str) -> None:
         scene.use_action()
     verb.play(scene, args)
     args.done()
+    if scene.args is args and verb.kind in ("move", "action"):
+        # What a player does in private is kept from the other players, never from the GM.
+        scene.entry.audience |= scene.table.gms
     return None
 
 
@@ -69,8 +72,10 @@ def unknown_verb(scene: Scene, word: str, rest: str = "") -> Misread:
 
 def _admit(scene: Scene, verb: Verb) -> None:
     if verb.gm and not scene.is_gm:
-        ask = (" To ask for it, type ", Typed(f"propose {verb.name} …"), ".") if verb.kind == "move" else ()
-        raise Misread(f"Only a GM can use {verb.name}.", ask)
+        if verb.kind == "move":
+            ask = Typed(f"propose {verb.name} …")
+            raise Misread(f"Only a GM can use {verb.name}. To ask for it, type ", ask, ".")
+        raise Misread(f"Only a GM can use {verb.name}. For your own verbs, type ", Typed("help"), ".")
     if scene.held and verb.kind not in ("move", "action"):
         raise Misread(f"{verb.name} cannot be kept for later. Type it when you want it.")
     if verb.kind == "table":
@@ -174,8 +179,8 @@ def _seal(scene: Scene) -> None:
 def _note(scene: Scene) -> None:
     """The summary tells of every action and every result, in the verb's own words if it gave any."""
     entry = scene.entry
-    result = " ".join(str(part) for part in (entry.total, entry.outcome) if part is not None)
+    result = entry.verdict
     if entry.character and not entry.deeds and (scene.took_action or result):
         what = scene.subject if scene.command.startswith("roll") else ""
         what = shorten(what or scene.command.partition(" #")[0], 45)
-        scene.note(entry.character, f"{what}: {result}" if result else what)
+        scene.note(entry.character, f"{what} ({result})" if result else what)

@@ -9,7 +9,7 @@ from pbp_engine.report import Typed
 from pbp_engine.table.characters import Character
 from pbp_engine.table.scene import OPEN_ROLLS, Scene
 from pbp_engine.table.slots import Lifetime, Slot, TableSlot
-from pbp_engine.table.store import privacy_of, unmarked
+from pbp_engine.table.store import marked, unmarked
 from pbp_engine.table.wording import Refused
 
 T = TypeVar("T")
@@ -91,7 +91,7 @@ class Amendable(Generic[T]):
             number = now["value"] - made["value"] + (was["value"] if was else 0)
             if number >= 0 or (was and was["value"] < 0):
                 value = {**now, "value": min(number, now.get("most", number))}
-                return {"$secret": value} if privacy_of(after) == "secret" else value
+                return marked(value, scene.table.store.privacy(key))
         raise Refused(
             f"That {self.name} can no longer be changed: what came of it has been used or changed since. ",
             "A GM can put things right with ",

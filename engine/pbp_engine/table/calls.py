@@ -37,10 +37,10 @@ def called_roll(scene: Scene, text: str, character: Character) -> dice.Roll:
 
 def make_call(scene: Scene, call: Call, rolls: dict[Character, dice.Roll]) -> Call:
     """Make these characters' rolls, then the damage's. Returns what is left of the call."""
-    results = {character: scene.roll(roll, by=character) for character, roll in rolls.items()}
-    for character, result in results.items():
-        verdict = "" if result.success is None else " success" if result.success else " fail"
-        scene.note(character, f"{result.label or result.expression}: {result.total}{verdict}")
+    results = {}
+    for character, roll in rolls.items():
+        results[character] = scene.roll(roll, by=character)
+        scene.note(character, f"{scene.subject} ({scene.entry.verdict})")
     done = {character.id for character in rolls}
     call = replace(call, owed=tuple(id for id in call.owed if id not in done))
     if not call.damage:

@@ -64,6 +64,10 @@ class Entry:
         return bool(self._drawn or self.hidden_rolls)
 
     @property
+    def verdict(self) -> str:
+        return ", ".join(str(part) for part in (self.total, self.outcome) if part is not None)
+
+    @property
     def secret_number(self) -> int:
         self._secret = self._secret or self.table.take_number("secret")
         return self._secret

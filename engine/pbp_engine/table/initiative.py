@@ -16,6 +16,11 @@ DICE = TableSlot("initiative-dice", str, lasts="combat")
 SCORE = TableSlot("initiative", int, lasts="combat")
 
 
+def fighters(table: Table) -> list[Character]:
+    """A player's character who is down has a place, for when it is healed. A beaten foe has none."""
+    return [c for c in table.cast if not c.retired and not (c.npc and c.unable)]
+
+
 def roll_initiative(scene: Scene, characters: list[Character], text: str) -> None:
     rolls = [_roll_of(scene, character, text) for character in characters]
     for character, roll in zip(characters, rolls, strict=True):
@@ -32,7 +37,7 @@ def _roll_of(scene: Scene, character: Character, text: str) -> dice.Roll:
 def admit_latecomers(scene: Scene) -> None:
     """Roll for whoever has come since the others rolled. Next to the present block, they join it."""
     table, text = scene.table, DICE.get(scene)
-    late = [c for c in table.cast if SCORE.get(c) is None and not c.retired] if text else []
+    late = [character for character in fighters(table) if SCORE.get(character) is None] if text else []
     roll_initiative(scene, late, text or "")
     for character in late:
         turn = TURN.get(table)

@@ -180,7 +180,8 @@ class Scene:
             self.say(*joined((*head, "rolls in secret")), told, Aside(f" (secret {entry.secret_number})"))
         if by:
             self.entry.rollers.append(by)
-        self.subject = label or (about if isinstance(about, str) else "") or result.expression
+        rolled = "rolled" if by and by.hidden else result.expression
+        self.subject = label or (about if isinstance(about, str) else "") or rolled
         verdict = None if result.success is None else "success" if result.success else "fail"
         self.result(result.total, verdict)
         return result
@@ -219,6 +220,8 @@ class Scene:
             raise Refused(me, f" is {why}, and cannot act.")
         self.took_action = True
         phase = current_phase(self.table)
+        if phase is None and self.private:
+            self.hide("secret")
         if self.paid or phase is None:
             return
         taken = actions_slot(phase).get(me) or ()

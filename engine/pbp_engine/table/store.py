@@ -14,9 +14,14 @@ def privacy_of(stored: Json) -> Privacy:
     return "open"
 
 
+def marked(value: Json, privacy: Privacy) -> Json:
+    return value if value is None or privacy == "open" else {_MARKS[privacy]: value}
+
+
 def unmarked(stored: Json) -> Json:
-    privacy = privacy_of(stored)
-    return stored[_MARKS[privacy]] if isinstance(stored, dict) and privacy != "open" else stored
+    if isinstance(stored, dict) and len(stored) == 1:
+        return stored.get("$secret", stored.get("$words", stored))
+    return stored
 
 
 class Store:
@@ -45,7 +50,7 @@ class Store:
         return sorted(self._values)
 
     def put(self, key: str, value: Json, privacy: Privacy = "open") -> None:
-        self.restore(key, value if value is None or privacy == "open" else {_MARKS[privacy]: value})
+        self.restore(key, marked(value, privacy))
 
     def restore(self, key: str, stored: Json) -> None:
         """Put back a value as a `Change` holds it."""

@@ -33,6 +33,8 @@ def summary(table: Table, *, opening: bool = False) -> Iterator[Block]:
         yield ("Initiative: ", joined(f"{c.name} {initiative.SCORE.get(c)}" for c in order))
     yield from _loose_ends(table)
     yield from waiting_lines(table, call=opening)
+    if not table.tale and not table.in_combat:
+        yield ("To begin a tale, a GM types ", Typed("tale start TITLE"), ".")
 
 
 def _title(table: Table) -> str:

@@ -43,10 +43,19 @@ def _standing(table: Table) -> Iterator[Past]:
             yield past
 
 
-def to_undo(table: Table, number: int | None) -> list[Past]:
-    """An entry, by default the latest with effects, and all that it set off: newest first."""
+def to_undo(table: Table, number: int | None, *, but: str = "") -> list[Past]:
+    """An entry, by default the latest with effects, and all that it set off: newest first.
+
+    Changes to the key `but` are left out.
+    """
+    asked = table.past(number) if number else None
+    if asked and asked.event.kind == "phase":
+        # Reopened by itself, the phase would close again at once.
+        number = asked.event.cause or number
     later: list[Past] = []
     for past in _standing(table):
+        changes = tuple(change for change in past.event.changes if change.key != but)
+        past = replace(past, event=replace(past.event, changes=changes))
         if number is not None and past.number < number:
             break
         group = [*(other for other in later if other.event.cause == past.number), past]

@@ -10,12 +10,13 @@ from pbp_engine.commands.shared import (
     running,
     secrecy,
     sheets,
+    undoing,
 )
 from pbp_engine.commands.verb import Verb
 
 SHARED_VERBS = tuple(
     value
-    for module in (sheets, rolling, chance, acting, resources, presence, help, running, secrecy)
+    for module in (sheets, rolling, chance, acting, resources, presence, help, running, undoing, secrecy)
     for value in vars(module).values()
     if isinstance(value, Verb)
 )

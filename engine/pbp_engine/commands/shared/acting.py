@@ -9,11 +9,9 @@ from pbp_engine.commands.verb import verb
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.report import Strong, Typed
 from pbp_engine.table.characters import HELPS_ALWAYS, HELPS_ONCE
-from pbp_engine.table.held import MACROS, ORDER, QUEUE, WAITING, Held
-from pbp_engine.table.phases import TURN, actions_slot, current_phase
+from pbp_engine.table.held import MACROS, ORDER, QUEUE, Held
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import Holder
-from pbp_engine.table.undo import invert, to_undo
 from pbp_engine.table.wording import Misread, Refused, echo, quote
 
 MOST_QUEUED = 10
@@ -50,28 +48,6 @@ def pass_(scene: Scene, args: Args) -> None:
     """Do nothing this round, so that nobody waits for you."""
     scene.say(scene.me, " passes.")
     scene.note(scene.me, "passed")
-
-
-@verb("retract", kind="table")
-def retract(scene: Scene, args: Args) -> None:
-    """Take back your action, if it drew no dice and its phase is still open."""
-    me, turn, phase = scene.me, TURN.get(scene), current_phase(scene.table)
-    taken = (actions_slot(phase).get(me) if phase else None) or ()
-    if not taken and WAITING.get(me):
-        WAITING.clear(me)
-        scene.say(me, " stops waiting, and will not make that roll.")
-        return
-    if not taken or not turn or not phase:
-        raise Refused(me, " has no action to take back.")
-    if not phase.who(me) and taken[-1] < turn.opened:
-        raise Refused("That phase has closed. A GM can reopen it with ", Typed("undo"), ".")
-    group = to_undo(scene.table, taken[-1])
-    if any(past.event.draw for past in group):
-        raise Refused("That action drew dice, so it stands. Only a GM can ", Typed("undo"), " it.")
-    if any(change.key == TURN.folder for past in group for change in past.event.changes):
-        raise Refused("That phase has closed. A GM can reopen it with ", Typed("undo"), ".")
-    invert(scene, group)
-    scene.say(me, " takes that action back, and may act again.")
 
 
 @verb("queue COMMAND", "queue clear", kind="chore", example="queue act hold the bridge")

@@ -6,7 +6,7 @@ from functools import partial
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.shared.presence import bring_back
 from pbp_engine.commands.verb import verb
-from pbp_engine.report import Cite, Strong, Typed
+from pbp_engine.report import Strong, Typed
 from pbp_engine.table import initiative
 from pbp_engine.table.characters import SEASONED
 from pbp_engine.table.clock import CALL_CLOCK, PAUSED, PHASE_CLOCK, TIMEZONE, start_clocks, stop_clocks, wound
@@ -19,7 +19,6 @@ from pbp_engine.table.summary import deadline_lines, waiting_lines
 from pbp_engine.table.table import COMBAT, TALE, Table, Tale
 from pbp_engine.table.times import LONGEST, Schedule, read_span
 from pbp_engine.table.turns import catch_up, close_phase
-from pbp_engine.table.undo import invert, to_undo
 from pbp_engine.table.wording import Misread, Refused, joined, listed, quote, shorten
 
 LONGEST_TITLE = 80
@@ -141,7 +140,7 @@ def initiative_(scene: Scene, args: Args) -> None:
     """
     table = scene.table
     text = args.rest(label=False) or initiative.USUAL_DICE
-    fighters = [character for character in table.cast if not character.retired]
+    fighters = initiative.fighters(table)
     if not fighters:
         raise Refused("There is nobody to roll for.")
     number = table.round if table.in_combat else None
@@ -222,33 +221,3 @@ def resume(scene: Scene, args: Args) -> None:
             bring_back(character)
     start_clocks(table, scene.entry.number)
     scene.show(waiting_lines(table, call=True))
-
-
-@verb("undo [N]", kind="table", gm=True, example="undo 41")
-def undo(scene: Scene, args: Args) -> None:
-    """Take back what entry N did, and what it set off: by default, the latest that did anything.
-    The entry and its dice stay in the log.
-    """
-    typed = args.rest().lstrip("#").partition(" #")[0].strip()
-    if typed and not (typed.isdecimal() and len(typed) < 10):
-        raise args.misread("That needs an entry’s number.")
-    group = to_undo(scene.table, int(typed) if typed else None)
-    first = group[-1]
-    invert(scene, group)
-    what = "" if first.event.hidden else f" ({first.event.kind})"
-    scene.say(
-        Cite(f"Entry {first.number}", first.number),
-        what,
-        " is undone",
-        ", with what it set off" * (len(group) > 1),
-        ".",
-    )
-    sheets = {
-        change.key.split("/")[1]
-        for past in group
-        for change in past.event.changes
-        if change.key.startswith("sheet/")
-    }
-    for character in scene.table.cast:
-        if character.id in sheets and (now := scene.table.rules.system.tracker(character)):
-            scene.say(character.veil(character, ": ", now))

@@ -51,13 +51,13 @@ def npc(scene: Scene, args: Args) -> None:
 
 
 def _create(scene: Scene, args: Args, seat: int | None, *, hidden: bool = False) -> Character:
-    name = args.word("a name")
+    name, values = args.word("a name"), args.values()
     if args:
         whole = " ".join([name, *args.words()])
         raise args.misread("Values need a =, and a name with spaces takes quotes: ", echo(f'"{whole}"'), ".")
     check_name(name)
     character = scene.entry.character = scene.table.add(name, seat, hidden=hidden)
-    scene.table.rules.system.make_sheet(scene, character, args.values())
+    scene.table.rules.system.make_sheet(scene, character, values)
     return character
 
 

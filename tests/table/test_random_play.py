@@ -1,0 +1,51 @@
+from pbp_engine.systems.freeform import Freeform
+from tests.table.random_play import play_at_random
+from tests.table.skirmish import Skirmish
+
+
+def kinds(tables):
+    return {event.kind for table in tables for event in table.ledger if event.ok}
+
+
+def freeform(seed):
+    return play_at_random(
+        Freeform(),
+        setup=[
+            ("alice", "!join Ash hp=10/10 rage=2/2@tale gold=5 init=2"),
+            ("bobby", '!join "Old Tom" hp=8/8 rage=1/1@round temp_hp=3'),
+            ("gm", "!npc Ghost hp=777500/777500 gold=777500 hidden"),
+            ("gm", "!npc Wolf hp=5/5\n!tale start The ford"),
+        ],
+        player="""spend rage {n}; give {who} gold {n}; give {who} rage 1; heal {n}; damage {who} 1; roll;
+            gain rage {n}; set {who} hp=3; join Cedar hp=6/6; order roll 1d6; queue spend rage;
+            as {mine} act {secret}""",
+        gm="""initiative; npc Bear hp=9/9; remove Bear; as {who} spend gold;
+            ask all 1d6 vs 4 damage=1d4 save=half""",
+        seed=seed,
+        posts_count=seed % 6 == 5,
+    )
+
+
+def skirmish(seed):
+    return play_at_random(
+        Skirmish(),
+        setup=[
+            ("alice", "!join Ash nerve=1"),
+            ("bobby", "!join Birch nerve=-1"),
+            ("gm", "!npc Ghost hp=777500/777500 hidden"),
+            ("gm", "!tale start The wood\n!combat start"),
+        ],
+        player="""dare; dare together; push; strike {who}; learn climbing; order strike {who};
+            queue dare together""",
+        gm="as {who} strike {who}; as {who} dare; as {who} push; parley; combat start",
+        seed=seed,
+    )
+
+
+def test_freeform():
+    reached = kinds(map(freeform, range(6)))
+    assert {"unsealed", "overdue", "ordered", "queued", "undo", "secret", "reveal", "initiative"} <= reached
+
+
+def test_a_system_with_rules_of_its_own():
+    assert {"waited", "push", "strike", "unsealed"} <= kinds(map(skirmish, range(4)))
