@@ -43,6 +43,8 @@ class Rules:
         self.forms: tuple[str, ...] = self.values[TAGS.name]
         shared = [verb for verb in SHARED_VERBS if verb.name not in system.without]
         self.verbs = {verb.name: verb for verb in (*shared, *system.verbs)}
+        shared_plays = {verb.play for verb in SHARED_VERBS}
+        self.own_verbs = [verb for verb in system.verbs if verb.play not in shared_plays]
         self.usages = {name: verb.usages for name, verb in self.verbs.items()}
 
     def spell(self, command: str) -> str:

@@ -32,9 +32,7 @@ def help_(scene: Scene, args: Args) -> None:
 
 def _overview(scene: Scene) -> None:
     rules = scene.table.rules
-    own = [
-        each for each in rules.system.verbs if each.play.__module__.split(".")[:2] != __name__.split(".")[:2]
-    ]
+    own = rules.own_verbs
     scene.show([Title(f"{rules.system.title}: what you can type")])
     scene.say("To begin: ", Typed(rules.system.example))
     for each in sorted(own, key=lambda each: each.gm):

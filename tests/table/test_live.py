@@ -1,0 +1,92 @@
+"""Prose is left in peace, a near miss gets one hint, and nothing typed can break a game."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pbp_engine.commands.live import SHARED_USAGES, live_tags
+from pbp_engine.commands.shared import SHARED_VERBS
+from pbp_engine.commands.tags import find_tags
+from tests.table.random_play import RandomPlay
+from tests.table.support import Tabletop
+
+PROSE = """
+    [[brb, dinner]]|[[Wiki Page]]|[[pass the salt]]|[[next time, then]]|!!!|/me waves|!important|[roll call]
+    |use the [roll] tag|[[Wiki|[[back in 5]]|[[rest in peace]]|[[give me a break]]|[[Secret Door]]|[[as if]]
+    |[[Order of the White Branch]]|[[help me]]|[[damage control]]|[[away from keyboard]]|[[join the club]]
+    |[[Session 3]]|[[Text]]|[[set in stone]]|[[1]]|[[@alice]]|[[leave it]]
+    |[[roll over]]|[[ask him]]|[[pick one]]
+"""
+NEAR_MISSES = """
+    [roll]1d20|[[1d20|[[act run|!rol 1d20|[[1d2o]]|[[rol 1d20]]|[roll]twenty[/roll]|!pass the salt|!statsu
+    |[[joni Ash hp=3]]|[[spend]]|[[Stealth 1d20+5]]
+"""
+COMMANDS = """
+    [[1d20]]|[roll 2d6+1]|[dice]d%[/dice]|!r 2d6|/roll 2d6|!d20|[[status]]|[[Help roll]]|!status.|[[join Ash]]
+    |[[pick a, b]]|[[timezone Europe/Oslo]]|[[secret roll 1d6]]|[[roll: 1d6]]
+"""
+
+
+def cases(text):
+    return [case.strip() for case in text.split("|")]
+
+
+@pytest.mark.parametrize("text", cases(PROSE))
+def test_prose_gets_no_reply(text):
+    assert live_tags(text) == []
+    assert Tabletop().say("alice", text).events == []
+
+
+@pytest.mark.parametrize("text", cases(NEAR_MISSES) + cases(COMMANDS))
+def test_what_gets_one_reply(text):
+    assert len(live_tags(text)) == 1
+    assert [event.ok for event in Tabletop().say("alice", text).events] == [text in cases(COMMANDS)]
+
+
+def test_the_tables_own_words_make_a_tag_live():
+    table = Tabletop()
+    tags = find_tags("[[give Ash gold]] [[roll stealth]] [[hide]]")
+    assert not any(table.game.is_live(tag, table.seat("alice")) for tag in tags)
+    table.say("alice", "!join Ash stealth=3\n!macro hide pass")
+    assert all(table.game.is_live(tag, table.seat("alice")) for tag in tags)
+
+
+def test_the_light_list_of_usages_is_the_verbs_own():
+    assert {verb.name: list(verb.usages) for verb in SHARED_VERBS} == SHARED_USAGES
+
+
+def test_every_verb_has_help_and_an_example_that_fits_its_usage():
+    for verb in SHARED_VERBS:
+        assert verb.about.partition("\n")[0].endswith(".")
+        assert not verb.example or live_tags(f"[[{verb.example}]]")
+
+
+def test_finding_live_tags_imports_nothing_heavy():
+    code = "import sys, pbp_engine.commands.live as live; live.live_tags('[[d6]]'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
+    assert "pbp_engine.commands.live" in loaded
+    assert not {"pydantic", "icepool", "zoneinfo", "pbp_engine.dice", "pbp_engine.game"} & set(loaded)
+
+
+WORDS = """
+    Ash Wolf all clear start end hp hp=3 hp= hp=2/5@tale rounds=2 damage=1d4 save=half 0 1 -1 99999999999999999999
+    1d6 @hp @x vs # , " ' = / → ² ٣ 5d mon 20:00 + free hidden always add gm a,b 1-2 $secret \\ (
+"""
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["gm", "alice"]),
+    st.sampled_from(list(SHARED_USAGES)),
+    st.lists(st.sampled_from([*WORDS.split(), *SHARED_USAGES]) | st.text(max_size=4), max_size=5),
+    st.booleans(),
+)
+def test_nothing_typed_breaks_a_game(account, verb, words, private):
+    play = RandomPlay(Tabletop(), chance=None)
+    play.post("alice", "!join Ash hp=5/5")
+    play.post("gm", "!npc Wolf hp=5\n!tale start X")
+    play.post(account, f"!{verb} {' '.join(words)}", private=private)
+    play.post("gm", "!status\n!sheet Ash\n!next\n!next")
