@@ -29,6 +29,11 @@ _STEP = {
     "says_not": _TEXTS,
     "whispers": _TEXTS,
 }
+_PASTED = {
+    r"\A\s*```": " Remove the lines of ``` around it.",
+    r"= *\[? *[“”„‘’]": " It has curly quotes: TOML needs straight ones.",
+    r"(?m)^[^\"'#\n]*\xa0": " It has no-break spaces, as from a web page: type ordinary ones.",
+}
 _KINDS: dict[str, tuple[type, type | None]] = {
     _TEXT: (str, None),
     _TEXTS: (list, str),
@@ -65,10 +70,8 @@ def read_script(path: Path) -> Script:
     try:
         data = _checked(tomllib.loads(text), _SCRIPT, str(path))
     except tomllib.TOMLDecodeError as error:
-        curly = (
-            " It has curly quotes: TOML needs straight ones." if re.search(r"= *\[? *[“”„‘’]", text) else ""
-        )
-        raise Mistake(f"{path} is not valid TOML: {error}.{curly}") from None
+        hint = next((hint for sign, hint in _PASTED.items() if re.search(sign, text)), "")
+        raise Mistake(f"{path} is not valid TOML: {error}.{hint}") from None
     if not data.get("post"):
         raise Mistake(f"{path} has no steps. Begin each with a line that says [[post]].")
     try:

@@ -72,7 +72,8 @@ def test_finding_live_tags_imports_nothing_heavy():
 
 
 WORDS = """
-    Ash Wolf all clear start end hp hp=3 hp= hp=2/5@tale rounds=2 damage=1d4 save=half 0 1 -1 99999999999999999999
+    Ash Wolf all clear start end hp hp=3 hp= hp=2/5@tale rounds=2 damage=1d4 save=half
+    0 1 -1 99999999999999999999
     1d6 @hp @x vs # , " ' = / → ² ٣ 5d mon 20:00 + free hidden always add gm a,b 1-2 $secret \\ (
 """
 

@@ -63,6 +63,8 @@ def test_files_from_other_editors(tmp_path, encoding, ending):
         ("[3, 4]", "[3, 7]", Mistake, "a d6 cannot show 7"),
         ("[3, 4]", '"3, 4"', Mistake, "faces must be a list of whole numbers"),
         ("faces", "face", Mistake, "Did you mean faces?"),
+        ("gms = ", "gms =\xa0", Mistake, "no-break spaces"),
+        ("gms = ", "```toml\ngms = ", Mistake, "Remove the lines of"),
         ('["gm"]', "[“gm”]", Mistake, "curly quotes"),
         ('gms = ["gm"]', 'system = "freefrom"', Mistake, "Did you mean freeform?"),
         ('gms = ["gm"]', 'options.deadlin = "1h"', Mistake, "Did you mean deadline?"),

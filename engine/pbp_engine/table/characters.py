@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 from pbp_engine.report import Typed
 from pbp_engine.table.slots import TableSlot
@@ -51,7 +52,7 @@ HELPS_ALWAYS = TableSlot("steady-helpers", tuple[str, ...])
 
 
 def id_of(name: str) -> str:
-    return f"@{name.casefold()}"
+    return "@" + normalize("NFC", name.casefold())
 
 
 class Character(Named):

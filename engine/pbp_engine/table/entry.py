@@ -50,7 +50,7 @@ class Entry:
     def __post_init__(self) -> None:
         self.number = self.table.next_entry
         self.mark = self.table.store.mark()
-        self._kept = (self.mark, 0)
+        self._kept = [(self.mark, 0, 0)]  # how far a refusal reaches: in the state, the reply and the rolls
         self._round = self.table.round
         self._secret: int | None = None
         self._source: tuple[str, int, Callable[[int], int]] | None = None
@@ -100,15 +100,18 @@ class Entry:
 
     def keep(self) -> None:
         """What has been changed and said so far stays, even if the command is then refused."""
-        self._kept = (self.table.store.mark(), len(self.blocks))
-        self._roll_lines = []
+        self._kept.append((self.table.store.mark(), len(self.blocks), len(self._roll_lines)))
+
+    def release(self) -> None:
+        """Undo the latest `keep`."""
+        self._kept.pop()
 
     def take_back(self) -> None:
         """Undo the command, all but its dice: those are drawn, and must be seen."""
-        mark, said = self._kept
+        mark, said, rolled = self._kept[-1]
         self.table.store.roll_back(mark)
         self._record_strays()
-        self.blocks[said:] = self._roll_lines
+        self.blocks[said:] = self._roll_lines[rolled:]
         self.total = self.outcome = self.undoes = None
         self.whispers, self.deeds, self.rollers = [], [], []
 

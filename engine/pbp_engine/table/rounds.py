@@ -16,12 +16,14 @@ def follow_rule(scene: Scene, rule: Callable[[Scene], None] | None) -> None:
     """Play what a system does by itself. Nobody can retype it, so a refusal must not stop the game."""
     if rule is None:
         return
-    scene.entry.keep()
+    entry = scene.entry
+    entry.keep()
     try:
         rule(scene)
     except (Stop, DiceError) as stop:
         scene.entry.take_back()
         scene.say("The GM must settle this: ", stop.pieces if isinstance(stop, Stop) else str(stop))
+    entry.release()
 
 
 def _leave_phase(scene: Scene) -> None:
