@@ -57,6 +57,13 @@ class System:
         health = character.get(self.health)
         return "down" if isinstance(health, Resource | int) and character[self.health] <= 0 else None
 
+    def check_counter(self, verb: str, character: Character, key: str) -> None:
+        """Refuse, with the rule, a `spend`, `gain` or `give` of a value that does not work that way."""
+
+    def own_roll(self, text: str) -> bool:
+        """Whether `roll TEXT` is a roll of this system rather than plain dice, for `ask` and `roll all`."""
+        return False
+
     def damage(self, scene: Scene, character: Character, amount: int) -> None:
         character.require(self.health)
         cushion = f"temp_{self.health}"

@@ -130,6 +130,10 @@ class Skirmish(System):
         if character["nerve"] > 3:
             raise Refused("Nerve is 3 at most.")
 
+    def check_counter(self, verb, character, key):
+        if key == "nerve":
+            raise Refused("Nerve is not a resource.")
+
     def derived(self, character):
         return {"bloodied": character["hp"] <= 3}
 

@@ -127,6 +127,30 @@ def test_shared_verbs_can_be_extended_or_dropped(table):
     assert "`!strike NAME` Declare a blow." in listed and "initiative" not in listed
 
 
+def test_a_system_can_forbid_a_shared_verb_for_some_values(table):
+    assert "not a resource" in table.say("alice", "!give Birch nerve 1").text
+
+
+def test_the_gm_can_call_for_a_systems_own_roll(table):
+    assert not table.say("gm", "!ask all dare quickly")["ok"]
+    table.say("carol", "!join Cedar")
+    table.say("gm", "!ask all dare damage=1d4")
+    failed = table.say("alice", "!roll", 1, 1, 2)
+    assert (failed["outcome"], failed["Ash.lessons"], failed["Ash.hp"]) == ("fail", 1, 4)
+    assert table.say("bob", "!dare # bravely", 6, 6)["Birch.hp"] == 6
+    made = table.later("48h", 1, 2)
+    assert "so I roll for Cedar" in made.text and (made["Cedar.hp"], made["Cedar.lessons"]) == (4, 1)
+    assert "must still" not in made.text
+
+
+def test_the_gm_can_make_a_systems_own_roll_for_everyone(table):
+    rolled = table.say("gm", "!roll all dare", 1, 1, 6, 6)
+    assert [event.outcome for event in rolled.events if event.draw] == ["fail", "success"]
+    assert table.say("gm", "!undo")["Ash.lessons"] == 0
+    hidden = table.say("gm", "!secret roll all dare", 1, 1, 6, 6)
+    assert "2d6" not in hidden.text and hidden.whispers.count("2d6") == 2
+
+
 def test_no_dice_are_drawn_for_a_command_with_words_left_over(table):
     [event] = table.say("alice", "!dare quickly").events
     assert not event.ok and event.draw is None

@@ -35,9 +35,10 @@ def skirmish(seed):
             ("gm", "!npc Ghost hp=777500/777500 hidden"),
             ("gm", "!tale start The wood\n!combat start"),
         ],
-        player="""dare; dare together; push; strike {who}; learn climbing; order strike {who};
-            queue dare together""",
-        gm="as {who} strike {who}; as {who} dare; as {who} push; parley; combat start",
+        player="""roll; dare; dare together; push; strike {who}; learn climbing; order strike {who};
+            queue dare together; dare together; assist {player}""",
+        gm="""as {who} strike {who}; as {who} dare; as {who} push; parley; combat start;
+            ask all dare; roll all dare damage=1d2; secret roll all dare""",
         seed=seed,
     )
 

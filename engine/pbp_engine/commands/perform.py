@@ -7,6 +7,7 @@ from pbp_engine.commands.live import slip_for, split_verb
 from pbp_engine.commands.verb import Verb
 from pbp_engine.dice import DiceError, looks_like_dice
 from pbp_engine.report import Person, Typed
+from pbp_engine.table.calls import count_as_answer
 from pbp_engine.table.characters import Character
 from pbp_engine.table.held import MACROS, SEALED, WAITING, Held, Sealed
 from pbp_engine.table.scene import Rehearsed, Scene
@@ -50,6 +51,7 @@ def run(scene: Scene, command: str) -> None:
     verb.play(scene, args)
     args.done()
     if scene.args is args and verb.kind in ("move", "action"):
+        count_as_answer(scene)
         # What a player does in private is kept from the other players, never from the GM.
         scene.entry.audience |= scene.table.gms
     return None
@@ -86,17 +88,20 @@ def _admit(scene: Scene, verb: Verb) -> None:
         scene.entry.audience |= {scene.seat}
 
 
-def rehearse(scene: Scene, command: str, character: Character | None, *, proposed: bool = False) -> None:
-    """Refuse a command for later that could never work. What only today's state forbids may pass by then."""
+def rehearse(
+    scene: Scene, command: str, character: Character | None, *, proposed: bool = False, strict: bool = False
+) -> None:
+    """Refuse a command that could never work. What only today's state forbids passes, unless `strict`."""
     trial = Scene(scene.table, "trial", seat=scene.seat, character=character)
     trial.rehearsing = trial.held = trial.paid = True
     trial.proposed = proposed
     in_secret = scene.table.in_secret
     try:
         run(trial, command)
-    except Misread:
-        raise
-    except (Rehearsed, Stop):
+    except Stop as stop:
+        if isinstance(stop, Refused if strict else Misread):
+            raise
+    except Rehearsed:
         pass
     finally:
         trial.entry.discard()

@@ -1,16 +1,14 @@
 """Rolls that a GM calls for, and the harm that they may avert."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from pbp_engine import dice
 from pbp_engine.table.characters import Character
 from pbp_engine.table.clock import CALL_CLOCK
-from pbp_engine.table.rounds import follow_rule
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import Misread, listed
+from pbp_engine.table.wording import Misread
 
 
 @dataclass(frozen=True)
@@ -19,6 +17,7 @@ class Call:
     owed: tuple[str, ...]  # by these characters
     damage: str = ""  # dice until they are rolled, once for everyone; then the number
     halves: bool = False  # a success takes half of it, and otherwise none
+    own: bool = False  # `dice` is a whole command of the system's
 
 
 CALLS = TableSlot("calls", tuple[Call, ...], lasts="tale", words=True)
@@ -41,18 +40,37 @@ def make_call(scene: Scene, call: Call, rolls: dict[Character, dice.Roll]) -> Ca
     for character, roll in rolls.items():
         results[character] = scene.roll(roll, by=character)
         scene.note(character, f"{scene.subject} ({scene.entry.verdict})")
-    done = {character.id for character in rolls}
+    return _answered(scene, call, {character: bool(result.success) for character, result in results.items()})
+
+
+def count_as_answer(scene: Scene) -> None:
+    """If the command just played is a system's own roll that was called for, it is no longer owed."""
+    calls, character = list(CALLS.get(scene) or ()), scene.actor
+    for index, call in enumerate(calls):
+        if call.own and character and character.id in call.owed and _gist(call.dice) == _gist(scene.command):
+            calls[index] = _answered(scene, call, {character: scene.entry.outcome not in ("fail", None)})
+            keep_calls(scene.table, calls)
+            return
+
+
+def _gist(command: str) -> list[str]:
+    """The verb and what is rolled. The rest, such as help or advantage, is the player's to add."""
+    return command.partition(" #")[0].casefold().split()[:2]
+
+
+def _answered(scene: Scene, call: Call, saved: dict[Character, bool]) -> Call:
+    done = {character.id for character in saved}
     call = replace(call, owed=tuple(id for id in call.owed if id not in done))
     if not call.damage:
         return call
     last = scene.entry.total, scene.entry.outcome
     amount = amount_of(scene, call.damage, "damage")
     scene.result(*last)
-    for character, result in results.items():
-        if result.success and not call.halves:
+    for character, succeeded in saved.items():
+        if succeeded and not call.halves:
             scene.say(character, " takes no damage.")
         else:
-            scene.table.rules.system.damage(scene, character, amount // 2 if result.success else amount)
+            scene.table.rules.system.damage(scene, character, amount // 2 if succeeded else amount)
     return replace(call, damage=str(amount))
 
 
@@ -74,20 +92,3 @@ def keep_calls(table: Table, calls: list[Call]) -> None:
     CALLS.set(table, left)
     if not left:
         CALL_CLOCK.clear(table)
-
-
-def roll_for_missing(table: Table, cause: int | None = None) -> None:
-    for call in CALLS.get(table) or ():
-        scene = Scene(table, "roll", cause=cause)
-        CALLS.set(table, (CALLS.get(table) or ())[1:])
-        if missing := owing(table, call):
-            scene.say("Time is up, so I roll for ", listed(missing), ".")
-            follow_rule(scene, partial(_roll_for, call=call))
-        scene.finish()
-    scene = Scene(table, "clock")
-    CALL_CLOCK.clear(table)
-    scene.finish()
-
-
-def _roll_for(scene: Scene, call: Call) -> None:
-    make_call(scene, call, {c: called_roll(scene, call.dice, c) for c in owing(scene.table, call)})

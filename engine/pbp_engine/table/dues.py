@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from pbp_engine.report import Person, Typed
-from pbp_engine.table.calls import roll_for_missing
 from pbp_engine.table.characters import AWAY, Absence, Character
 from pbp_engine.table.clock import CALL_CLOCK, CLOCKS, PHASE_CLOCK, Clock, once_shown, reminder_time, running
 from pbp_engine.table.held import WAITING
+from pbp_engine.table.missing import roll_for_missing
 from pbp_engine.table.phases import awaited, current_phase
 from pbp_engine.table.scene import MISSED, Scene
 from pbp_engine.table.summary import called, deadline_lines, waiting_lines

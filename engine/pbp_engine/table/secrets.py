@@ -10,6 +10,7 @@ from pbp_engine.report import Aside, Line, Person
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.store import unmarked
 from pbp_engine.table.wording import Piece, echo, line_of
+from pbp_engine.text import defuse
 
 if TYPE_CHECKING:
     from pbp_engine.table.table import Table
@@ -44,6 +45,8 @@ REVEALED = TableSlot("revealed", tuple[tuple[int, int], ...])
 
 
 def commit(table: Table, entry: int, seat: int, command: str) -> Committed:
+    # Readers check the commitment against the command as it can be posted.
+    command = defuse(command)
     commitment = table.host.commit(seat, command)
     return Committed(entry, seat, command, commitment.digest, commitment.salt)
 

@@ -87,7 +87,14 @@ def called(character: Character, *, call: bool) -> Piece:
 def _loose_ends(table: Table) -> Iterator[Block]:
     for call in CALLS.get(table) or ():
         if missing := owing(table, call):
-            yield (listed(missing), " must still roll ", echo(call.dice), ": type ", Typed("roll"), ".")
+            yield (
+                listed(missing),
+                " must still " + ("make the roll " if call.own else "roll "),
+                echo(call.dice),
+                ": type ",
+                Typed("roll"),
+                ".",
+            )
     for character in WAITING.holders(table):
         if (held := WAITING.get(character)) and not held.secret and not character.hidden:
             yield (character, "’s ", echo(held.command), " is waiting for someone else.")

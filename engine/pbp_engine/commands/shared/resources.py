@@ -23,6 +23,7 @@ def _counter(character: Character, args: Args) -> tuple[str, int]:
     else:
         key, amount = args.key(), args.number(1)
     character.require(key)
+    character.table.rules.system.check_counter(args.verb.name, character, key)
     if isinstance(character.get(key), bool | str):
         raise Refused(character, f"’s {key} is not a number.")
     return key, amount

@@ -1,18 +1,22 @@
 """Rolling dice, alone or when the GM calls for it."""
 
 from contextlib import suppress
+from functools import partial
 
 from pbp_engine import dice
 from pbp_engine.commands.args import Args
-from pbp_engine.commands.perform import extended
+from pbp_engine.commands.live import split_verb
+from pbp_engine.commands.perform import extended, rehearse, run
 from pbp_engine.commands.verb import verb
 from pbp_engine.report import Aside, Typed
-from pbp_engine.table.calls import CALLS, Call, called_roll, keep_calls, make_call, owing
+from pbp_engine.table.calls import CALLS, Call, called_roll, keep_calls, make_call
 from pbp_engine.table.characters import Character
 from pbp_engine.table.clock import CALL_CLOCK, PAUSED, PHASE_CLOCK, wound
+from pbp_engine.table.missing import play_first_call, roll_for_all
 from pbp_engine.table.phases import awaited
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.summary import called, deadline_lines
+from pbp_engine.table.table import Table
 from pbp_engine.table.wording import Misread, Refused, echo, listed
 
 MOST_CALLS = 5
@@ -29,7 +33,7 @@ def roll(scene: Scene, args: Args) -> None:
     if args.take("all"):
         scene.require_gm("roll for everyone")
         call = _read_call(scene, args, _everyone(scene))
-        make_call(scene, call, {c: called_roll(scene, call.dice, c) for c in owing(scene.table, call)})
+        _roll_all(scene, call)
         return
     text = args.rest()
     if _answers_call(scene, text):
@@ -46,13 +50,27 @@ def roll(scene: Scene, args: Args) -> None:
             scene.say("The GM still asks for ", echo(call.dice), ": type ", Typed("roll"), " alone.")
 
 
+def _roll_all(scene: Scene, call: Call) -> None:
+    if not call.own:
+        roll_for_all(scene, call)
+        return
+    CALLS.set(scene, (call, *(CALLS.get(scene) or ())))
+    scene.say("For everyone: ", echo(call.dice), ".")
+    secret = scene.entry.secrecy != "open"
+    scene.afterwards.append(partial(play_first_call, scene.table, scene.entry.number, secret=secret))
+
+
 def _answers_call(scene: Scene, text: str) -> bool:
     """Make the roll asked for, if this is it: `roll` alone, or with the same dice typed out."""
     calls = list(CALLS.get(scene) or ())
     mine = ([scene.actor] if scene.actor else scene.table.played_by(scene.seat)) if calls else []
     for index, call in enumerate(calls):
-        for character in mine:
-            if character.id in call.owed and (asked := _as_asked(scene, call, character, text)):
+        for character in (each for each in mine if each.id in call.owed):
+            if call.own and _edge(text) in _EDGES:
+                scene.actor = scene.entry.character = character
+                run(scene, extended(call.dice, text))
+                return True
+            if not call.own and (asked := _as_asked(scene, call, character, text)):
                 scene.entry.character = character
                 calls[index] = make_call(scene, call, {character: asked})
                 keep_calls(scene.table, calls)
@@ -60,10 +78,13 @@ def _answers_call(scene: Scene, text: str) -> bool:
     return False
 
 
+def _edge(text: str) -> str:
+    return text.partition("#")[0].strip().lower()
+
+
 def _as_asked(scene: Scene, call: Call, character: Character, text: str) -> dice.Roll | None:
-    edge = text.partition("#")[0].strip().lower()
-    if edge in _EDGES:
-        return called_roll(scene, extended(call.dice, edge), character)
+    if _edge(text) in _EDGES:
+        return called_roll(scene, extended(call.dice, _edge(text)), character)
     typed = [each.expression for each in scene.parse(text, character)]
     for edge in _EDGES:
         with suppress(dice.DiceError, Misread):
@@ -105,7 +126,13 @@ def ask(scene: Scene, args: Args) -> None:
     clock = wound(table, told=scene.entry.number)
     CALL_CLOCK.set(table, clock)
     harm = (", or take ", echo(call.damage), " (half on a success)" * call.halves) if call.damage else ""
-    scene.say(listed(called(c, call=True) for c in asked), ": roll ", echo(call.dice), harm, ". ")
+    scene.say(
+        listed(called(c, call=True) for c in asked),
+        ": " if call.own else ": roll ",
+        echo(call.dice),
+        harm,
+        ". ",
+    )
     scene.add("Just type ", Typed("roll"), ".")
     dues = [each.due for each in (clock, PHASE_CLOCK.get(table) if awaited(table) else None) if each]
     if dues and not PAUSED.get(table):
@@ -124,13 +151,25 @@ def _read_call(scene: Scene, args: Args, asked: list[Character]) -> Call:
     text = args.rest()
     if not text:
         raise args.misread("That needs some dice.")
-    rolls = [called_roll(scene, text, character) for character in asked]
     if save and not damage:
         raise Misread("save= needs damage=, as in ", Typed("ask all 1d20 vs 14 damage=8d6 save=half"), ".")
+    command = _own_command(scene.table, text)
+    for character in asked:
+        if command:
+            rehearse(scene, command, character, strict=True)
+        elif called_roll(scene, text, character).target is None and damage:
+            raise Misread("damage= needs a target for the roll to meet, such as vs 14.")
+        if damage:
+            character.require(scene.table.rules.system.health)
     if damage:
         dice.parse_one(damage, scene.table.rules.dialect)
-        if rolls[0].target is None:
-            raise Misread("damage= needs a target for the roll to meet, such as vs 14.")
-        for character in asked:
-            character.require(scene.table.rules.system.health)
-    return Call(text, tuple(character.id for character in asked), damage, save == "half")
+    owed = tuple(character.id for character in asked)
+    return Call(command or text, owed, damage, halves=save == "half", own=bool(command))
+
+
+def _own_command(table: Table, text: str) -> str | None:
+    """`ask all grace` and `ask all test health ob=3` call for a system's own rolls."""
+    rules = table.rules
+    if split_verb(text)[0] in (each.name for each in rules.own_verbs):
+        return text
+    return f"roll {text}" if rules.system.own_roll(text) else None
