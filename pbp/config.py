@@ -1,11 +1,13 @@
 """Reading the config file. Every mistake in it is one line that names the place."""
 
+import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import quote
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
@@ -15,14 +17,15 @@ from pbp_engine.text import nearest
 
 MAX_CONFIG_BYTES = 10_000_000
 Model = TypeVar("Model", bound=BaseModel)
-Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+Names = Annotated[list[Text], BeforeValidator(lambda value: [value] if type(value) in (str, int) else value)]
 
 
 class Arrangements(BaseModel):
     """A game's options that concern the bot rather than the rules."""
 
     also_read: Names = []
-    reply_in: str | None = None
+    reply_in: Text | None = None
     status_post: bool = False
     beacon: Literal["none", "drand"] = "none"
     beacon_urls: Names = list(RELAYS)
@@ -30,7 +33,7 @@ class Arrangements(BaseModel):
 
 class GameConfig(Arrangements):
     forum: str
-    thread: Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+    thread: Text
     system: str = "freeform"
     gms: Names = []
     options: dict[str, Any] = {}
@@ -38,6 +41,7 @@ class GameConfig(Arrangements):
 
 class _File(BaseModel):
     database: str = "pbp.db"
+    database_env: str | None = None
     key_file: str = "pbp.key"
     forums: dict[str, dict[str, Any]] = {}
     games: dict[str, dict[str, Any]] = {}
@@ -46,7 +50,7 @@ class _File(BaseModel):
 @dataclass(frozen=True)
 class Config:
     path: Path
-    database: Path
+    database: Path | str  # a SQLite file, or a postgresql:// address
     key_file: Path
     forums: Mapping[str, Mapping[str, Any]]  # each adapter knows its own keys: see `pbp.forums`
     games: Mapping[str, GameConfig]
@@ -54,6 +58,10 @@ class Config:
     @property
     def folder(self) -> Path:
         return self.path.parent
+
+    def memory_file(self, forum: str) -> Path:
+        """Where that forum's login is saved."""
+        return self.key_file.with_suffix(".sessions") / f"{quote(forum, safe='')}.json"
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
@@ -65,15 +73,23 @@ class Config:
 def load_config(path: Path) -> Config:
     with _within(str(path)):
         file = checked(_File, _read_toml(path))
+        database = _database(file, path.parent)
     games = {}
     for name, table in file.games.items():
         with _within(f"{path}, [games.{name}]"):
             games[name] = _game(table)
+            if not games[name].thread.strip():
+                raise Mistake("thread is empty. Paste the thread's address between its quotes.")
             if games[name].forum not in file.forums:
                 raise unknown("forum", games[name].forum, file.forums)
-    return Config(
-        path, resolve(path.parent, file.database), resolve(path.parent, file.key_file), file.forums, games
-    )
+            _imply_url(file.forums[games[name].forum], games[name].thread)
+    return Config(path, database, resolve(path.parent, file.key_file), file.forums, games)
+
+
+def empty_config(path: Path) -> Config:
+    """What an empty file there would give."""
+    file = _File()
+    return Config(path, path.parent / file.database, path.parent / file.key_file, {}, {})
 
 
 def resolve(folder: Path, path: str) -> Path:
@@ -109,6 +125,17 @@ def unknown(what: str, word: str, known: Mapping[str, object]) -> Mistake:
     return Mistake(f'there is no {what} "{word}".{choices}')
 
 
+def _database(file: _File, folder: Path) -> Path | str:
+    location = os.environ.get(file.database_env) if file.database_env else file.database
+    if not location:
+        raise Mistake("database is empty, or database_env names an environment variable that is not set.")
+    if "://" not in location:
+        return resolve(folder, location)
+    if not location.startswith("postgres"):
+        raise Mistake("database is the name of a file, or an address that begins with postgresql://.")
+    return location
+
+
 def _game(table: Mapping[str, Any]) -> GameConfig:
     """The bot's own options may stand beside `thread`, or among the others."""
     options = table.get("options", {})
@@ -117,6 +144,19 @@ def _game(table: Mapping[str, Any]) -> GameConfig:
     ours = {key: value for key, value in options.items() if key in Arrangements.model_fields}
     rest = {key: value for key, value in options.items() if key not in ours}
     return checked(GameConfig, {**table, **ours, "options": rest})
+
+
+def _imply_url(forum: dict[str, Any], thread: str) -> None:
+    if not forum.get("url"):
+        from pbp.setup.addresses import implied_url  # slow to import, and seldom needed
+
+        if url := implied_url(str(forum.get("kind", "")).casefold(), thread):
+            forum["url"] = url
+
+
+def encoding_of(raw: bytes) -> str:
+    """Notepad and PowerShell may save as UTF-16, with a byte-order mark."""
+    return {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(raw[:2], "utf-8")
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -131,7 +171,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise Mistake(f"it cannot be read ({error.strerror}).") from None
     try:
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = raw.decode(encoding_of(raw)).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise Mistake(f"line {line} is not in UTF-8. Save the file again with that encoding.") from None

@@ -29,12 +29,7 @@ def adapters() -> dict[str, EntryPoint]:
 
 def open_forum(table: Mapping[str, Any], folder: Path, memory: MutableMapping[str, str]) -> Forum:
     """Make the forum that a `[forums.NAME]` table describes. No request is made."""
-    kind = str(table.get("kind", "")).casefold()
-    if not kind:
-        raise Mistake(f"kind is missing. It is one of: {', '.join(sorted(adapters()))}.")
-    if kind not in adapters():
-        raise unknown("kind of forum", kind, adapters())
-    adapter: type[Forum] = adapters()[kind].load()
+    kind, adapter = _adapter(table)
     try:
         settings = _settings(adapter.settings_type, {**table, "kind": kind}, folder)
         if (settings.max_length or SHORTEST_POST) < SHORTEST_POST:
@@ -44,10 +39,26 @@ def open_forum(table: Mapping[str, Any], folder: Path, memory: MutableMapping[st
         raise Mistake(str(error)) from None
 
 
+def open_as_guest(table: Mapping[str, Any], folder: Path) -> Forum:
+    """The same forum with no secret, as anyone sees it."""
+    secrets = {field.name for field in fields(_adapter(table)[1].settings_type) if not field.repr}
+    public = {key: value for key, value in table.items() if key.removesuffix("_env") not in secrets}
+    return open_forum(public, folder, {})
+
+
+def _adapter(table: Mapping[str, Any]) -> tuple[str, type[Forum]]:
+    kind = str(table.get("kind", "")).strip().casefold()
+    if not kind:
+        raise Mistake(f"kind is missing. It is one of: {', '.join(sorted(adapters()))}.")
+    if kind not in adapters():
+        raise unknown("kind of forum", kind, adapters())
+    return kind, adapters()[kind].load()
+
+
 def _settings(kind: type[Settings], table: Mapping[str, Any], folder: Path) -> Settings:
     types = get_type_hints(kind)
     from_environment = {f"{field.name}_env": field.name for field in fields(kind) if not field.repr}
-    values = {
+    values: dict[str, Any] = {
         field.name: resolve(folder, str(field.default))
         for field in fields(kind)
         if isinstance(field.default, Path)
@@ -58,7 +69,7 @@ def _settings(kind: type[Settings], table: Mapping[str, Any], folder: Path) -> S
         elif key not in types:
             raise unknown("key", key, types | from_environment)
         elif types[key] is timedelta:
-            values[key] = _length(key, value)
+            values[key] = length_of(key, value)
         elif Path in (types[key], *get_args(types[key])) and isinstance(value, str):
             values[key] = resolve(folder, value)
         else:
@@ -78,8 +89,8 @@ def _environment(key: str, secret: str, table: Mapping[str, Any]) -> Any:
     raise Mistake(f"{key} names an environment variable{named} that is not set.")
 
 
-def _length(key: str, value: object) -> Any:
-    if type(value) is int and value == 0:
+def length_of(key: str, value: object) -> timedelta:
+    if str(value) == "0":
         return timedelta()
     if not (found := _LENGTH.fullmatch(str(value).strip().lower())):
         raise Mistake(f'{key}: write a length of time with its unit, such as "30s" or "2m".')

@@ -10,17 +10,21 @@ from pbp.errors import Failure
 
 COMMANDS = (
     "demo",
+    "init",
     "check",
     "run",
     "roll",
     "odds",
     "play",
     "scan",
+    "archive",
     "log",
     "export",
     "verify",
     "outbox",
     "restart",
+    "backup",
+    "restore",
 )
 # Importing Typer takes several times as long as a whole roll or scan, so their plain calls go without it.
 _SHORTCUTS = {"roll": "pbp.cli.rolling", "scan": "pbp.cli.scanning"}

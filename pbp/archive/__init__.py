@@ -1,0 +1,1 @@
+"""Saving a whole thread, since forums prune and close."""

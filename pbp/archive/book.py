@@ -1,0 +1,57 @@
+"""The archive as one page to read: it loads nothing and runs nothing."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from zlib import crc32
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from pbp.archive.lines import Lines, SavedPost
+from pbp.audit.safe_html import safe_html, web_address
+
+POSTS_A_STOP = 100  # in the list of places to jump to
+
+
+def write_book(path: Path, saved: Lines, *, is_whole: bool) -> None:
+    """Whole or not at all."""
+    posts = list(saved.versions.values())
+    latest = [versions[-1] for versions in posts]
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"body": _body, "day": _day, "moment": _moment, "hue": _hue, "link": web_address}
+    template = environment.from_string(files(__package__).joinpath("book.html").read_text(encoding="utf-8"))
+    pieces = template.generate(
+        posts=posts,
+        last=saved.last,
+        times=sorted(post.posted_at for post in latest if post.posted_at),
+        authors=Counter(post.author for post in latest).most_common(),
+        stops=list(enumerate(latest, 1))[::POSTS_A_STOP],
+        is_whole=is_whole,
+    )
+    draft = path.with_name(f"{path.name}.part")
+    with draft.open("w", encoding="utf-8") as file:
+        file.writelines(pieces)
+    draft.replace(path)
+
+
+def _body(post: SavedPost) -> Markup:
+    if post.html:
+        return Markup(safe_html(post.html, post.url or post.thread))
+    return Markup("<br>").join(post.text.splitlines())
+
+
+def _day(moment: datetime) -> str:
+    moment = moment.astimezone(UTC)
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def _moment(moment: datetime) -> str:
+    return f"{_day(moment)}, {moment.astimezone(UTC):%H:%M}"
+
+
+def _hue(author: str) -> int:
+    return crc32(author.encode()) % 360

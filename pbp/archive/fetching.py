@@ -1,0 +1,103 @@
+"""Getting a thread's pages, as a guest or as the bot, from where the last run stopped."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from pbp.archive.lines import Lines
+from pbp.config import Config, unknown
+from pbp.errors import Mistake
+from pbp.forums import adapters, open_as_guest, open_forum
+from pbp.setup.addresses import forum_with
+from pbp.store.private import Memory
+from pbp_adapters.errors import BadSettings, LoginRefused, TooFast, Unreachable, Unreadable
+from pbp_adapters.posts import Page, Thread
+from pbp_adapters.web.locate import site_of
+
+Say = Callable[[str], object]
+_TRIES = 3
+_LONGEST_WAIT = timedelta(minutes=5)
+
+
+class Source:
+    """A thread, and the way to read it."""
+
+    def __init__(self, address: str, config: Config, kind: str | None, gap: str | None, say: Say) -> None:
+        self._say, self._folder = say, config.folder
+        name = forum_with(address, config.forums)
+        pace = {"request_gap": gap} if gap else {}
+        self._table: dict[str, Any]
+        if name:
+            self._table = {**config.forums[name], **pace}
+            self.forum = open_as_guest(self._table, self._folder)
+            self.is_guest = True
+            self._become_bot(config.memory_file(name))
+        else:
+            if kind and kind not in adapters():
+                raise Mistake(f"--kind: {unknown('kind of forum', kind, adapters())}")
+            site = site_of(address, kind)
+            if site.kind in ("reddit", "discord", "xenforo-api"):
+                raise Mistake(f"Only an account can read {site.kind}. Set the bot up with `pbp init` first.")
+            self._table, address = {"kind": site.kind, "url": site.url, **pace}, site.thread
+            self.forum, self.is_guest = open_as_guest(self._table, self._folder), True
+            self._pause()
+        self.thread: Thread = self.forum.thread(address)
+
+    def is_thread(self, address: str) -> bool:
+        with suppress(BadSettings):
+            return self.forum.thread(address).id == self.thread.id
+        return False
+
+    def pages(self, saved: Lines) -> Iterator[Page]:
+        """In order, to the end. Deletions move posts to earlier pages, so it first steps back."""
+        behind = [self._page(saved.last.page if saved.last else None)]
+        for page in self._walk(
+            behind[0], lambda page: None if page.posts[0].id in saved.versions else page.previous
+        ):
+            behind.append(page)
+        yield from reversed(behind)
+        yield from self._walk(behind[0], lambda page: page.next)
+
+    def _become_bot(self, memory_file: Path) -> None:
+        try:
+            # A copy, since a running bot owns the file.
+            bot = open_forum(self._table, self._folder, dict(Memory(memory_file)))
+        except Mistake as mistake:
+            self._say(f"Reading as a guest, since {mistake}")
+        else:
+            self.forum, self.is_guest = bot, bot.settings == self.forum.settings
+
+    def _walk(self, page: Page, onward: Callable[[Page], str | None]) -> Iterator[Page]:
+        asked = set()
+        while (cursor := onward(page)) is not None:
+            if cursor in asked:
+                raise Unreadable(f"The pages of {self.thread.url} lead in a circle.")
+            asked.add(cursor)
+            page = self._page(cursor)
+            yield page
+
+    def _page(self, cursor: str | None) -> Page:
+        for attempt in range(1, _TRIES):
+            try:
+                return self.forum.page(self.thread, cursor)
+            except LoginRefused as error:
+                if self.is_guest:
+                    raise
+                self._say(f"{error} Going on as a guest.")
+                self.forum, self.is_guest = open_as_guest(self._table, self._folder), True
+                self._pause()
+            except TooFast as error:
+                wait = error.wait or timedelta(seconds=30)
+                if wait > _LONGEST_WAIT:
+                    raise
+                self._say(f"{error} Waiting.")
+                time.sleep(wait.total_seconds())
+            except Unreachable:
+                self._pause(5 * attempt)
+        return self.forum.page(self.thread, cursor)
+
+    def _pause(self, gaps: int = 1) -> None:
+        time.sleep(self.forum.settings.request_gap.total_seconds() * gaps)

@@ -1,0 +1,184 @@
+"""Trying each forum and game without posting, and saying what to do about what fails."""
+
+import time
+from collections.abc import Generator, Iterator
+from itertools import chain, islice
+
+from pbp.bot import lockout
+from pbp.bot.assembly import Venue
+from pbp.bot.context import Campaign
+from pbp.bot.pages import follow
+from pbp.bot.seats import name_key
+from pbp.config import Config
+from pbp.forums import open_as_guest
+from pbp.setup.findings import Finding, fail, note, ok
+from pbp.setup.records import Records
+from pbp_adapters import errors
+from pbp_adapters.posts import Account, Page, Thread
+from pbp_engine.text import nearest
+
+PAGES_SEARCHED = 10  # for a GM's name
+_PASTE = "Until then, `pbp outbox GAME` shows the replies for pasting."
+# These would be the same for every game, and trying again can only make them worse.
+_FORUM_WIDE = (errors.LoginRefused, errors.TooFast, errors.Unreachable)
+# No page tells an account that its posts would be held or how soon it may post, so these are by engine.
+_AGAINST_HOLDING = {
+    "phpbb": "to take {} out of the group “Newly registered users”",
+    "nodebb": "to exempt {} from the post queue and from the limits on new users",
+    "discourse": "to give {} trust level 2",
+    "reddit": "to make {} an approved user",
+}
+_FLOOD_SECONDS = {"phpbb": 15, "mybb": 60, "smf": 5, "nodebb": 10, "discourse": 5}
+
+
+class _Everything(frozenset[str]):
+    """With every message known, a mailbox is listed and none is fetched again."""
+
+    def __contains__(self, _: object) -> bool:
+        return True
+
+
+class Checkup:
+    """Of one forum and its games."""
+
+    def __init__(self, config: Config, venue: Venue, records: Records) -> None:
+        self._config, self._venue, self._records = config, venue, records
+        self._subject = f"Forum {venue.name}"
+        # A saved login would hide a wrong password. The adapter gets a copy, so that the bot keeps its own.
+        self._memory = dict(venue.memory)
+        settings = venue.forum.settings
+        if settings.password and not getattr(settings, "cookie", ""):
+            for key in ("cookies", "account", "blocked"):
+                self._memory.pop(key, None)
+        self._forum = type(venue.forum)(settings, self._memory)
+
+    def findings(self) -> Iterator[Finding]:
+        try:
+            bot = yield from self._log_in()
+            for campaign in self._venue.campaigns:
+                yield from self._game(campaign, bot)
+            if bot:
+                yield from self._limits(bot)
+        except errors.ForumError as error:
+            yield fail(self._subject, str(error))
+
+    def _log_in(self) -> Generator[Finding, None, Account | None]:
+        try:
+            bot = self._forum.account()
+        except (errors.Blocked, errors.Unsupported) as error:
+            yield fail(self._subject, f"{error} {_PASTE}")
+            return None
+        mail = self._mail()
+        self._keep_login()
+        yield ok(self._subject, f"logged in as {bot.name}.")
+        yield mail
+        return bot
+
+    def _keep_login(self) -> None:
+        saved = self._venue.memory
+        changed = dict(self._memory.items() - saved.items())
+        saved.reload()  # a running bot may have written to it meanwhile
+        saved.pop("blocked", None)
+        saved.update(changed)
+        lockout.forget_refusal(self._venue.forum)
+
+    def _mail(self) -> Finding:
+        without = "Without them there are no sealed actions, and the GM reads secret rolls in `pbp log`."
+        if not self._forum.traits.private_messages:
+            return note(self._subject, f"pbp has no private messages here. {without}")
+        try:
+            self._forum.inbox(_Everything())
+        except _FORUM_WIDE:
+            raise
+        except errors.ForumError as error:
+            return note(self._subject, f"private messages do not work. {error} {without}")
+        return ok(self._subject, "can use private messages.")
+
+    def _game(self, campaign: Campaign, bot: Account | None) -> Iterator[Finding]:
+        subject = f"Game {campaign.name}"
+        pages = {}
+        for thread in campaign.threads.values():
+            try:
+                pages[thread] = page = self._forum.page(thread)
+                title = f"“{page.title}”" if page.title else thread.url
+                yield ok(subject, f"can read {title}.")
+                if bot:
+                    self._forum.check_reply(thread)
+                    yield ok(subject, "can reply there.")
+            except _FORUM_WIDE:
+                raise
+            except errors.ForumError as error:
+                deed = "reply there." if thread in pages else f"read <{thread.url}>."
+                yield fail(subject, f"cannot {deed} {error}")
+        if bot and campaign.stage in pages and not self._guests_can_read(campaign.stage):
+            yield note(
+                subject,
+                "guests cannot read the thread, so `pbp verify` cannot either. Players can check the dice "
+                f"in what `pbp export {campaign.name}` gives them.",
+            )
+        if campaign.status_post and bot and not self._forum.traits.edits:
+            yield note(subject, "the bot cannot edit its posts on this forum, so it keeps no status post.")
+        if held := self._records.held[campaign.name]:
+            yield note(
+                subject, f"the forum holds {held} of the bot's posts. Ask a moderator to approve them."
+            )
+        if pages:
+            yield from self._gms(subject, campaign, pages, bot)
+
+    def _guests_can_read(self, thread: Thread) -> bool:
+        guest = open_as_guest(self._config.forums[self._venue.name], self._config.folder)
+        time.sleep(guest.settings.request_gap.total_seconds())
+        try:
+            guest.page(guest.thread(thread.url))
+        except (errors.TooFast, errors.Unreachable):
+            raise
+        except errors.ForumError:
+            return False
+        return True
+
+    def _gms(
+        self, subject: str, campaign: Campaign, pages: dict[Thread, Page], bot: Account | None
+    ) -> Iterator[Finding]:
+        if not campaign.gms:
+            yield note(subject, "`gms` is empty, so nobody can give a GM's commands.")
+        names = dict(self._records.names[campaign.name])
+        wanted = set(map(name_key, campaign.gms))
+        is_whole = True
+        for thread, first in pages.items():
+            walk = chain([first], follow(self._forum, thread, first, lambda page: page.next))
+            for page in islice(walk, PAGES_SEARCHED):
+                names = {name_key(post.author): post.author for post in page.posts if post.author_id} | names
+                if wanted <= names.keys():
+                    break
+            is_whole &= page.next is None
+        where = "the thread" if is_whole else f"the thread's first {PAGES_SEARCHED} pages"
+        for gm in campaign.gms:
+            if bot and name_key(gm) == name_key(bot.name):
+                yield note(
+                    subject, f"the bot never plays its own posts, so the GM needs another account than {gm}."
+                )
+            elif name_key(gm) in names:
+                yield ok(subject, f"{names[name_key(gm)]} is a GM.")
+            elif near := nearest(name_key(gm), names):
+                yield note(subject, f"the GM “{gm}” has not posted in {where}. Did you mean “{names[near]}”?")
+            else:
+                yield note(subject, f"the GM “{gm}” has not posted in {where}. Check the spelling in `gms`.")
+
+    def _limits(self, bot: Account) -> Iterator[Finding]:
+        settings = self._forum.settings
+        if settings.kind in ("practice", "discord"):
+            return
+        if not any(self._records.delivered[campaign.name] for campaign in self._venue.campaigns):
+            remedy = _AGAINST_HOLDING.get(settings.kind, "to exempt {} from approval").format(bot.name)
+            yield note(
+                self._subject,
+                f"a new member's posts may be held for a moderator, which only a post can show. "
+                f"Ask the staff {remedy}.",
+            )
+        usual, gap = _FLOOD_SECONDS.get(settings.kind, 30), settings.post_gap.total_seconds()
+        if gap < usual:
+            yield note(
+                self._subject,
+                f"such forums often want {usual} seconds between posts. The bot waits when told to; "
+                f"for quicker replies, ask the staff to exempt {bot.name} from the flood limit.",
+            )

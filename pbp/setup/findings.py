@@ -1,0 +1,31 @@
+"""One line of `pbp check`."""
+
+from typing import NamedTuple
+
+
+class Finding(NamedTuple):
+    sign: str
+    subject: str
+    text: str
+
+    @property
+    def is_failure(self) -> bool:
+        return self.sign == "FAIL"
+
+    def __str__(self) -> str:
+        # A title or a name is a stranger's text, and may hold line breaks or a terminal's commands.
+        line = " ".join(f"{self.subject}: {self.text}".split())
+        return f"{self.sign:4} {''.join(filter(str.isprintable, line))}"
+
+
+def ok(subject: str, text: str) -> Finding:
+    return Finding("ok", subject, text)
+
+
+def note(subject: str, text: str) -> Finding:
+    """Worth knowing, but the game can be played."""
+    return Finding("note", subject, text)
+
+
+def fail(subject: str, text: str) -> Finding:
+    return Finding("FAIL", subject, text)
