@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -47,7 +48,9 @@ class Response:
     def location(self) -> str | None:
         """Where a redirect that was not followed leads."""
         target = self.headers.get("Location")
-        return urljoin(self.url, target) if target and 300 <= self.status < 400 else None
+        with suppress(ValueError):
+            return urljoin(self.url, target) if target and 300 <= self.status < 400 else None
+        return None
 
     def json(self) -> Any:
         try:
@@ -199,6 +202,8 @@ class Session:
             until = time.monotonic() + (wait.total_seconds() if wait else 0)
             self._quiet_until["reading" if method == "GET" else "writing"] = until
             raise _too_fast(response.url, wait)
+        if 300 <= status < 400 and status != 304 and not response.location:
+            raise _MayHaveArrived(Unreachable(f"{host} redirects to something that is no address."))
         if status >= 500:
             raise _MayHaveArrived(Unreachable(f"{host} has a fault of its own (HTTP {status})."))
 

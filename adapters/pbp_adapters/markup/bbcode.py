@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pbp_adapters.markup.words import BLOCK_HOLE, CODE_MARK, EDGE, HOLE, finish, typed
-from pbp_adapters.markup.writer import Writer
+from pbp_adapters.markup.writer import Writer, defused
 
 _TAG = re.compile(r"""\[(/?)(\*|[a-z]+\d?)(?:[= ](?:"[^"\n]{0,300}"|[^\[\]\n]){0,500}+)?\]""", re.IGNORECASE)
 _RAW = {
@@ -47,7 +47,9 @@ class BBCode(Writer):
         if self.code:
             closer = re.escape(self.code.partition("{}")[2][1:])
             return self.code.format(re.sub(rf"(?i)\[(?={closer})", f"[{self.breaker}", text))
-        return self.code_look.format(f"[b]{CODE_MARK}{self._escape(self._defused(text))}[/b]")
+        # Tags are read without regard to the mark, so as a breaker it leaves the command fit to be copied.
+        text = self._escape(defused(text, CODE_MARK))
+        return self.code_look.format(f"[b]{CODE_MARK}{text}[/b]")
 
     def _link(self, text: str, url: str) -> str:
         return self.link.format(text=text, url=url)

@@ -27,6 +27,7 @@ class Markdown(Writer):
     tables: bool = True
     link: str = "[{text}]({url})"
     escaped: str = "\\`*~[]>|"  # the signs that take a backslash wherever they stand
+    less_than: str = "<"  # an entity, where the breaker is not enough to stop <a@b> becoming a link
 
     html: bool = False  # posts may hold HTML
     unwrap: tuple[str, ...] = ()  # patterns for the forum's own marks, of which only group 1 is read
@@ -39,7 +40,8 @@ class Markdown(Writer):
 
     def _escape(self, text: str) -> str:
         # Before a link, a last "!" would make an image of it.
-        return re.sub(f"[{re.escape(self.escaped)}]|{_LOOSE_UNDERSCORE}|!$|(?<= )#+ *$", r"\\\g<0>", text)
+        text = re.sub(f"[{re.escape(self.escaped)}]|{_LOOSE_UNDERSCORE}|!$|(?<= )#+ *$", r"\\\g<0>", text)
+        return text.replace("<", self.less_than)
 
     def _code(self, text: str) -> str:
         text = text.strip()

@@ -37,9 +37,9 @@ _TRIGGERS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# Tags are read without regard to zero-width characters, so it takes a space, however thin, to stop one.
+# Tags are read without regard to most invisible characters, but a space, however thin, stops one.
 _OPENINGS = re.compile(
-    r"[\[［](?=[^\w\[［]*+(?:[\[［]|roll|dice|$))|^\W{0,9}?[!/！／](?=[^\w\s]*+[^\W\d])", re.IGNORECASE
+    r"[\[［](?=[^\w\[［]*+(?:[\[［]|roll|dice|$))|^[^\w\[［]{0,9}?[!/！／](?=[^\w\s]*+[^\W\d])", re.IGNORECASE
 )
 
 
@@ -130,10 +130,11 @@ class Writer(ABC):
         return self.bold.format(self._text(account.name.strip()))
 
     def _text(self, text: str) -> str:
-        return self._escape(self._defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text))))
+        return self._escape(defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text)), self.breaker))
 
-    def _defused(self, text: str) -> str:
-        return _TRIGGERS.sub(rf"\g<0>{self.breaker}", text)
+
+def defused(text: str, breaker: str) -> str:
+    return _TRIGGERS.sub(rf"\g<0>{breaker}", text)
 
 
 def one_line(text: str) -> str:

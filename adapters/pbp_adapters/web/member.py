@@ -41,6 +41,8 @@ class Member:
             memory["identity"] = identity
 
     def account(self) -> Account:
+        if "account" not in self._memory and self._settings.password and not self._settings.cookie:
+            self.log_in()
         if "account" not in self._memory:
             self.visit("")
         if "account" not in self._memory:
@@ -88,10 +90,19 @@ class Member:
             raise Blocked(message)
         self.forget_block()
         try:
-            self._note_account(self._send_password())
+            self._note_account(self._patiently_send_password())
         except Blocked as error:
             self._memory["blocked"] = json.dumps([time.time() + RETRY_BLOCKED_AFTER, str(error)])
             raise
+
+    def _patiently_send_password(self) -> WebPage:
+        try:
+            return self._send_password()
+        except TooFast as refusal:  # SMF wants two seconds between any two logins from one address
+            if not refusal.wait or refusal.wait > timedelta(seconds=5):
+                raise
+            time.sleep(refusal.wait.total_seconds())
+        return self._send_password()
 
     def _send_password(self) -> WebPage:
         recipe = self._profile.login

@@ -50,7 +50,7 @@ def send(member: Member, profile: Profile, recipe: Form, values: Mapping[str, st
             return Sent(post_id=done[done.lastindex] if done.lastindex else None)
         if target and recipe.held and re.search(recipe.held, target):
             return Sent(held=True)
-        if not (answer.is_guests or _LOGIN_ADDRESS.search(target)):
+        if not (_LOGIN_ADDRESS.search(target) if target else answer.is_guests and not answer.posts):
             raise _failure(answer, profile, recipe, target)
     raise Blocked("The forum logs the bot out whenever it posts. Ask its staff why.")
 
@@ -58,7 +58,7 @@ def send(member: Member, profile: Profile, recipe: Form, values: Mapping[str, st
 def _failure(answer: WebPage, profile: Profile, recipe: Form, target: str) -> ForumError:
     """Only a page that is plainly a refusal counts as one: a second try could otherwise post twice."""
     came_back = not answer.posts and recipe.form.finds(answer.root)
-    if not target and (error := diagnose(answer, profile, "rejected")):
+    if not target and (error := diagnose(answer, profile, "" if answer.posts else "rejected")):
         return error
     if not target and came_back:
         return TooFast(

@@ -17,7 +17,7 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _META = re.compile(rb"<meta[^>]{0,200}charset[^>]{0,200}>", re.IGNORECASE)
 _REFRESH = Pick(r"""meta[http-equiv=refresh i] @content =~ (?i)url\s*=\s*['"]?([^'"]+)""")
 _BASE = Pick("base @href")
-_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_END = re.compile(r"</(?:body|html|feed|rss)\s*>", re.IGNORECASE)
 
 
 class WebPage:

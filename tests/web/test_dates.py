@@ -1,0 +1,43 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from pbp_adapters.web.dates import set_clock
+
+NOW = datetime(2027, 3, 4, 1, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("clock", "shown", "utc"),
+    [
+        ("", "2026-07-09T15:10:31-0700", "2026-07-09 22:10:31"),
+        ("", "1798166800121", "2026-12-25 02:46:40"),
+        ("", "Dec. 25, 2026, 2:49 a.m.", "2026-12-25 02:49"),
+        ("", "Sept. 5, 2026, 12 p.m.", "2026-09-05 12:00"),
+        ("", "March 1, 2027, midnight", "2027-03-01 00:00"),
+        ("", "Fri Dec 25, 2026 12:45 am", "2026-12-25 00:45"),
+        ("", "2nd April 2025, 13:59", "2025-04-02 13:59"),
+        ("", "25. März 2026, 08:05", "2026-03-25 08:05"),
+        ("", "3 de diciembre de 2026 a las 21:00", "2026-12-03 21:00"),
+        ("", "10.11.2009, 17:54", "2009-11-10 17:54"),
+        ("", "01-02-2027, 10:00 PM", "2027-01-02 22:00"),
+        ("", "25/12/26 10:00", "2026-12-25 10:00"),
+        ("All times are GMT -5. The time now is 20:30.", "2027-02-01, 02:21", "2027-02-01 07:21"),
+        ("All times are GMT +5.5.", "Yesterday, 11:00 PM", "2027-03-03 17:30"),
+        ("UTC-03:30", "Today at 09:00 PM", "2027-03-04 00:30"),
+        ("03-03-2027, 08:31 PM", "Heute, 20:00", "2027-03-04 01:00"),
+        ("04-03-2027, 02:30", "01-02-2027, 10:00", "2027-02-01 09:00"),
+        ("", "Today at 09:00 PM", None),
+        ("", "5 minutes ago", None),
+        ("", "99-99-2026, 25:61", None),
+    ],
+)
+def test_a_time_is_read_by_the_pages_own_clock(clock, shown, utc):
+    expected = utc and datetime.fromisoformat(f"{utc}Z")
+    assert set_clock(clock, NOW, None, day_first=False).read(shown) == expected
+
+
+def test_a_zone_in_the_config_knows_summer_time():
+    clock = set_clock("GMT +1", NOW, ZoneInfo("Europe/Berlin"), day_first=True)
+    assert clock.read("01-07-2026, 12:00") == datetime(2026, 7, 1, 10, tzinfo=UTC)

@@ -1,0 +1,64 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import pbp
+from tests.web.test_engines import page_of
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "page.html").write_text(page_of("phpbb").replace("hello", "hello\x1b[2J"), "utf-8")
+    return tmp_path / "page.html"
+
+
+def test_json(file):
+    seen = json.loads(pbp("scan", file, "--json").stdout)
+    assert (seen["kind"], seen["next"], seen["posts"][1]["author_id"]) == ("phpbb", None, None)
+    first = {"id": "11", "author": "alice", "author_id": "2", "text": "I try [[1d6]]", "tags": ["[[1d6]]"]}
+    assert seen["posts"][0] == first
+
+
+def test_for_people(file):
+    shown = pbp("scan", file, "--kind=phpBB3").stdout
+    assert "phpbb · 2 posts · 1 tag\n\nalice (account 2) · post 11\n  I try [[1d6]]\n  → [[1d6]]\n" in shown
+    assert "\x1b" not in shown
+
+
+def test_an_address(server):
+    server.routes["GET"] = ['<a rel="next" href="viewtopic.php?t=5&start=10"></a>' + page_of("phpbb")]
+    seen = json.loads(pbp("scan", f"{server.url}/viewtopic.php?t=5", "--json").stdout)
+    assert (seen["next"], len(server.seen)) == (f"{server.url}/viewtopic.php?t=5&start=10", 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "code", "words"),
+    [
+        (
+            b'<body id="phpbb"><div id="message"><p>It does not exist.</p></div></body>',
+            [],
+            1,
+            "no such thread",
+        ),
+        (b"", [], 1, "no page of"),
+        (b"", ["--kind", "smf"], 1, "no posts"),
+        (b"x" * 10_000_001, [], 1, "10 MB"),
+        (b"", ["--kind", "fpbb"], 2, "Choose from phpbb"),
+        (None, [], 2, "Cannot read"),
+    ],
+    ids=["error", "unknown", "empty", "large", "kind", "missing"],
+)
+def test_trouble_is_one_line(tmp_path, content, options, code, words):
+    if content is not None:
+        (tmp_path / "page").write_bytes(content)
+    done = pbp("scan", tmp_path / "page", *options, env={"PBP_DEBUG": ""})
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (code, "", 1)
+    assert words in done.stderr
+
+
+def test_a_saved_page_loads_none_of_the_slow_libraries(file):
+    command = [sys.executable, "-X", "importtime", "-m", "pbp", "scan", file, "--json"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert not {"requests", "pydantic", "rich", "typer"} & set(imports)
