@@ -173,6 +173,20 @@ def test_peoples_words_are_only_in_changes_that_can_be_erased():
     assert len(holding) > 8 and {change.privacy for change in holding} == {"words"}
 
 
+def test_a_hidden_npc_that_is_handled_in_private_is_never_named():
+    table = seated()
+    table.say("gm", "!tale start X\n!initiative", 20, 1)
+    table.say(
+        "gm", "!npc Ghost hp=7/7 hidden\n!effect Ghost Slow rounds=1\n!damage Ghost 1d2", 10, 1, private=True
+    )
+    table.say("gm", "!next\n!next\n!next\n!next\n!undo\n!status\n!next\n!next\n!rest long")
+    table.say("gm", "!remove Ghost", private=True)
+    for event in table.ledger:
+        shown = [change for change in event.changes if change.privacy != "secret"]
+        public = event.report if event.hidden else (event.report, event.command, event.character, shown)
+        assert "ghost" not in str(public).lower()
+
+
 def test_views_leave_out_hidden_npcs_unless_asked():
     table = seated()
     table.say("gm", "!npc Ghost hp=7/7 hidden", private=True)

@@ -44,7 +44,8 @@ def admit_latecomers(scene: Scene) -> None:
         if turn and turn.block is not None and turn.rank and character.npc == (turn.phase == GM.name):
             low, high = sorted((turn.rank, rank(character)))
             if all(other.npc == character.npc for other in order(table) if low <= rank(other) <= high):
-                TURN.set(table, replace(turn, block=(*turn.block, character.id), rank=high))
+                wider = replace(turn, block=(*turn.block, character.id), rank=high)
+                TURN.set(table, wider, secret=character.hidden or TURN.is_secret(table))
 
 
 def rank(character: Character) -> Rank:

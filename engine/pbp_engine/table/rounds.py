@@ -66,7 +66,8 @@ def open_phase(scene: Scene, name: str) -> None:
 def _open(scene: Scene, turn: Turn | None) -> None:
     table = scene.table
     _leave_phase(scene)
-    TURN.set(table, turn)
+    block = turn.block or () if turn else ()
+    TURN.set(table, turn, secret=any(character.hidden for character in table.cast if character.id in block))
     PHASE_CLOCK.set(table, wound(table))
     if phase := current_phase(table):
         follow_rule(scene, phase.opens)

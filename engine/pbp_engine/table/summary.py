@@ -29,7 +29,7 @@ def summary(table: Table, *, opening: bool = False) -> Iterator[Block]:
     yield from table.rules.system.headline(table)
     if rows := [(c, standing(c)) for c in _listed_cast(table)]:
         yield grid(("Character", "Now"), rows)
-    if order := initiative.order(table):
+    if order := [character for character in initiative.order(table) if not character.hidden]:
         yield ("Initiative: ", joined(f"{c.name} {initiative.SCORE.get(c)}" for c in order))
     yield from _loose_ends(table)
     yield from waiting_lines(table, call=opening)

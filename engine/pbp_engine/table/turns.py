@@ -119,7 +119,8 @@ def _stand_in(table: Table, character: Character, cause: int) -> None:
         return replay(scene, held)
 
     order = ORDER.get(character)
-    if not (order and play("ordered", order)) and character in yet_to_act(table):
+    played = order and play("ordered", order)
+    if not played and not character.hidden and character in yet_to_act(table):
         play("passed", Held("pass", character.seat or 0))
 
 

@@ -134,7 +134,7 @@ def invert(scene: Scene, group: list[Past]) -> None:
     if turn is None:
         forget(table, "phase")
     elif before is None or turn.opened != before.opened:
-        TURN.set(table, replace(turn, opened=scene.entry.number))
+        TURN.set(table, replace(turn, opened=scene.entry.number), secret=TURN.is_secret(table))
         table.queues_played = scene.entry.number
         PHASE_CLOCK.set(table, wound(table))
     keys = {change.key for past in group for change in past.event.changes}

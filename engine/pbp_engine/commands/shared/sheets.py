@@ -93,7 +93,7 @@ def set_(scene: Scene, args: Args) -> None:
     scene.say(character, "’s sheet is set", character.veil(": ", joined(changed)) if changed else "", ".")
 
 
-@verb("remove NAME", kind="table", gm=True)
+@verb("remove NAME", kind="chore", gm=True)
 def remove(scene: Scene, args: Args) -> None:
     """Take a character out of the game, sheet and all."""
     for character in args.characters():
