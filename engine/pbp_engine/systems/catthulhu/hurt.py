@@ -1,0 +1,124 @@
+"""Getting hurt, and healing."""
+
+from dataclasses import dataclass, replace
+
+from pbp_engine.kit import Amendable, Args, Character, Refused, Scene, Strong, Typed, counted, verb
+from pbp_engine.systems.catthulhu.cats import GONE, require_present, scratch_track, treats_left
+from pbp_engine.systems.catthulhu.rolls import spend_treat
+
+NAP_HEALS = 1
+PETS_HEAL = 2
+
+
+@dataclass(frozen=True)
+class Hit:
+    scratches: int
+
+
+def _scratches(number: int) -> str:
+    return counted(number, "Scratch", "Scratches")
+
+
+def _take_hit(scene: Scene, cat: Character, hit: Hit) -> None:
+    """A Scratch that finds no blank moves the cat one step: to Injured, or from there to a lost life."""
+    if cat.gain("scratches", hit.scratches) == hit.scratches:
+        scene.add(cat.veil(f" ({scratch_track(cat)})"), ".")
+    elif not cat["injured"]:
+        cat["injured"] = True
+        scene.add(
+            ". With no blank left, ", cat, " is ", Strong("Injured"), ": every roll is at Disadvantage."
+        )
+    else:
+        _lose_life(scene, cat)
+
+
+def _lose_life(scene: Scene, cat: Character) -> None:
+    cat.gain("lives", -1)
+    cat["scratches"] = 0
+    scene.add(". Injured and with no blank left, ", cat)
+    if not cat["lives"]:
+        cat.retire(GONE)
+        scene.add(" loses ", Strong("the last life"), f", and will be {GONE}.")
+        return
+    scene.add(
+        " ", Strong("loses a life"), cat.veil(f" ({cat['lives']} left)"), " and slips away, still Injured."
+    )
+    if scene.table.tale or scene.table.in_combat:
+        cat.sit_out()
+
+
+HIT = Amendable("hit", Hit, _take_hit, lasts="tale")
+
+
+@verb("scratch NAME [N]", gm=True, example="scratch Miso 2")
+def scratch(scene: Scene, args: Args) -> None:
+    """Hurt a cat: one Scratch, unless you say more.
+    A Scratch that finds no blank makes the cat Injured, or costs a life if it is Injured already.
+    """
+    cats, number = args.characters(), args.number(1, most=99)
+    for cat in cats:
+        require_present(cat, "be scratched")
+        scene.say(cat, " takes ", Strong(_scratches(number)))
+        HIT.open(scene, cat, Hit(number))
+        scene.note(cat, f"took {_scratches(number)}")
+        _offer_block(scene, cat)
+
+
+def _offer_block(scene: Scene, cat: Character) -> None:
+    if cat.npc or not HIT.of(cat).scratches:
+        return
+    if cat["treats"]:
+        scene.add(" A Treat would block one Scratch: type ", Typed("treat block"), ".")
+    elif any(friend["treats"] for friend in scene.table.party):
+        scene.add(" A friend’s Treat would block one Scratch: ", Typed(f"treat block {cat.typed}"), ".")
+
+
+def block(scene: Scene, giver: Character, cat: Character) -> None:
+    if giver != cat and not giver["lives"]:
+        require_present(giver, "help")
+    hit = HIT.get(cat)
+    if not hit or not hit.scratches:
+        raise Refused(cat, " has no Scratch to block: only the latest hit of this tale can be blocked.")
+    spend_treat(giver)
+    lesser = replace(hit, scratches=hit.scratches - 1)
+    scene.say(giver, " spends a Treat", treats_left(giver), " to block a Scratch: ", cat)
+    scene.add(" takes ", Strong(str(lesser.scratches or "none")), " instead")
+    HIT.amend(scene, cat, lesser)
+    scene.note(giver, "blocked a Scratch" + ("" if giver == cat else f" for {cat.name}"))
+
+
+def heal(scene: Scene, cat: Character, how: str, most: int) -> None:
+    require_present(cat, "heal")
+    if scene.table.in_combat:
+        raise Refused("Healing takes calm, and this is combat. Wait until the GM has ended it.")
+    healed = -cat.gain("scratches", -most)
+    scene.say(cat, f" {how}")
+    if healed:
+        scene.add(" and heals ", Strong(_scratches(healed)), cat.veil(f" ({scratch_track(cat)})"), ".")
+    else:
+        scene.add(", with no Scratch to heal.")
+    scene.add(" Still Injured: that takes days of rest, or a human’s care." if cat["injured"] else "")
+    scene.note(cat, f"{how}, healing {healed}" if healed else how)
+
+
+@verb("nap")
+def nap(scene: Scene, args: Args) -> None:
+    """Take a nap, which heals one Scratch. Not in combat."""
+    heal(scene, scene.me, "naps", NAP_HEALS)
+
+
+@verb("pets")
+def pets(scene: Scene, args: Args) -> None:
+    """Get pets from a human, which heals two Scratches. Not in combat."""
+    heal(scene, scene.me, "gets pets", PETS_HEAL)
+
+
+@verb("cure NAME", gm=True, example="cure Miso")
+def cure(scene: Scene, args: Args) -> None:
+    """End Injured, after days of rest or a human’s care. Scratches stay."""
+    cat = args.character()
+    if not cat["injured"]:
+        raise Refused(cat, " is not Injured. Scratches heal by ", Typed("nap"), " or ", Typed("pets"), ".")
+    cat["injured"] = False
+    scene.say(cat, " is no longer Injured.")
+    scene.note(cat, "cured")

@@ -1,0 +1,255 @@
+"""Rolling the dice: the bands, Advantage and Disadvantage, and Lucky Cat."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+
+from pbp_engine.dice import looks_like_dice
+from pbp_engine.dice.odds import percent
+from pbp_engine.kit import (
+    Amendable,
+    Args,
+    Aside,
+    Character,
+    Misread,
+    Refused,
+    Scene,
+    Strong,
+    Typed,
+    echo,
+    grid,
+    joined,
+    listed,
+    quote,
+    shared,
+    verb,
+)
+from pbp_engine.systems.catthulhu.cats import cattributes, require_present, treats_left
+from pbp_engine.text import nearest
+
+OUTCOMES = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}
+ONE_STEP_UP = {"fail": "partial", "partial": "success"}
+ADVANTAGE, DISADVANTAGE = ("adv", "advantage"), ("dis", "disadvantage")
+
+
+def outcome_of(kept: tuple[int, ...], modifier: int) -> str:
+    # Two sixes are kept when any two dice show 6 with Advantage, or all three with Disadvantage.
+    if kept == (6, 6):
+        return "lucky"
+    total = sum(kept) + modifier
+    return "fail" if total <= 6 else "partial" if total <= 9 else "success"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    cattribute: str
+    modifier: int
+    advantage: bool
+    disadvantage: bool
+    injured: bool
+
+    @property
+    def edge(self) -> int:
+        """1 with Advantage, -1 with Disadvantage. They cancel, and neither counts twice."""
+        return self.advantage - (self.disadvantage or self.injured)
+
+    @property
+    def dice(self) -> str:
+        return {0: "2d6", 1: "3d6kh2", -1: "3d6kl2"}[self.edge] + f"{self.modifier:+}[{self.cattribute}]"
+
+    @property
+    def circumstances(self) -> str:
+        if self.advantage and not self.edge:
+            return f"Advantage cancels {'Injured' if self.injured else 'Disadvantage'}"
+        if self.injured:
+            return "Injured, so at Disadvantage"
+        return {0: "", 1: "with Advantage", -1: "at Disadvantage"}[self.edge]
+
+    def chances(self) -> dict[str, Fraction]:
+        throws = [sorted(faces) for faces in product(range(1, 7), repeat=3 if self.edge else 2)]
+        kept = (faces[-2:] if self.edge > 0 else faces[:2] for faces in throws)
+        counts = Counter(outcome_of(tuple(pair), self.modifier) for pair in kept)
+        return {outcome: Fraction(counts[outcome], len(throws)) for outcome in OUTCOMES}
+
+
+@dataclass(frozen=True)
+class CatRoll:
+    cattribute: str
+    total: int
+    rolled: str  # the outcome before any Treat
+    treated: bool = False
+    passed_to: str = ""  # who has Lucky Cat's Treat, if not the roller
+
+    @property
+    def outcome(self) -> str:
+        return ONE_STEP_UP[self.rolled] if self.treated else self.rolled
+
+
+def _consequences(scene: Scene, cat: Character, made: CatRoll) -> None:
+    scene.result(made.total, made.outcome)
+    if made.outcome == "fail":
+        cat.gain("progress")
+    elif made.outcome == "lucky":
+        (scene.table.named(made.passed_to) if made.passed_to else cat).gain("treats")
+
+
+ROLL = Amendable("roll", CatRoll, _consequences)
+
+
+def is_cat_roll(text: str) -> bool:
+    """Whether this names a Cattribute, rather than dice."""
+    words = [word for word in text.casefold().split() if word not in (*ADVANTAGE, *DISADVANTAGE)]
+    if not words or words[0] == "all" or "(" in words[0]:
+        return False
+    return words[0][0].isalpha() and not looks_like_dice(
+        " ".join(words) if words[0][-1].isdigit() else words[0]
+    )
+
+
+def _attempt(cat: Character, args: Args) -> Attempt:
+    advantage, disadvantage = args.flag(*ADVANTAGE), args.flag(*DISADVANTAGE)
+    key, known = args.key("a Cattribute"), cattributes(cat)
+    if key not in known:
+        choices = listed((Typed(f"{args.verb.name} {each}") for each in known), "or")
+        hint = ("Type ", choices, ".") if known else ("Type ", Typed(f"set {cat.typed} grace=1"), " first.")
+        raise Refused(cat, " has no Cattribute ", echo(key), ". ", cat.veil(*hint))
+    return Attempt(
+        key.capitalize(), known[key] + cat.bonus(key), advantage, disadvantage, bool(cat["injured"])
+    )
+
+
+def _purpose(args: Args) -> str:
+    """Plain words after the roll are a label, unless they could have been meant to change it."""
+    words = args.words()
+    for word in words:
+        slip = len(words) == 1 and nearest(word.casefold(), (*ADVANTAGE, *DISADVANTAGE, "treat-if"))
+        if slip or not word[:1].isalpha() or looks_like_dice(word):
+            raise args.misread("I do not understand ", echo(word), " here: a label goes after #.")
+    return " ".join(words)
+
+
+@verb(
+    "roll CATTRIBUTE [adv] [dis] [treat-if=fail|partial] [lucky=NAME]",
+    "roll DICE",
+    example="roll grace adv treat-if=fail",
+)
+def roll(scene: Scene, args: Args) -> None:
+    """Roll 2d6 and a Cattribute: 6 or less fails, 7 to 9 is a partial success, and 10 or more a full one.
+    Double 6 is Lucky Cat. With adv the best two of three dice count; with dis, or Injured, the worst two.
+    treat-if=fail, partial or fail,partial spends a Treat at once. lucky=NAME passes on Lucky Cat’s Treat.
+    """
+    if not is_cat_roll(scene.command.partition(" ")[2]):
+        return shared("roll").play(scene, args)
+    cat = scene.me
+    attempt = _attempt(cat, args)
+    treat_if = [outcome.casefold() for outcome in args.options("treat-if")]
+    if not set(treat_if) <= set(ONE_STEP_UP):
+        raise Misread("treat-if= takes fail, partial or fail,partial.")
+    friend = _friend(cat, scene.table.named(name)) if (name := args.option("lucky")) else None
+    purpose = _purpose(args)
+    require_present(cat, "roll")
+
+    result = scene.roll(attempt.dice, joined((attempt.circumstances, quote(purpose) if purpose else "")))
+    made = CatRoll(attempt.cattribute, result.total, outcome_of(result.kept, attempt.modifier))
+    ROLL.open(scene, cat, made)
+    scene.add(": ", Strong(OUTCOMES[made.outcome]), ".")
+    scene.note(cat, f"{made.cattribute} {made.total}, {OUTCOMES[made.outcome]}".replace(" -", " −"))
+    if made.outcome in treat_if and cat["treats"]:
+        lift(scene, cat, cat)
+    elif made.outcome == "lucky" and friend:
+        _pass_on(scene, cat, friend)
+    else:
+        _what_next(scene, cat, made.outcome)
+    return None
+
+
+def _what_next(scene: Scene, cat: Character, outcome: str) -> None:
+    others = [other for other in scene.table.party if other != cat and not other.unable]
+    if outcome == "fail":
+        scene.add(cat.veil(f" Progress {cat['progress']}."))
+    if outcome == "lucky":
+        scene.add(" It succeeds, and earns a Treat", cat.veil(f" ({cat['treats']} now)"), ".")
+        scene.add((" To pass it on, type ", Typed("lucky NAME"), ".") if others else "")
+    elif outcome in ONE_STEP_UP and not cat.npc:
+        better = OUTCOMES[ONE_STEP_UP[outcome]]
+        if cat["treats"]:
+            scene.add(f" A Treat would make it a {better}: type ", Typed("treat"), ".")
+        elif any(other["treats"] for other in others):
+            help_ = Typed(f"treat for {cat.typed}")
+            scene.add(f" {cat.name} has no Treat, but a friend’s would make it a {better}: ", help_, ".")
+        else:
+            scene.add(Aside(" Nobody has a Treat to change it."))
+
+
+def spend_treat(cat: Character) -> None:
+    if not cat["treats"]:
+        raise Refused(cat, " has no Treat. A cat gets one when a session starts, and one for a Lucky Cat.")
+    cat.spend("treats")
+
+
+def _open_roll(cat: Character) -> CatRoll:
+    made = ROLL.get(cat)
+    if made is None:
+        raise Refused(cat, " has no open roll: one stays open until the cat rolls again or the round ends.")
+    return made
+
+
+def lift(scene: Scene, giver: Character, cat: Character) -> None:
+    made = _open_roll(cat)
+    if made.treated:
+        raise Refused("That roll has had its Treat: one Treat a roll.")
+    if made.outcome not in ONE_STEP_UP:
+        raise Refused(f"That roll is a {OUTCOMES[made.outcome]} already. A Treat can lift it no further.")
+    spend_treat(giver)
+    lifted = replace(made, treated=True)
+    ROLL.amend(scene, cat, lifted)
+    whose = "the" if giver == cat else (cat, "’s")
+    scene.say(giver, " spends a Treat", treats_left(giver), ": ", whose, f" {made.cattribute} roll is now a ")
+    scene.add(Strong(OUTCOMES[lifted.outcome]), ", and earns no Progress." if made.rolled == "fail" else ".")
+    scene.note(giver, f"a Treat{'' if giver == cat else f' for {cat.name}'}: {OUTCOMES[lifted.outcome]}")
+
+
+@verb("lucky NAME", example="lucky Tom")
+def lucky(scene: Scene, args: Args) -> None:
+    """Pass the Treat of your open Lucky Cat to another cat."""
+    _pass_on(scene, scene.me, _friend(scene.me, args.character()))
+
+
+def _friend(cat: Character, other: Character) -> Character:
+    if other == cat:
+        raise Misread("Lucky Cat’s Treat goes to the roller by itself. Name another cat to pass it on.")
+    if not other["lives"]:
+        raise Refused(other, " has no lives left, and no use for a Treat.")
+    return other
+
+
+def _pass_on(scene: Scene, cat: Character, friend: Character) -> None:
+    made = _open_roll(cat)
+    if made.outcome != "lucky":
+        raise Refused("That roll is no Lucky Cat, and no other Treat can be given away.")
+    if made.passed_to:
+        raise Refused(f"That Treat has gone to {made.passed_to} already.")
+    if not cat["treats"]:
+        raise Refused("That Treat has been spent.")
+    ROLL.amend(scene, cat, replace(made, passed_to=friend.name))
+    scene.say(cat, " passes Lucky Cat’s Treat to ", friend, friend.veil(f" ({friend['treats']} now)"), ".")
+    scene.note(cat, f"passed the Treat to {friend.name}")
+
+
+@verb("odds CATTRIBUTE [adv] [dis]", "odds DICE", kind="question", example="odds grace adv")
+def odds(scene: Scene, args: Args) -> None:
+    """Show the exact chance of each outcome, without rolling."""
+    if not is_cat_roll(scene.command.partition(" ")[2]):
+        return shared("odds").play(scene, args)
+    cat = scene.me
+    attempt = _attempt(cat, args)
+    modifier = f"{attempt.modifier:+}".replace("-", "−")
+    title = joined((cat, f"odds of {attempt.cattribute} {modifier}", attempt.circumstances))
+    rows = [(OUTCOMES[outcome], percent(chance)) for outcome, chance in attempt.chances().items()]
+    if cat.hidden:
+        scene.say(cat, "’s odds are for the GM alone.")
+        scene.say(cat.veil(title, ": ", joined(map(" ".join, rows))))
+    else:
+        scene.show([title, grid(("Outcome", "Chance"), rows)])
+    return None

@@ -1,0 +1,92 @@
+"""Treats: one a session, and four things to spend them on."""
+
+from pbp_engine.kit import Args, Character, Refused, Scene, Slot, counted, joined, quote, verb
+from pbp_engine.systems.catthulhu.cats import require_present, treats_left
+from pbp_engine.systems.catthulhu.hurt import block, heal
+from pbp_engine.systems.catthulhu.rolls import lift, spend_treat
+
+STAKED = Slot("staked-treats", int)  # on facts that wait for the GM
+FACT = "fact"
+
+
+def hand_out(scene: Scene) -> None:
+    party = scene.table.party
+    for cat in party:
+        cat.gain("treats")
+    if party:
+        scene.say(
+            "A Treat for every cat: ", joined(((cat, f" has {cat['treats']}") for cat in party), ", "), "."
+        )
+
+
+@verb(
+    "treat",
+    "treat for NAME",
+    "treat block [NAME]",
+    "treat heal",
+    "treat fact TEXT",
+    example="treat for Miso # I yowl to draw it off",
+)
+def treat(scene: Scene, args: Args) -> None:
+    """Spend a Treat: lift an open roll one step, block a Scratch, heal, or add a fact to the story.
+    A roll takes one Treat. block takes back one Scratch of the latest hit, and what it caused.
+    heal clears every Scratch, outside combat. A fact waits for the GM; if it is denied, the Treat comes back.
+    When you help another cat, say how.
+    """
+    me = scene.me
+    match args.choice("for", "block", "heal", "fact") if args else "own":
+        case "block":
+            block(scene, me, args.character() if args else me)
+            _tell_how(scene, args)
+        case "heal":
+            _heal_all(scene, me)
+        case "fact":
+            _add_fact(scene, me, args.text("the fact, in a few words"))
+        case whose:
+            cat = args.character() if whose == "for" else me
+            require_present(me, "change a roll")
+            lift(scene, me, cat)
+            _tell_how(scene, args)
+
+
+def _tell_how(scene: Scene, args: Args) -> None:
+    if how := " ".join([*args.words(), scene.label]).strip():
+        scene.add(" ", quote(how))
+
+
+def _heal_all(scene: Scene, cat: Character) -> None:
+    if not cat["scratches"]:
+        raise Refused(
+            cat, " has no Scratch to heal", ", and a Treat does not end Injured." if cat["injured"] else "."
+        )
+    heal(scene, cat, "spends a Treat", cat["scratches"])
+    spend_treat(cat)
+    scene.add(cat.veil(f" {counted(cat['treats'], 'Treat')} left."))
+
+
+def _add_fact(scene: Scene, cat: Character, fact: str) -> None:
+    if scene.approved:
+        # A fact that came by way of `propose` has no Treat staked on it.
+        if not _unstake(cat):
+            spend_treat(cat)
+        scene.say("It is so, for a Treat", treats_left(cat), ".")
+        scene.note(cat, quote(fact).text)
+        return
+    require_present(cat, "add a fact")
+    spend_treat(cat)
+    waiting = STAKED.get(cat) or 0
+    STAKED.set(cat, waiting + 1)
+    scene.propose(f"{FACT}-{scene.table.next_entry}" if waiting else FACT)
+    scene.say("A Treat is set aside", treats_left(cat), ", and comes back if the fact is denied.")
+
+
+def _unstake(cat: Character) -> bool:
+    staked = STAKED.get(cat) or 0
+    STAKED.set(cat, staked - 1 if staked > 1 else None)
+    return staked > 0
+
+
+def give_back(scene: Scene, cat: Character, topic: str) -> None:
+    if topic.startswith(FACT) and _unstake(cat):
+        cat.gain("treats")
+        scene.add(" The Treat comes back", cat.veil(f" ({cat['treats']} now)"), ".")

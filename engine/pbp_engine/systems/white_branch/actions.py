@@ -1,0 +1,254 @@
+"""Rolling, attacking and using abilities."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from pbp_engine.dice import looks_like_dice
+from pbp_engine.dice.odds import odds as exact_odds
+from pbp_engine.dice.odds import odds_report, percent
+from pbp_engine.kit import (
+    Args,
+    Aside,
+    Character,
+    Misread,
+    Piece,
+    Refused,
+    Scene,
+    Strong,
+    Typed,
+    counted,
+    joined,
+    shared,
+    verb,
+)
+from pbp_engine.systems.white_branch.abilities import (
+    Ability,
+    ability_named,
+    bestow,
+    dodge,
+    dodges_of,
+    how_to_use,
+    pay_for,
+)
+from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, XkY
+from pbp_engine.systems.white_branch.throws import Throw, attribute_throw, named_abilities, read_changes
+from pbp_engine.systems.white_branch.wounds import DEAD, fallen, require_fallen, require_standing, wake
+
+_OWN_ROLL = re.compile(r"(?!(?:all|adv|dis)\b)(?:([a-z]+)|[0-9]+k[0-9]+)(?![\w(])", re.IGNORECASE)
+
+
+def is_own_roll(text: str) -> bool:
+    """Whether this begins with an XkY or a word that should be an attribute, rather than with other dice."""
+    found = _OWN_ROLL.match(text)
+    return found is not None and not (found[1] and looks_like_dice(found[1]))
+
+
+def _spaced(scene: Scene, args: Args) -> Args:
+    """So that `physical+2k1` and `physical + 2k1` read as `physical +2k1`."""
+    text = re.sub(r"(?<!=) ?([+-]) ?(?=[0-9])", r" \1", args.rest(label=False))
+    return Args(scene.table, args.verb, text)
+
+
+def _prepare(scene: Scene, args: Args, target: Character | None = None) -> tuple[Throw, list[Ability]]:
+    """The roll that the rest of a command asks for, and the abilities that it names."""
+    args = _spaced(scene, args)
+    if (bare := XkY.read(args.peek())) is not None and not target:
+        args.key()
+        attribute, throw = "", Throw("", bare)
+        if min(bare.dice, bare.keep) < 1:
+            raise Misread("Dice and Keep are each 1 or more, as in ", Typed(f"{args.verb.name} 4k2"), ".")
+    else:
+        attribute = args.choice(*ATTRIBUTES)
+        throw = attribute_throw(scene.me, attribute)
+    names = args.options("with")
+    named = named_abilities(scene.me, names, attribute, attacking=bool(target)) if names else []
+    for ability in named:
+        if ability.does == "buff" and ability.attribute in ("", attribute):
+            throw.changes = [(why, change) for why, change in throw.changes if why != ability.name]
+        elif ability.lingers:
+            continue
+        throw.add(ability.name, ability.bonus)
+    read_changes(throw, args)
+    args.done()
+    if target and throw.target is not None:
+        raise Misread("An attack has no number to beat: its damage is its roll. Leave out vs.")
+    return throw, named
+
+
+def _pay(hero: Character, named: Sequence[Ability]) -> tuple[Piece, ...]:
+    return joined((pay_for(hero, ability) for ability in named if not ability.passive), " ")
+
+
+def _leave_behind(scene: Scene, ability: Ability, target: Character | None) -> None:
+    """An ability's lasting part. Dodges go to its user, unless it is a buff or does nothing else."""
+    hero = scene.me
+    receiver = target if target and ability.does in ("buff", "debuff", "") else hero
+    if ability.does == "debuff" and ability.dodge and receiver != hero:
+        bestow(scene, ability, hero, bonus=False, dodges=True)
+    if (ability.lingers or ability.dodge) and not fallen(receiver):
+        dodges = ability.does != "debuff" or receiver == hero
+        bestow(scene, ability, receiver, bonus=ability.lingers, dodges=dodges)
+
+
+@verb(
+    "roll ATTRIBUTE [+2k1] [with=ABILITY] [vs N]",
+    "roll 4k2",
+    "roll DICE",
+    example="roll cunning +1k0 with=Tracker vs 12",
+)
+def roll(scene: Scene, args: Args) -> None:
+    """Roll physical, cunning or enchantment: for XkY, X six-sided dice, keeping the best Y.
+    Honour, buffs and always passives are added for you. Name other abilities with with=, and add the GM’s
+    bonuses and maluses as +2k1 or -0k1.
+    """
+    if not is_own_roll(scene.command.partition(" ")[2]):
+        return shared("roll").play(scene, args)
+    throw, named = _prepare(scene, args)
+    paid = _pay(scene.me, named) if named else ()
+    result = throw.roll(scene)
+    for ability in named:
+        _leave_behind(scene, ability, None)
+    scene.show([paid] if paid else [])
+    if hero := scene.character:
+        verdict = {None: "", True: ", success", False: ", fail"}[result.success]
+        scene.note(hero, f"{throw.title or throw.pool} {result.total}{verdict}")
+    return None
+
+
+def _require_foe(hero: Character, target: Character) -> None:
+    if target == hero:
+        raise Misread("An attack needs an enemy: name another character.")
+    require_standing(target)
+
+
+def _strike(scene: Scene, throw: Throw, target: Character, deed: Piece) -> bool:
+    """An attack's damage is its roll. Returns whether it landed."""
+    throw.against(target)
+    total = max(0, throw.roll(scene, deed).total)
+    if ability := dodge(target):
+        left = target.veil(f" by {ability} ({counted(dodges_of(target), 'dodge')} left)")
+        scene.say(target, " ", Strong("dodges"), left, ", and takes no damage.")
+        scene.note(scene.me, f"attacked {target.name}, who dodged")
+    else:
+        scene.note(scene.me, f"hit {target.name} for {total}")
+        scene.table.rules.system.damage(scene, target, total)
+    scene.result(total, "dodged" if ability else "hit")
+    return not ability
+
+
+@verb(
+    "attack NAME ATTRIBUTE [unarmed] [with=ABILITY]", kind="action", example="attack Wolf physical with=Smite"
+)
+def attack(scene: Scene, args: Args) -> None:
+    """Attack with any attribute: the roll is the damage.
+    unarmed is −0k1, for want of a proper weapon. with= adds a passive, or pays for an active ability.
+    """
+    hero, target = scene.me, args.character()
+    throw, named = _prepare(scene, args, target)
+    _require_foe(hero, target)
+    paid = _pay(hero, named)
+    landed = _strike(scene, throw, target, ("attacks ", target))
+    for ability in named:
+        if landed or ability.does != "debuff":
+            _leave_behind(scene, ability, target if ability.does == "debuff" else None)
+    scene.show([paid] if paid else [])
+
+
+@verb("use ABILITY [NAME]", kind="action", example="use Mend Aldo")
+def use(scene: Scene, args: Args) -> None:
+    """Use an active ability, paying its cost and starting its cooldown.
+    Without a name, a heal or a buff is for yourself. with= adds a passive to its roll.
+    """
+    hero = scene.me
+    ability = ability_named(hero, args.word("an ability’s name"))
+    target = _target_of(scene, args, ability)
+    throw, named = None, []
+    if ability.attribute and not ability.lingers:
+        throw = attribute_throw(hero, ability.attribute)
+        names = args.options("with")
+        named = named_abilities(hero, names, ability.attribute, attacking=ability.does == "damage")
+        if any(not each.passive for each in named):
+            raise Refused("One action uses one active ability: here with= is for passives.")
+        for each in (ability, *named):
+            throw.add(each.name, each.bonus)
+        read_changes(throw, args)
+    paid = pay_for(hero, ability)
+    _carry_out(scene, ability, throw, target)
+    _leave_behind(scene, ability, target if ability.does or not throw else None)
+    scene.show([(paid,)] if paid else [])
+
+
+def _target_of(scene: Scene, args: Args, ability: Ability) -> Character:
+    if ability.passive:
+        how = ("Name it in a roll: ", how_to_use(ability, f"roll {ability.attribute} with={{}}"), ".")
+        conditional = ability.passive in ("combat", "noncombat")
+        raise Refused(f"{ability.name} is passive. ", how if conditional else "It works by itself.")
+    named = args.peek()[:1].isalpha() and args.peek() != "vs"
+    if not named and ability.does in ("damage", "debuff", "revive"):
+        raise Misread("On whom? Type ", how_to_use(ability, "use {} NAME"), ".")
+    target = args.character() if named else scene.me
+    if ability.does == "revive":
+        require_fallen(target)
+    elif ability.does == "damage":
+        _require_foe(scene.me, target)
+    elif ability.does == "heal":
+        require_standing(target)
+    elif (why := fallen(target)) and (ability.lingers or ability.dodge or why == DEAD):
+        raise Refused(target, f" is {why}, so {ability.name} would be wasted.")
+    return target
+
+
+def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Character) -> None:
+    hero = scene.me
+    deed = ("uses ", Strong(ability.name), "" if target == hero else (" on ", target))
+    if throw and ability.does == "damage":
+        _strike(scene, throw, target, deed)
+        return
+    total = max(0, throw.roll(scene, deed).total) if throw else None
+    if total is None:
+        scene.say(hero, " ", deed, ".")
+    whom = "" if target == hero else f" on {target.name}"
+    scene.note(hero, f"{ability.name}{whom}{'' if total is None else f' ({total})'}")
+    if ability.does == "heal":
+        scene.table.rules.system.heal(scene, target, total or 0)
+    elif ability.does == "revive":
+        wake(scene, target, total or 1)
+
+
+@verb(
+    "odds ATTRIBUTE [+2k1] [with=ABILITY] [vs N]",
+    "odds attack NAME ATTRIBUTE [unarmed] [with=ABILITY]",
+    "odds 4k2",
+    "odds DICE",
+    kind="question",
+    example="odds attack Wolf physical with=Smite",
+)
+def odds(scene: Scene, args: Args) -> None:
+    """Show the exact chances of a roll or an attack, without rolling or paying."""
+    target = args.character() if args.take("attack") else None
+    if not target and not is_own_roll(scene.command.partition(" ")[2]):
+        return shared("odds").play(scene, args)
+    throw, _ = _prepare(scene, args, target)
+    hero = scene.character
+    if hero and hero.hidden and scene.entry.secrecy == "open":
+        raise Refused("That would give away ", hero, "’s numbers. Put ", Typed("secret"), " before it.")
+    if target and not target.hidden:
+        throw.against(target)
+    scene.say(*joined((hero or "", ("attacking ", target) if target else "", throw.working(None))))
+    scene.show(odds_report(throw.expression))
+    if target:
+        scene.say(_chance_to_fell(throw, target))
+    return None
+
+
+def _chance_to_fell(throw: Throw, target: Character) -> Piece:
+    if target.hidden:
+        return Aside(f"{target.name} is hidden, so its defences and Health are left out.")
+    require_standing(target)
+    if dodges_of(target):
+        return target, " will dodge the next attack."
+    needed = target["health"] + target["temp_health"]
+    chances = exact_odds(throw.expression)[0].chances
+    chance = sum((chance for total, chance in chances.items() if total >= needed), Fraction())
+    return Strong(percent(chance)), " to fell ", target, target.shown("health"), "."

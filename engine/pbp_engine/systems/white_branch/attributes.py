@@ -1,0 +1,70 @@
+"""Attributes: roll X six-sided dice, and keep the best Y."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from pbp_engine.kit import Args, Character, Misread, Refused, Typed, echo
+
+ATTRIBUTES = ("physical", "cunning", "enchantment")
+PRIMARY = {"paladin": "physical", "enchanter": "enchantment", "commoner": "cunning"}
+
+_XKY = re.compile(r"([+-]?)([0-9]{1,3})k([0-9]{1,3})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class XkY:
+    """An attribute, or a bonus or malus to one."""
+
+    dice: int = 0
+    keep: int = 0
+
+    @staticmethod
+    def read(text: str) -> XkY | None:
+        """A sign belongs to both numbers: -2k1 takes two Dice and one Keep."""
+        found = _XKY.fullmatch(text)
+        return XkY(int(found[1] + found[2]), int(found[1] + found[3])) if found else None
+
+    def __add__(self, other: XkY) -> XkY:
+        return XkY(self.dice + other.dice, self.keep + other.keep)
+
+    def __bool__(self) -> bool:
+        return bool(self.dice or self.keep)
+
+    def __str__(self) -> str:
+        return f"{self.dice}k{self.keep}"
+
+    @property
+    def signed(self) -> str:
+        if self.dice * self.keep < 0:
+            return f"{XkY(self.dice, 0).signed} {XkY(0, self.keep).signed}"
+        return f"{'−' if min(self.dice, self.keep) < 0 else '+'}{abs(self.dice)}k{abs(self.keep)}"
+
+    def exceeds(self, limit: XkY) -> bool:
+        return self.dice > limit.dice or self.keep > limit.keep
+
+    def as_malus(self) -> XkY:
+        return XkY(-abs(self.dice), -abs(self.keep))
+
+
+def attribute_of(character: Character, attribute: str) -> XkY:
+    found = XkY.read(character.text(attribute))
+    if found is None:
+        fix = Typed(f"set {character.typed} {attribute}=3k2")
+        raise Refused(character, f" has no {attribute.capitalize()}. A GM can type ", fix, ".")
+    return found
+
+
+def attributes_of(character: Character) -> dict[str, XkY]:
+    return {
+        attribute: attribute_of(character, attribute) for attribute in ATTRIBUTES if attribute in character
+    }
+
+
+def read_bonus(args: Args) -> XkY:
+    text = args.option("bonus")
+    bonus = XkY() if text is None else XkY.read(text)
+    if bonus is None:
+        raise Misread(echo(f"bonus={text}"), " is no bonus. Write Dice and Keep, as in bonus=+2k1.")
+    return bonus

@@ -1,0 +1,258 @@
+"""What each class has of its own: a Paladin's Oaths, an Enchanter's Runes, a Commoner's Cunning Plan."""
+
+from dataclasses import dataclass
+
+from pbp_engine.kit import (
+    Args,
+    Aside,
+    Character,
+    Misread,
+    Option,
+    Person,
+    Piece,
+    Refused,
+    Scene,
+    Slot,
+    Strong,
+    Typed,
+    counted,
+    joined,
+    listed,
+    quote,
+    verb,
+)
+from pbp_engine.systems.white_branch.levels import runes_at
+
+MOST_OATHS = 3
+MOST_RUNES_IN_A_RITUAL = 3
+LONGEST_RUNE = 20
+DARK_RUNES = ("Blood", "Death", "Bone", "Demon")
+
+
+def _of_class(character: Character, name: str, gift: str) -> Character:
+    if character.text("class") != name:
+        raise Refused(f"{gift} for {name.capitalize()}s, and ", character, " is not one.")
+    return character
+
+
+def _gms(scene: Scene) -> Piece:
+    return joined((Person(seat, call=True) for seat in sorted(scene.table.gms)), ", ")
+
+
+# Paladin
+
+KEPT = Slot("oaths", tuple[bool, ...])  # whether each is unbroken
+_WORDING = tuple(Slot(f"oath-{number}", str, words=True) for number in range(1, MOST_OATHS + 1))
+
+
+def honour_of(character: Character) -> int:
+    return sum(KEPT.get(character) or ()) if character.text("class") == "paladin" else 0
+
+
+def oaths_of(paladin: Character) -> list[tuple[str, bool]]:
+    return [
+        (slot.get(paladin) or "…", kept)
+        for slot, kept in zip(_WORDING, KEPT.get(paladin) or (), strict=False)
+    ]
+
+
+@verb("oath TEXT", "oath break N", "oath change N TEXT", "oath mend N", example="oath Never tell a lie")
+def oath(scene: Scene, args: Args) -> None:
+    """A Paladin swears up to three Oaths, outside combat. Each that is unbroken is a point of Honour.
+    Each point adds half the Physical Keep to Physical rolls. A broken Oath may be changed, and stays broken
+    until the GM mends it, after penance or a heroic deed: as NAME oath mend N.
+    """
+    deed = args.take("break", "change", "mend")
+    if deed == "mend":
+        scene.require_gm("mend an Oath, after penance or a heroic deed")
+    paladin = _of_class(scene.me, "paladin", "Oaths are")
+    if deed is None:
+        _swear(scene, paladin, args.text("the Oath’s words"))
+    else:
+        number, oaths = args.number(most=MOST_OATHS), oaths_of(paladin)
+        if number > len(oaths):
+            raise Refused(paladin, f" has no Oath {number}. See ", Typed(f"sheet {paladin.typed}"), ".")
+        if deed == "change":
+            _change(scene, paladin, number, args.text("the new Oath’s words"))
+        else:
+            _break_or_mend(scene, paladin, number, mending=deed == "mend")
+    scene.add(paladin.veil(" Honour ", Strong(str(honour_of(paladin))), "."))
+
+
+def _word_oath(paladin: Character, number: int, words: str) -> None:
+    if _gist(words) in (_gist(old) for old, _ in oaths_of(paladin)):
+        raise Refused(paladin, " has sworn that already, and each Oath must be different.")
+    _WORDING[number - 1].set(paladin, quote(words).text[1:-1])
+
+
+def _gist(words: str) -> str:
+    return "".join(filter(str.isalnum, words.casefold())) or words
+
+
+def _swear(scene: Scene, paladin: Character, words: str) -> None:
+    kept = KEPT.get(paladin) or ()
+    if scene.table.in_combat:
+        raise Refused("No Oath can be sworn in the midst of combat. Swear it when the fight is over.")
+    if len(kept) >= MOST_OATHS:
+        change = Typed("oath change N TEXT")
+        raise Refused(f"A Paladin has {MOST_OATHS} Oaths at most. A broken one can be changed: ", change, ".")
+    _word_oath(paladin, len(kept) + 1, words)
+    KEPT.set(paladin, (*kept, True))
+    scene.say(paladin, f" swears Oath {len(kept) + 1}: ", quote(words), ".")
+    scene.note(paladin, "swore an Oath")
+
+
+def _change(scene: Scene, paladin: Character, number: int, words: str) -> None:
+    if oaths_of(paladin)[number - 1][1]:
+        raise Refused(f"Only a broken Oath can be changed, and Oath {number} still holds.")
+    _word_oath(paladin, number, words)
+    scene.say(paladin, f" changes Oath {number} to ", quote(words), ". It is broken until the GM mends it.")
+
+
+def _break_or_mend(scene: Scene, paladin: Character, number: int, *, mending: bool) -> None:
+    words, holds = oaths_of(paladin)[number - 1]
+    if holds == mending:
+        why = "is not broken" if mending else "is broken already, and costs no more Honour"
+        raise Refused(f"Oath {number} {why}.")
+    kept = KEPT.get(paladin) or ()
+    KEPT.set(paladin, (*kept[: number - 1], mending, *kept[number:]))
+    scene.say(paladin, f" {'mends' if mending else 'breaks'} Oath {number}: ", quote(words), ".")
+    scene.note(paladin, f"{'mended' if mending else 'broke'} an Oath")
+
+
+# Enchanter
+
+
+@dataclass(frozen=True)
+class Rune:
+    word: str
+    taught: bool = False  # and so apart from those that levels give
+
+
+def _read_banned(given: object) -> tuple[str, ...]:
+    if not isinstance(given, list | tuple) or not all(
+        isinstance(word, str) and word.isalpha() for word in given
+    ):
+        raise ValueError('it is a list of single words, such as ["Plague", "Soul"].')
+    return tuple(word.capitalize() for word in given)
+
+
+BANNED_RUNES: Option[tuple[str, ...]] = Option("banned_runes", (), read=_read_banned)
+RUNES = Slot("runes", tuple[Rune, ...])
+
+
+def runes_of(character: Character) -> list[str]:
+    return (
+        [rune.word for rune in RUNES.get(character) or ()] if character.text("class") == "enchanter" else []
+    )
+
+
+def runes_to_learn(enchanter: Character) -> int:
+    return runes_at(enchanter["level"]) - sum(not rune.taught for rune in RUNES.get(enchanter) or ())
+
+
+def is_banned(character: Character, word: str) -> bool:
+    return any(word in (banned, f"{banned}s") for banned in (*DARK_RUNES, *BANNED_RUNES.of(character)))
+
+
+def _read_rune(args: Args) -> str:
+    word = args.word("a Rune")
+    if args or not word.isalpha() or len(word) > LONGEST_RUNE:
+        raise args.misread(f"A Rune is a single word, of {LONGEST_RUNE} letters at most.")
+    return word.capitalize()
+
+
+def _learn(enchanter: Character, new: Rune) -> None:
+    if new.word in runes_of(enchanter):
+        raise Refused(enchanter, f" knows {new.word} already.")
+    RUNES.set(enchanter, (*(RUNES.get(enchanter) or ()), new))
+
+
+@verb("rune WORD", example="rune Stone")
+def rune(scene: Scene, args: Args) -> None:
+    """An Enchanter learns a Rune: one at level 1, and one more at each odd level.
+    Blood, Death, Bone, Demon and their like are banned, and can only be taught.
+    """
+    enchanter, word = _of_class(scene.me, "enchanter", "Runes are"), _read_rune(args)
+    if is_banned(enchanter, word):
+        raise Refused(f"{word} is a banned Rune: no level gives it, and only a teacher can. Choose another.")
+    _learn(enchanter, Rune(word))
+    if runes_to_learn(enchanter) < 0:
+        level = enchanter["level"]
+        sums = enchanter.veil(f": level {level} gives {counted(runes_at(level), 'Rune')}")
+        raise Refused(enchanter, " can learn no more", sums, ". The next comes with the next odd level.")
+    scene.say(enchanter, " learns the Rune ", Strong(word), ". To work it, type ")
+    scene.add(Typed(f"ritual {word} # your intent"), ".")
+
+
+@verb("teach NAME RUNE", gm=True, example="teach Mab Bone")
+def teach(scene: Scene, args: Args) -> None:
+    """Give an Enchanter a Rune beyond those of their level, even a banned one."""
+    enchanter, word = _of_class(args.character(), "enchanter", "Runes are"), _read_rune(args)
+    _learn(enchanter, Rune(word, taught=True))
+    scene.say(enchanter, " is taught the Rune ", Strong(word), ".")
+    scene.add(" It is banned: to know it is heresy." if is_banned(enchanter, word) else "")
+
+
+@verb("ritual RUNE… # intent", example="ritual Make Stone # a bridge over the river")
+def ritual(scene: Scene, args: Args) -> None:
+    """An Enchanter combines up to three Runes. The GM judges the preparation and the effect.
+    Another Enchanter lends a Rune by first typing assist with your name.
+    """
+    enchanter = _of_class(scene.me, "enchanter", "Rituals are")
+    words = [word.capitalize() for word in (args.word("a Rune"), *args.words())]
+    if len(words) > MOST_RUNES_IN_A_RITUAL or len(set(words)) < len(words):
+        raise Misread(
+            f"A Ritual combines up to {MOST_RUNES_IN_A_RITUAL} different Runes. Its intent goes after #."
+        )
+    if not scene.label:
+        raise args.misread("A Ritual needs its intent, after #.")
+    if why := enchanter.unable:
+        raise Refused(enchanter, f" is {why}, and can work no Ritual.")
+    lenders = {word: _lender(enchanter, word) for word in words}
+    if any(lender != enchanter for lender in lenders.values()):
+        enchanter.take_help()
+    runes = ((Strong(word), "" if by == enchanter else f" (from {by.name})") for word, by in lenders.items())
+    scene.say(enchanter, " begins a Ritual of ", listed(runes), ": ", quote(scene.label), ".")
+    scene.say(_gms(scene), ": its preparation and its effect are yours to judge.")
+    if scene.table.in_combat:
+        scene.add(Aside(" Even a small Ritual takes hours, so this fight will be over first."))
+    scene.note(enchanter, f"a Ritual of {', '.join(words)}")
+
+
+def _lender(enchanter: Character, word: str) -> Character:
+    for character in (enchanter, *enchanter.helpers):
+        if word in runes_of(character):
+            return character
+    knowers = [other for other in enchanter.table.party if word in runes_of(other) and not other.unable]
+    who = listed(knowers, "or") or "An Enchanter who does"
+    raise Refused(
+        enchanter,
+        " does not know the Rune ",
+        quote(word),
+        ". ",
+        who,
+        " must first type ",
+        Typed(f"assist {enchanter.typed}"),
+        ".",
+    )
+
+
+# Commoner
+
+
+@verb("plan TEXT", kind="action", example="plan I lifted the guard’s keys last night")
+def plan(scene: Scene, args: Args) -> None:
+    """A Commoner’s Cunning Plan, once a tale: something that you did beforehand has succeeded.
+    The GM judges whether it is reasonable.
+    """
+    commoner, words = (
+        _of_class(scene.me, "commoner", "Cunning Plans are"),
+        quote(args.text("the plan, in words")),
+    )
+    if not commoner["plans"]:
+        raise Refused(commoner, " has had this tale’s Cunning Plan. The next tale brings another.")
+    commoner.spend("plans")
+    scene.say(commoner, " has a ", Strong("Cunning Plan"), ": ", words, ".")
+    scene.say(Aside("It succeeded before this tale began, unless the GM finds it beyond reason."))
+    scene.note(commoner, f"a Cunning Plan: {words.text}")

@@ -1,0 +1,138 @@
+"""Putting a roll together: the attribute, every bonus and malus, Honour, and the target's defences."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from pbp_engine.dice import looks_like_dice
+from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, echo, joined, quote
+from pbp_engine.systems.white_branch.abilities import Ability, ability_named, boons_of, how_to_use, passives
+from pbp_engine.systems.white_branch.attributes import XkY, attribute_of
+from pbp_engine.systems.white_branch.classes import honour_of
+from pbp_engine.text import nearest
+
+UNARMED = XkY(0, -1)
+
+_TERM = re.compile(r"[+-][0-9]{1,3}(?:k[0-9]{1,3})?", re.IGNORECASE)
+_TERMS = re.compile(rf"(?:{_TERM.pattern})+", re.IGNORECASE)
+
+
+@dataclass
+class Throw:
+    title: str  # the attribute's name, if it is one
+    base: XkY
+    changes: list[tuple[str, XkY]] = field(default_factory=list)  # each with its reason
+    honour: int = 0
+    flat: int = 0
+    discard: int = 0  # results of this or less count for nothing
+    target: int | None = None
+    purpose: str = ""
+
+    @property
+    def pool(self) -> XkY:
+        """Dice and Keep never fall below 1."""
+        total = sum((change for _, change in self.changes), self.base)
+        return XkY(max(1, total.dice), max(1, total.keep))
+
+    @property
+    def expression(self) -> str:
+        pool = self.pool
+        return "".join(
+            (
+                f"{pool.dice}d6",
+                f"p<={self.discard}" if self.discard else "",
+                f"kh{pool.keep}" if pool.keep < pool.dice else "",
+                f"+{self.honour}[Honour]" if self.honour else "",
+                f"{self.flat:+}" if self.flat else "",
+                "" if self.target is None else f" vs {self.target}",
+            )
+        )
+
+    def working(self, roller: Character | None) -> Piece:
+        """`Physical 5k3 (3k2, +2k1 Smite)`."""
+        steps = [f"{change.signed} {why}".strip() for why, change in self.changes]
+        steps += [f"results of {self.discard} or less discarded"] if self.discard else []
+        numbers = (
+            f"{' ' * bool(self.title)}{self.pool}",
+            Aside(f" ({', '.join([str(self.base), *steps])})") if steps else "",
+        )
+        return self.title, roller.veil(numbers) if roller and self.title else numbers
+
+    def add(self, why: str, change: XkY) -> None:
+        if change:
+            self.changes.append((why, change))
+
+    def against(self, defender: Character) -> None:
+        for defence in passives(defender, "defence"):
+            self.add("defence" if defender.hidden else defence.name, XkY(-defence.fewer, 0))
+            self.discard = max(self.discard, defence.discard)
+
+    def roll(self, scene: Scene, deed: Piece = "") -> Result:
+        about = (deed, quote(self.purpose) if self.purpose else "", self.working(scene.character))
+        return scene.roll(self.expression, joined(about))
+
+
+def attribute_throw(hero: Character, attribute: str) -> Throw:
+    """The roll with all that applies by itself: `always` passives, Honour, buffs and debuffs."""
+    throw = Throw(attribute.capitalize(), attribute_of(hero, attribute))
+    for ability in passives(hero, "always"):
+        if ability.attribute == attribute:
+            throw.add(ability.name, ability.bonus)
+    if attribute == "physical":
+        throw.honour = honour_of(hero) * throw.pool.keep // 2
+    for boon in boons_of(hero):
+        if boon.attribute in ("", attribute):
+            throw.add(boon.name, boon.bonus)
+    for effect in hero.effects:
+        bonuses = effect.bonuses
+        throw.add(effect.name, XkY(bonuses.get(f"{attribute}_dice", 0), bonuses.get(f"{attribute}_keep", 0)))
+    throw.flat = hero.bonus(attribute)
+    return throw
+
+
+def read_changes(throw: Throw, args: Args) -> None:
+    """What follows the attribute: `+2k1`, `-0k1`, `+3`, `vs 12`, then perhaps a label in plain words."""
+    if args.flag("unarmed"):
+        throw.add("unarmed", UNARMED)
+    while args:
+        if args.take("vs", "dc"):
+            throw.target = args.number()
+        elif _TERMS.fullmatch(args.peek()):
+            for term in _TERM.findall(args.key()):
+                if (change := XkY.read(term)) is None:
+                    throw.flat += int(term)
+                else:
+                    throw.add("", change)
+        else:
+            throw.purpose = _purpose(args)
+
+
+def _purpose(args: Args) -> str:
+    """Plain words are a label, unless they could have been meant to change the roll."""
+    words = args.words()
+    for word in map(str.casefold, words):
+        if word in ("adv", "dis", "vs") or not word[:1].isalpha() or looks_like_dice(word):
+            raise args.misread(
+                "I do not understand ", echo(word), " here. A bonus is like +2k1, and a label goes after #."
+            )
+    if words[0].casefold() == "with" or nearest(words[0].casefold(), ["unarmed"]):
+        raise args.misread("I do not understand ", echo(" ".join(words)), " here: a label goes after #.")
+    return " ".join(words)
+
+
+def named_abilities(hero: Character, names: list[str], attribute: str, *, attacking: bool) -> list[Ability]:
+    """Those of `with=`, if they suit this roll."""
+    named = list(dict.fromkeys(ability_named(hero, name) for name in names))
+    for ability in named:
+        if ability.passive in ("health", "pool", "defence"):
+            raise Refused(f"{ability.name} works by itself, and adds nothing to a roll. Leave it out.")
+        if ability.does in ("heal", "revive") or (ability.does in ("damage", "debuff") and not attacking):
+            raise Refused(
+                f"{ability.name} does not go with this roll. Type ", how_to_use(ability, "use {} NAME"), "."
+            )
+        if attribute and ability.attribute not in ("", attribute) and not ability.lingers:
+            raise Refused(f"{ability.name} is for {ability.attribute.capitalize()} rolls.")
+        if ability.passive == "noncombat" and (attacking or hero.table.in_combat):
+            raise Refused(f"{ability.name} is a non-combat ability, and this is a fight. Leave it out.")
+    return [ability for ability in named if ability.passive != "always"]
