@@ -147,6 +147,22 @@ def test_a_refusal_in_another_language(server, pauses, kind, page, error):
         forum.reply(forum.thread(f"{server.url}/{ENGINES[kind]['thread']}"), "hello")
 
 
+@pytest.mark.parametrize(
+    ("words", "seconds"),
+    [
+        ("You must wait 30 seconds between posts. Try again in 12 seconds.", 13),
+        ("Please wait 2 minutes.", 121),
+    ],
+)
+def test_the_forums_own_figure_is_waited_for(server, words, seconds):
+    refusal = f'<div class="blockrow error">{words}</div></body>'
+    server.routes |= {"GET": [page_of("vbulletin", "editor")], "POST": [refusal]}
+    forum = scraper({"kind": "vbulletin", "url": server.url, "cookie": "a=b"})
+    with pytest.raises(errors.TooFast) as raised:
+        forum.reply(forum.thread(f"{server.url}/showthread.php?t=5"), "hello")
+    assert raised.value.wait.total_seconds() == seconds
+
+
 def test_deep_nesting_in_one_post_hides_no_other():
     html = page_of("phpbb").replace("I try", "<b>" * 600 + "I try" + "</b>" * 600)
     assert [post.text for post in saved_page(html.encode())[1].posts] == ["I try [[1d6]]", "alice\nhello"]

@@ -42,13 +42,14 @@ def test_an_address(server):
             1,
             "no such thread",
         ),
-        (b"", [], 1, "no page of"),
-        (b"", ["--kind", "smf"], 1, "no posts"),
+        (b"hello", [], 1, "no page of"),
+        (b"", [], 1, "empty"),
+        (b"</html>", ["--kind", "smf"], 1, "no posts"),
         (b"x" * 10_000_001, [], 1, "10 MB"),
         (b"", ["--kind", "fpbb"], 2, "Choose from phpbb"),
         (None, [], 2, "Cannot read"),
     ],
-    ids=["error", "unknown", "empty", "large", "kind", "missing"],
+    ids=["error", "unknown", "empty", "postless", "large", "kind", "missing"],
 )
 def test_trouble_is_one_line(tmp_path, content, options, code, words):
     if content is not None:

@@ -41,6 +41,8 @@ def saved_page(content: bytes, kind: str | None = None, profile: Path | None = N
     """Read a saved page or API reply. For a page, `next` is its link to the next one, as it gives it."""
     if len(content) > MAX_PAGE_BYTES:
         raise Unreadable(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB, the limit.")
+    if not content.strip():
+        raise Unreadable("The file is empty.")
     if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[\[{]", content):
         from pbp_adapters.api import recognise
 

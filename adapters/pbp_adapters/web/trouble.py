@@ -56,10 +56,7 @@ def diagnose(page: WebPage, profile: Profile, otherwise: str = "") -> ForumError
 def error_for(meaning: str, page: WebPage) -> ForumError:
     kind, advice = MEANINGS[meaning]
     if kind is TooFast:
-        # One second more, since some forums start the clock again at each refusal.
-        seconds = re.findall(r"\b\d{1,4}\b", page.message)
-        wait = timedelta(seconds=int(seconds[-1]) + 1 if seconds else _DEFAULT_WAIT)
-        return TooFast(advice + quoted(page), wait)
+        return TooFast(advice + quoted(page), timedelta(seconds=_seconds_to_wait(page.message)))
     return kind(advice + quoted(page))
 
 
@@ -69,3 +66,9 @@ def quoted(page: WebPage) -> str:
     if len(words) > 200:
         words = words[:200].rpartition(" ")[0] + "…"
     return f" It says: “{words}”" if words else ""
+
+
+def _seconds_to_wait(message: str) -> int:
+    """The last figure, and a second more, since some forums start the clock again at each refusal."""
+    figures = re.findall(r"\b(\d{1,4})\b( min)?", message, re.IGNORECASE)
+    return int(figures[-1][0]) * (60 if figures[-1][1] else 1) + 1 if figures else _DEFAULT_WAIT
