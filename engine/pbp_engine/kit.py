@@ -5,6 +5,7 @@ from pbp_engine.commands.perform import run
 from pbp_engine.commands.shared import shared
 from pbp_engine.commands.verb import Verb, verb
 from pbp_engine.dice import Result
+from pbp_engine.dice.odds import percent
 from pbp_engine.report import Aside, Person, Strong, Title, Typed
 from pbp_engine.system import System, Values, write
 from pbp_engine.table.amend import Amendable
@@ -13,7 +14,7 @@ from pbp_engine.table.entry import Block
 from pbp_engine.table.options import Option
 from pbp_engine.table.phases import GM, PLAYERS, Phase, everyone, npcs, players
 from pbp_engine.table.rounds import open_phase
-from pbp_engine.table.scene import Scene
+from pbp_engine.table.scene import NoActionLeft, Scene
 from pbp_engine.table.slots import Slot
 from pbp_engine.table.table import Table
 from pbp_engine.table.values import Resource, Value, Words, show_value
@@ -29,6 +30,7 @@ from pbp_engine.table.wording import (
     listed,
     quote,
 )
+from pbp_engine.text import nearest
 
 __all__ = [
     "GM",
@@ -40,6 +42,7 @@ __all__ = [
     "Character",
     "Effect",
     "Misread",
+    "NoActionLeft",
     "Option",
     "Person",
     "Phase",
@@ -65,8 +68,10 @@ __all__ = [
     "grid",
     "joined",
     "listed",
+    "nearest",
     "npcs",
     "open_phase",
+    "percent",
     "players",
     "quote",
     "run",

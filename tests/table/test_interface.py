@@ -151,6 +151,30 @@ def test_the_gm_can_make_a_systems_own_roll_for_everyone(table):
     assert "2d6" not in hidden.text and hidden.whispers.count("2d6") == 2
 
 
+def test_a_system_can_see_who_is_awaited_and_what_is_sealed():
+    @verb("peek")
+    def peek(scene, args):
+        scene.say(
+            str([(each.name, each.sealed) for each in scene.table.cast if each not in scene.table.waiting])
+        )
+
+    table = Tabletop(extended(peek))
+    table.say("alice", "!join Ash\n!join Elm")
+    table.say("gm", "!tale start X")
+    table.say("alice", "!as Elm strike Ash", private=True)
+    assert table.say("gm", "!peek").text == "[('Elm', ['strike Ash'])]"
+
+
+def test_a_move_can_end_a_run_of_missed_deadlines():
+    table = Tabletop(extended(verb("nod")(lambda scene, args: scene.attend(scene.me))))
+    table.say("alice", "!join Ash")
+    table.say("gm", "!tale start X")
+    for _ in range(4):
+        table.say("alice", "!nod")
+        assert "marked away" not in table.later("48h").text
+        table.say("gm", "!next")
+
+
 def test_no_dice_are_drawn_for_a_command_with_words_left_over(table):
     [event] = table.say("alice", "!dare quickly").events
     assert not event.ok and event.draw is None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
 from pbp_engine.report import Typed
+from pbp_engine.table.held import SEALED
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.values import BIGGEST, Resource, Value, Words, from_json, plain, show_value, to_json
 from pbp_engine.table.wording import Named, Piece, Refused, Veiled, as_typed, echo
@@ -221,6 +222,11 @@ class Character(Named):
         helpers = self.helpers
         HELPS_ONCE.clear(self)
         return helpers
+
+    @property
+    def sealed(self) -> list[str]:
+        """The commands that it has sealed in this phase. They are secret: never put them in a reply."""
+        return [seal.held.command for seal in SEALED.get(self) or ()]
 
     @property
     def away(self) -> bool:

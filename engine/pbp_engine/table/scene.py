@@ -31,7 +31,7 @@ class Rehearsed(Exception):
 
 
 class NoActionLeft(Refused):
-    pass
+    """It is not the moment for this action. If it was queued, it stays in the queue."""
 
 
 class Scene:
@@ -237,6 +237,10 @@ class Scene:
         if phase := current_phase(self.table):
             slot = actions_slot(phase)
             slot.set(character, (*(slot.get(character) or ()), self.entry.number))
+        self.attend(character)
+
+    def attend(self, character: Character) -> None:
+        """Its player is here after all, so any run of missed deadlines ends."""
         if not self.standing_in:
             MISSED.clear(character)
             if (absence := AWAY.get(character)) and not absence.chosen:

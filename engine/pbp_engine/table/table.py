@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pbp_engine.play import Event, Host, Past
 from pbp_engine.report import Typed
 from pbp_engine.table.characters import ROLE, SEASONED, Character, Role, id_of
-from pbp_engine.table.phases import TURN
+from pbp_engine.table.phases import TURN, awaited
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.store import Store
 from pbp_engine.table.wording import Refused, as_typed, echo
@@ -73,6 +73,11 @@ class Table:
     def phase(self) -> str | None:
         turn = TURN.get(self)
         return turn.phase if turn else None
+
+    @property
+    def waiting(self) -> list[Character]:
+        """Those for whom the phase still waits."""
+        return awaited(self)
 
     @property
     def next_entry(self) -> int:
