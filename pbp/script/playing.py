@@ -1,6 +1,7 @@
 """Playing a script's steps, and checking what each expects."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,7 +82,8 @@ def _problems(played: Played) -> Iterator[str]:
             yield f"there is no fact {key}." + (f" Did you mean {near}?" if near else "")
         elif (found := _written(facts[key.casefold()])) != _written(wanted):
             yield f"expected {key} = {_written(wanted)}, but it is {found}."
-    public = "\n".join(text for _, text in played.public)
+    # A commitment is random, and could hold any number by chance.
+    public = re.sub("[0-9a-f]{64}", "…", "\n".join(text for _, text in played.public))
     private = "\n".join(text for _, text in played.private)
     yield from (f"the reply does not say {_written(text)}." for text in step.says if text not in public)
     yield from (f"the reply says {_written(text)}." for text in step.says_not if text in public)
