@@ -221,3 +221,14 @@ def test_rounds_that_wait_for_nobody_do_not_spin():
     table = Tabletop(extended(phases=lambda self, table: [Phase("idle", lambda character: False)]))
     table.say("alice", "!join Ash")
     assert table.say("gm", "!tale start Limbo")["turn.round"] == 2
+
+
+def test_proposals_keep_their_secret_and_are_paid_back_when_dropped():
+    table = Tabletop(Skirmish())
+    table.say("alice", "!join Ash lessons=2")
+    table.say("alice", "!learn poison", private=True)
+    aloud = table.say("alice", "!learn climbing")
+    left = table.say("alice", "!leave")
+    shown = [c for event in (*aloud.events, *left.events) for c in event.changes if c.privacy != "secret"]
+    assert "poison" not in str(shown)
+    assert (aloud["Ash.lessons"], left["Ash.lessons"]) == (0, 2)

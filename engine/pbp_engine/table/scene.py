@@ -255,12 +255,13 @@ class Scene:
         if len(others) >= MOST_PROPOSALS:
             raise Refused(me, f" has {MOST_PROPOSALS} proposals waiting for the GM already.")
         command = command or self.command
-        PROPOSALS.set(me, (*others, replace(self.hold(command), topic=topic)))
+        proposals = (*others, replace(self.hold(command), topic=topic))
+        PROPOSALS.set(me, proposals, secret=any(held.secret for held in others))
         which = f"{me.typed} {as_typed(topic)}" if others else me.typed
         gms = joined((Person(seat, call=True) for seat in sorted(self.table.gms)), ", ")
         self.entry.audience |= self.table.gms
         self.say(me, " proposes ", echo(command, 400), ".")
-        self.say(*gms, ": ", Typed(f"approve {which}"), " or ", Typed(f"deny {which}"), ".")
+        self.say(gms or "The GM", ": ", Typed(f"approve {which}"), " or ", Typed(f"deny {which}"), ".")
 
     def hold(self, command: str) -> Held:
         return Held(command, self.seat or 0, self.tag_label, self.entry.secrecy != "open", self.paid)

@@ -58,7 +58,9 @@ def bring_back(character: Character) -> None:
         character.retire(None)
 
 
-def _forget_plans(character: Character) -> None:
+def _forget_plans(scene: Scene, character: Character) -> None:
+    for proposal in PROPOSALS.get(character) or ():
+        scene.table.rules.system.denied(scene, character, proposal.topic)
     for slot in (ORDER, QUEUE, WAITING, PROPOSALS):
         slot.clear(character)
 
@@ -70,7 +72,7 @@ def leave(scene: Scene, args: Args) -> None:
     if not leaving:
         raise Refused("You have no character in play.")
     for character in leaving:
-        _forget_plans(character)
+        _forget_plans(scene, character)
         AWAY.clear(character)
         character.retire(LEFT)
     scene.say(listed(leaving), " leaves" if len(leaving) == 1 else " leave", " the table. ")
@@ -108,7 +110,7 @@ def seat(scene: Scene, args: Args) -> None:
     """Hand a character to another player."""
     character = args.character()
     number = _account(scene, args)
-    _forget_plans(character)
+    _forget_plans(scene, character)
     bring_back(character)
     scene.table.recast(character, seat=number, hidden=False)
     scene.say(character, " is now played by ", Person(number, call=True), ".")
