@@ -19,6 +19,13 @@ class Italic:
 
 
 @dataclass(frozen=True, slots=True)
+class Small:
+    """Small print within a line; where the forum has none, italic."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Strike:
     """Struck through; where the forum cannot do that, followed by ✗."""
 
@@ -45,7 +52,7 @@ class Mention:
     account: Account
 
 
-Span = str | Bold | Italic | Strike | Code | Link | Mention
+Span = str | Bold | Italic | Small | Strike | Code | Link | Mention
 Line = tuple[Span, ...]
 
 

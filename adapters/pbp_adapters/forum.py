@@ -101,6 +101,10 @@ class Forum(ABC):
         """Send a private message once. Errors mean what they do for `reply`."""
         raise Unsupported("This forum has no private messages.")
 
+    def check_whisper(self) -> None:
+        """Raise what `whisper` would, as far as the forum shows it without a message being sent."""
+        return
+
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         """Replace the text of one of the bot's own posts."""
         raise Unsupported("The bot cannot edit its posts on this forum.")

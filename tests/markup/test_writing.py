@@ -4,7 +4,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pbp_adapters.document import Bold, Code, Folded, Heading, Italic, Link, Mention, Paragraph, Strike, Table
+from pbp_adapters.document import (
+    Bold,
+    Code,
+    Folded,
+    Heading,
+    Italic,
+    Link,
+    Mention,
+    Paragraph,
+    Small,
+    Strike,
+    Table,
+)
 from pbp_adapters.markup.bbcode import BBCode
 from pbp_adapters.markup.html import Html
 from pbp_adapters.markup.markdown import Markdown
@@ -113,3 +125,15 @@ def test_only_the_bot_mentions_and_links(markup):
     text = markup.write([Paragraph(((*line, Link("x", "javascript:alert(1)")),))])
     for live in ("@bob", "u/bob", "www.example", "http://", "javascript", "7]"):
         assert live not in text
+
+
+def test_small_print_within_a_line():
+    blocks = [Paragraph((("Sealed. ", Small("Commitment 9f")),))]
+    assert BBCode(small="[size=1]{}[/size]").write(blocks) == "Sealed. [size=1]Commitment 9f[/size]"
+    assert BBCode().write(blocks) == "Sealed. [i]Commitment 9f[/i]"
+    assert Markdown(small="-# {}").write(blocks) == "Sealed. *Commitment 9f*"
+
+
+def test_a_row_as_a_line_names_only_the_columns_that_need_it():
+    rows = ((("Ash",), ("hp 8/10",)), (("Birch",), ("3",)))
+    assert BBCode().write([Table(("Who", "Now"), rows)]) == "[b]Ash[/b] · hp 8/10\n[b]Birch[/b] · Now: 3"

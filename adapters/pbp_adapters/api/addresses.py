@@ -29,7 +29,9 @@ def split(address: str) -> tuple[str, str, str]:
 
 
 def parse(address: str, shape: str, *, site: str, example: str, hosts: str = "") -> re.Match[str]:
-    """Match an address on `site`, or on one of the service's other `hosts`."""
+    """Match an address on `site`, or on one of the service's other `hosts`, or a thread's bare number."""
+    if address.strip().isdecimal():
+        address = site + example.replace("123", address.strip())
     _, host, rest = split(address)
     _, home, folder = split(site)
     at_home = host.removeprefix("www.") == home.removeprefix("www.")

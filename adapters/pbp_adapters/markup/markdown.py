@@ -43,6 +43,9 @@ class Markdown(Writer):
         text = re.sub(f"[{re.escape(self.escaped)}]|{_LOOSE_UNDERSCORE}|!$|(?<= )#+ *$", r"\\\g<0>", text)
         return text.replace("<", self.less_than)
 
+    def _small(self, text: str) -> str:
+        return self.italic.format(text)  # `small` may work only on a whole line
+
     def _code(self, text: str) -> str:
         text = text.strip()
         fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)

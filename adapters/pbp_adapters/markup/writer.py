@@ -17,6 +17,7 @@ from pbp_adapters.document import (
     Link,
     Mention,
     Paragraph,
+    Small,
     Span,
     Strike,
     Table,
@@ -111,6 +112,8 @@ class Writer(ABC):
                 return self.bold.format(self._text(text))
             case Italic(text):
                 return self.italic.format(self._text(text))
+            case Small(text):
+                return self._small(self._text(text))
             case Strike(text):
                 return (self.strike or "{}✗").format(self._text(text))
             case Code(text):
@@ -121,6 +124,9 @@ class Writer(ABC):
                 return self._mention(account)
             case _:
                 return self._text(text_of(span))
+
+    def _small(self, text: str) -> str:
+        return (self.italic if self.small == "{}" else self.small).format(text)
 
     def _mention(self, account: Account) -> str:
         fields = {"id": account.id, "name": account.name, "slug": account.name.replace(" ", "-")}
@@ -151,5 +157,7 @@ def _row_as_line(header: Sequence[str], row: Sequence[Line]) -> Line:
     line: list[Span] = [Bold(span) if isinstance(span, str) else span for span in row[0]]
     for title, cell in zip(header[1:], row[1:], strict=False):
         if any(map(text_of, cell)):
-            line += [f" · {title}: " if title else " · ", *cell]
+            # A lone cell with words in it, such as "hp 8/10", speaks for itself.
+            is_plain = len(row) == 2 and any(map(str.isalpha, "".join(map(text_of, cell))))
+            line += [f" · {title}: " if title and not is_plain else " · ", *cell]
     return tuple(line)

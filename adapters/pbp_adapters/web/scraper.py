@@ -47,7 +47,10 @@ class Scraper(Forum):
         )
 
     def thread(self, address: str) -> Thread:
-        home, address = self._member.session.url, whole_address(address)
+        home, address = self._member.session.url, address.strip()
+        if address.isdecimal():
+            address = home + self._profile.address.path.format(thread=address)
+        address = whole_address(address)
         host, home_host = (urlsplit(url).netloc.lower().removeprefix("www.") for url in (address, home))
         if host != home_host:
             raise BadSettings(f"That thread is on {host}, but its forum's url is on {home_host}.")
@@ -125,6 +128,10 @@ class Scraper(Forum):
         self._check_length(text)
         values = {"to_id": to.id, "to_name": to.name, "subject": " ".join(subject.split())[:50], "text": text}
         return replace(send(self._member, self._profile, self._profile.whisper, values), post_id=None)
+
+    def check_whisper(self) -> None:
+        me = self.account()
+        open_form(self._member, self._profile, self._profile.whisper, {"to_id": me.id, "to_name": me.name})
 
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         self._check_length(text)

@@ -2,6 +2,9 @@
 
 import re
 from datetime import datetime
+from html import escape
+
+from markdown_it import MarkdownIt
 
 from pbp_adapters.api.answers.shape import Json
 from pbp_adapters.markup.markdown import Markdown
@@ -16,6 +19,7 @@ MARKUP = Markdown(
     unwrap=(r"(?s)(?<!\\)\|\|(.{1,4000}?)\|\|", r"(?m)^-# ()"),
 )
 
+_RENDERER = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable("strikethrough")
 _WRITTEN = (0, 19)  # a message or a reply, and no notice of a pin or the like
 _THREAD_STARTER = 21
 _BODY = ("content", "attachments", "embeds", "components", "sticker_items", "poll", "message_snapshots")
@@ -40,12 +44,28 @@ def post_of(message: Json, channel_url: str, prefix: str = "") -> Post | None:
         text=own_words(shown),
         url=f"{channel_url}/{message['id']}",
         posted_at=datetime.fromisoformat(message["timestamp"]),
+        html=_html(shown),
     )
 
 
-def own_words(message: Json) -> str:
+def _html(message: Json) -> str:
+    """Discord serves none, and an archive wants the quotes, code and attachments too."""
+    files = (
+        f'<p><a href="{escape(file["url"])}">{escape(file["filename"])}</a></p>'
+        for file in message.get("attachments", ())
+    )
+    # A quote ends with its line.
+    text = re.sub(r"(?m)^-# ", "", re.sub(r"(?m)^(> .*\n)(?!> )", r"\1\n", _with_names(message)))
+    return str(_RENDERER.render(text)) + "".join(files)
+
+
+def _with_names(message: Json) -> str:
     names = {user["id"]: user["username"] for user in message.get("mentions", ())}
-    text = re.sub(r"<@!?(\d+)>", lambda mention: f"@{names.get(mention[1], mention[1])}", message["content"])
+    return re.sub(r"<@!?(\d+)>", lambda mention: f"@{names.get(mention[1], mention[1])}", message["content"])
+
+
+def own_words(message: Json) -> str:
+    text = _with_names(message)
     for pattern, replacement in _TO_COMMONMARK:
         text = re.sub(pattern, replacement, text)
     return MARKUP.read(text)
