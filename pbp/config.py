@@ -1,9 +1,10 @@
 """Reading the config file. Every mistake in it is one line that names the place."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -16,6 +17,15 @@ from pbp.proofs.beacon import RELAYS
 from pbp_engine.text import nearest
 
 MAX_CONFIG_BYTES = 10_000_000
+# Copied from a web page, a config has no-break spaces. Within quotes they are meant.
+_ODD_SPACE = re.compile(r"""(?P<kept>"(?:\\.|[^"\\\n])*"|'[^'\n]*')|[\xa0\u2000-\u200b\u202f\u3000\ufeff]""")
+_SLIPS = {
+    r"^\s*```": "Delete the lines with ```.",
+    r"^\{\\rtf": "Save the file as plain text, not as rich text.",
+    r"^[^#]*[“”‘’]": 'Use straight quotes ("), not curly ones.',
+    r"\\": "Put text that has a \\ in it between single quotes, as in 'C:\\games'.",
+    r"""=\s*\[?\s*(?!true|false)[^\s"'\[{]""": 'Put text between quotes, as in poll = "60s".',
+}
 Model = TypeVar("Model", bound=BaseModel)
 Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
 Names = Annotated[list[Text], BeforeValidator(lambda value: [value] if type(value) in (str, int) else value)]
@@ -147,7 +157,7 @@ def _game(table: Mapping[str, Any]) -> GameConfig:
 
 
 def _imply_url(forum: dict[str, Any], thread: str) -> None:
-    if not forum.get("url"):
+    if forum.get("url") in (None, "", thread):
         from pbp.setup.addresses import implied_url  # slow to import, and seldom needed
 
         if url := implied_url(str(forum.get("kind", "")).casefold(), thread):
@@ -175,12 +185,20 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise Mistake(f"line {line} is not in UTF-8. Save the file again with that encoding.") from None
+    return _parsed(re.sub(r"\r\n?", "\n", text))
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
+    text = _ODD_SPACE.sub(lambda found: found["kept"] or " ", text)
     try:
-        return tomllib.loads("\n".join(text.replace("\r\n", "\n").split("\r")))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        curly = ' Use straight quotes ("), not curly ones.' if "“" in text or "”" in text else ""
-        backslash = " Write paths with / rather than \\." if "\\" in str(error) or "hex" in str(error) else ""
-        raise Mistake(f"it is not valid TOML: {error}.{curly}{backslash}") from None
+        number = re.search(r"line (\d+)", str(error))
+        line = text.rstrip().split("\n")[: int(number[1]) if number else None][-1]
+        hint = next((hint for slip, hint in _SLIPS.items() if re.search(slip, line)), "")
+        raise Mistake(f"it is not valid TOML: {error}. {hint}".rstrip()) from None
 
 
 @contextmanager

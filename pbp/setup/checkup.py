@@ -88,6 +88,7 @@ class Checkup:
             return note(self._subject, f"pbp has no private messages here. {without}")
         try:
             self._forum.inbox(_Everything())
+            self._forum.check_whisper()
         except _FORUM_WIDE:
             raise
         except errors.ForumError as error:
