@@ -1,0 +1,124 @@
+"""Acts: declared now, and paid for and played when everyone has declared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from pbp_engine.kit import Character, NoActionLeft, Piece, Refused, Scene, Slot, Typed
+from pbp_engine.systems.magical_girl import girls
+from pbp_engine.systems.magical_girl.pools import Pool, pool
+
+DECLARE = "declare"
+MINOR = ("empower", "buff", "debuff")
+# These leave her major act free.
+EXTRA = ("ensnare", "stop-time")
+
+
+@dataclass(frozen=True)
+class Act:
+    verb: str
+    targets: tuple[str, ...] = ()
+    rolls: str = ""  # the stat that is rolled
+    stat: str = ""  # the stat that is raised, lowered or crippled
+    amount: int = 0
+    choices: tuple[str, ...] = ()  # such as `pocket` and `focused`
+    prefer: str = ""
+    magic: int = 0  # mana beyond the roll's, which her school may tax
+    upkeep: int = 0  # and a power's, which it may not
+
+
+@dataclass(frozen=True)
+class Rule:
+    words: Callable[[Act], tuple[str, Piece]]  # a verb, and the rest of the sentence
+    check: Callable[[Character, Act], None]  # refuses: once when declared, and again when played
+    play: Callable[[Scene, Character, Act], None]
+    peaceful: bool = False  # it may be done outside combat
+
+    def tell(self, act: Act, ending: str = "") -> Piece:
+        verb, rest = self.words(act)
+        return f"{verb}{ending} ", rest
+
+
+DECLARED = Slot("declared", tuple[Act, ...], lasts="round")
+
+
+def declared(girl: Character) -> tuple[Act, ...]:
+    return DECLARED.get(girl) or ()
+
+
+def planned_empowerment(girl: Character, stat: str) -> int:
+    own = (act for act in declared(girl) if act.verb == "empower" and not act.targets)
+    return sum(act.amount for act in own if act.stat == stat)
+
+
+def pool_for(girl: Character, act: Act) -> Pool:
+    planned = planned_empowerment(girl, act.rolls)
+    dice = pool(girl, act.rolls, planned=planned, unaided=act.verb == "killing-blow")
+    if act.verb == "barrage":
+        return replace(dice, sides=6 if girls.studies(girl, "lightning") else 4)
+    return replace(dice, sides=8) if "d8" in act.choices else dice
+
+
+def cost(girl: Character, act: Act) -> int:
+    return girls.taxed(girl, act.magic + (pool_for(girl, act).mana if act.rolls else 0)) + act.upkeep
+
+
+def require_mana(girl: Character, mana: int, what: str = "That takes") -> None:
+    if girl["mana"] < mana:
+        sums = girl.veil(f" {what} {mana}, and there is {girl['mana']}.")
+        raise Refused(girl, " has too little mana.", sums)
+
+
+def pay(girl: Character, mana: int) -> Piece:
+    """Spend it, and give the words for that."""
+    girl.spend("mana", mana)
+    return girl.veil(f", for {mana} mana ({girl['mana']} left)") if mana else ""
+
+
+def targets_of(girl: Character, act: Act) -> list[Character]:
+    """Those who are still there. Refuses if nobody is."""
+    found = (girl.table.find(name) for name in act.targets)
+    if present := [target for target in found if target and not target.retired]:
+        return present
+    raise Refused(" and ".join(act.targets), " is" if len(act.targets) == 1 else " are", " out of the fight.")
+
+
+def declare(scene: Scene, rule: Rule, act: Act) -> None:
+    """Outside the `declare` phase, what is allowed at all is played at once."""
+    girl, table = scene.me, scene.table
+    if scene.args is not None:
+        scene.args.done()
+    girls.require_able(girl)
+    if not table.in_combat and not rule.peaceful:
+        raise Refused("That needs a fight. A GM begins one with ", Typed("combat start"), ".")
+    later = ("To post ahead, type ", Typed("queue COMMAND"), ".")
+    if table.in_combat and table.phase != DECLARE and not scene.is_gm:
+        raise NoActionLeft("This round has been played. ", later)
+    if why := _no_room(girl, act):
+        raise NoActionLeft(girl, why, later)
+    rule.check(girl, act)
+    if table.phase != DECLARE:
+        require_mana(girl, cost(girl, act))
+        play(scene, girl, rule, act)
+        return
+    earlier = declared(girl)
+    DECLARED.set(girl, (*earlier, act), secret=DECLARED.is_secret(girl))
+    whole = sum(cost(girl, each) for each in declared(girl))
+    require_mana(girl, whole, "This round’s acts take" if earlier else "That takes")
+    mana = cost(girl, act)
+    scene.say(girl, " will ", rule.tell(act), girl.veil(f", for {mana} mana") if mana else "", ".")
+
+
+def _no_room(girl: Character, act: Act) -> str:
+    verbs = [each.verb for each in declared(girl)]
+    if act.verb in MINOR:
+        return " has declared this round’s one minor act. " if set(verbs) & set(MINOR) else ""
+    if act.verb in EXTRA:
+        return f" has declared {act.verb} this round. " if act.verb in verbs else ""
+    majors = [verb for verb in verbs if verb not in (*MINOR, *EXTRA)]
+    second_weapon = majors == [act.verb] == ["attack"] and girls.attacks_a_round(girl) == 2
+    return " has declared this round’s major act. " if majors and not second_weapon else ""
+
+
+def play(scene: Scene, girl: Character, rule: Rule, act: Act) -> None:
+    scene.say(girl, " ", rule.tell(act, "s"), pay(girl, cost(girl, act)), ".")
+    rule.play(scene, girl, act)

@@ -1,0 +1,132 @@
+"""Defending: the stat that stands until it is changed, and the roll that gobbles."""
+
+from dataclasses import dataclass
+
+from pbp_engine.kit import Args, Character, Piece, Refused, Scene, Slot, Strong, Typed, counted, joined, verb
+from pbp_engine.systems.magical_girl import girls
+from pbp_engine.systems.magical_girl.acts import pay
+from pbp_engine.systems.magical_girl.pools import Pool, pool, throw
+from pbp_engine.systems.magical_girl.sets import Blow, Clash, Set, best_defence, harm, sets_in
+
+BODY = ("str", "vit", "agi")
+
+
+@dataclass(frozen=True)
+class Stance:
+    stat: str = ""  # none: the best of her body's
+    pocket: bool = False
+
+
+@dataclass(frozen=True)
+class Hold:
+    by: str
+    magical: bool
+    since: int  # the round
+    stage: int = 1
+
+
+STANCE = Slot("stance", Stance)
+HELD = Slot("held", Hold, lasts="combat")
+TIME_STOPPED_BY = Slot("time-stopped-by", tuple[str, ...], lasts="phase")
+
+
+def stance_of(girl: Character) -> Stance:
+    return STANCE.get(girl) or Stance()
+
+
+def is_frozen(girl: Character) -> bool:
+    stoppers = TIME_STOPPED_BY.get(girl.table)
+    return stoppers is not None and girl.name not in stoppers
+
+
+def can_defend(girl: Character) -> bool:
+    return girls.is_conscious(girl) and not is_frozen(girl)
+
+
+@verb("defend STAT [pocket]", "defend clear", example="defend agi")
+def defend(scene: Scene, args: Args) -> None:
+    """Choose the stat that you defend with, until you change it.
+    Otherwise it is your highest of STR, VIT and AGI. MAG costs its mana at every roll. With pocket, your
+    pocket set joins a defence when that lessens the damage.
+    """
+    girl, pocket = scene.me, args.flag("pocket")
+    stat = args.choice(*girls.COMBAT_STATS, "clear")
+    if stat == "mag" and not girls.school_of(girl).defends:
+        ice = any(girls.studies(other, "ice") and not other.unable for other in scene.table.cast)
+        if not (ice and girls.studies(girl, "fire")):
+            but = ", except against ice magic" * girls.studies(girl, "fire")
+            rule = f"{girl.text('school').capitalize()} magic cannot defend{but}. Type "
+            raise Refused(rule, Typed("defend agi"), ", or str or vit.")
+    STANCE.set(girl, Stance("" if stat == "clear" else stat, pocket))
+    scene.say(girl, " will defend with ", tell_stance(girl), ".")
+
+
+def tell_stance(girl: Character) -> str:
+    stance = stance_of(girl)
+    stat = stance.stat.upper() or "the highest of STR, VIT and AGI"
+    only = " against ice magic" * (stance.stat == "mag" and girls.studies(girl, "fire"))
+    return stat + only + ", and the pocket set if it helps" * stance.pocket
+
+
+def guard_pool(girl: Character, stat: str) -> Pool:
+    hampered = stat == "agi" and HELD.get(girl)
+    return pool(girl, stat, bonus=-girls.CRIPPLE.of(girl) if hampered else 0)
+
+
+def usual_guard(girl: Character, attacker: Character, attack_stat: str) -> Pool:
+    """Her chosen defence, or her body's best if magic is forbidden her or cannot be paid for."""
+    if stat := stance_of(girl).stat:
+        chosen = guard_pool(girl, stat)
+        melts = girls.studies(girl, "fire") and girls.studies(attacker, "ice") and attack_stat == "mag"
+        allowed = stat != "mag" or girls.school_of(girl).defends or melts
+        if allowed and girls.taxed(girl, chosen.mana) <= girl["mana"]:
+            return chosen
+    return max((guard_pool(girl, stat) for stat in BODY), key=lambda guard: guard.rating)
+
+
+def guarding_pocket(girl: Character) -> Set | None:
+    return girls.pocket_of(girl) if stance_of(girl).pocket else None
+
+
+def roll_guard(scene: Scene, girl: Character, guard: Pool) -> tuple[int, ...]:
+    faces = throw(scene, girl, guard, "defends with ", pay(girl, girls.taxed(girl, guard.mana)))
+    scene.add(": ")
+    return faces
+
+
+def tell_helpless(scene: Scene, girl: Character) -> None:
+    scene.say(girl, " is ", "frozen in time" if is_frozen(girl) else "unconscious", ", and cannot defend.")
+
+
+def withstand(scene: Scene, girl: Character, guard: Pool, blow: Blow) -> Clash:
+    if not can_defend(girl):
+        tell_helpless(scene, girl)
+        return best_defence(blow, ())
+    faces = roll_guard(scene, girl, guard)
+    clash = best_defence(blow, sets_in(faces))
+    if pocket := guarding_pocket(girl):
+        helped = best_defence(blow, sets_in((*faces, *pocket.faces)))
+        if harm(blow, helped) < harm(blow, clash):
+            clash, girl["pocket"] = helped, ""
+            scene.add(f"with the pocket’s {pocket}, ")
+    scene.add(_tell_clash(blow, clash), ".")
+    return clash
+
+
+def _tell_bite(whole: Set, left: Set) -> str:
+    if not left.width:
+        return f"the whole {whole}"
+    return f"{counted(whole.width - left.width, 'die', 'dice')} of the {whole}, leaving {left}"
+
+
+def _tell_clash(blow: Blow, clash: Clash) -> Piece:
+    if not clash.defence:
+        return Strong("no set")
+    bites = [
+        _tell_bite(whole, left) for whole, left in zip(blow.sets, clash.left, strict=True) if left != whole
+    ]
+    if blow.crippling and clash.through and not clash.cripples:
+        bites.append(f"the crippling {blow.crippling}")
+    if not bites:
+        return Strong(str(clash.defence)), " is too low" + " against a focused assault" * blow.focused
+    return Strong(str(clash.defence)), " gobbles ", joined(bites, ", and ")

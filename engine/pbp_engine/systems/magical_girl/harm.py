@@ -1,0 +1,65 @@
+"""Wounds, shields, falling and waking."""
+
+from pbp_engine.kit import Character, Piece, Refused, Scene, Strong, Typed
+from pbp_engine.systems.magical_girl import girls
+
+
+def wound(scene: Scene, girl: Character, damage: int) -> None:
+    """Goes on with the reply's last line."""
+    was_conscious = girls.is_conscious(girl)
+    girl.gain("hp", -damage)
+    scene.add(girl, " takes ", Strong(str(damage)), girl.shown("hp"))
+    if girl["hp"] or not was_conscious:
+        scene.add(".")
+    elif "duplicate_of" in girl:
+        scene.add(" and vanishes.")
+    else:
+        scene.add(" and falls ", Strong("unconscious"), ".")
+        scene.note(girl, "fell")
+    if damage and (original := girls.original_of(girl)):
+        scene.add(" ", original, " feels the pain.")
+    if not girl["hp"]:
+        collapse(scene, girl)
+
+
+def collapse(scene: Scene, girl: Character) -> None:
+    if "duplicate_of" in girl:
+        scene.table.remove(girl)
+    else:
+        dismiss_duplicates(scene, girl)
+
+
+def dismiss_duplicates(scene: Scene, girl: Character) -> None:
+    for duplicate in girls.duplicates_of(girl):
+        vanish(scene, duplicate)
+
+
+def vanish(scene: Scene, duplicate: Character, why: Piece = "") -> None:
+    scene.say(duplicate.veil(duplicate, " vanishes", why, "."))
+    scene.table.remove(duplicate)
+
+
+def land(scene: Scene, target: Character, damage: int, working: Piece, *, negation: int) -> int:
+    """A hit: negation first, then any shield. Returns the damage dealt."""
+    negated = min(negation, damage)
+    shielded = -target.gain("shield", negated - damage) if target["shield"] else 0
+    dealt = damage - negated - shielded
+    less = (f" − {negated} negation" * bool(negated), f" − {shielded} shield" * bool(shielded))
+    scene.say(Strong("Hit"), ": ", working, target.veil(*less), ". ")
+    if girls.is_conscious(target):
+        wound(scene, target, dealt)
+    else:
+        target.retire(girls.DEAD)
+        scene.add(target, " was unconscious, and is ", Strong("killed"), ".")
+        scene.note(target, "died")
+    return dealt
+
+
+def restore(scene: Scene, girl: Character, amount: int) -> None:
+    if girl.unable == girls.DEAD:
+        raise Refused(girl, " is dead. To overrule that, type ", Typed(f"set {girl.typed} hp=N"), ".")
+    wakes = amount > 0 and not girl["hp"]
+    gained = girl.gain("hp", amount)
+    shown = amount if girl.hidden else gained
+    scene.say(girl, " heals ", Strong(str(shown)), girl.shown("hp"), " and wakes." if wakes else ".")
+    scene.note(girl, f"healed {shown}")

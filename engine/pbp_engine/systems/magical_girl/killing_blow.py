@@ -1,0 +1,123 @@
+"""The killing blow: dodged or blunted, never gobbled, and paid for whether it lands or not."""
+
+from pbp_engine.kit import Args, Character, Effect, Piece, Refused, Scene, Strong, counted, verb
+from pbp_engine.systems.magical_girl import attacks, defence, girls
+from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, targets_of
+from pbp_engine.systems.magical_girl.pools import spent
+from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in
+
+DRAINED = "Drained"
+
+
+def read_killing_blow(args: Args) -> Act:
+    target, stat = args.character(), args.choice(*girls.COMBAT_STATS)
+    return Act("killing-blow", (target.name,), rolls=stat, choices=(args.choice("triple", "mana"),))
+
+
+@verb("killing-blow NAME STAT triple|mana", kind="action", example="killing-blow Ghoul str triple")
+def killing_blow(scene: Scene, args: Args) -> None:
+    """A power, once a tale: triple your set’s damage, or deal twice your mana.
+    triple then halves that stat’s dice for some rounds; mana takes it all, and none returns for some rounds.
+    Nothing raises or lowers the roll. A higher AGI set dodges it, and any other takes off its own worth.
+    """
+    declare(scene, KILLING_BLOW, read_killing_blow(args))
+
+
+def _check(girl: Character, act: Act) -> None:
+    girls.require_power(girl, "killing-blow")
+    if not girl["killing_blows"]:
+        raise Refused(girl, " has no killing blow left in this tale.")
+    attacks.check_any_attack(girl, act)
+
+
+def force(blow: Blow, act: Act, mana: int) -> int:
+    [struck] = blow.sets
+    return (3 * blow.worth(struck) if "triple" in act.choices else 2 * mana) + struck.width * blow.enhanced
+
+
+def guard_prefers(stat: str) -> str:
+    return "height" if stat == "agi" else ""
+
+
+def against(blow: Blow, damage: int, stat: str, guard: Set | None) -> tuple[int, str]:
+    """What a defence leaves of the damage, and the outcome."""
+    if guard and stat == "agi":
+        return (0, "miss") if guard.height > blow.sets[0].height else (damage, "hit")
+    if guard and guard.worth >= damage:
+        return 0, "blocked"
+    return damage - (guard.worth if guard else 0), "hit"
+
+
+def _play(scene: Scene, girl: Character, act: Act) -> None:
+    [target] = targets_of(girl, act)
+    girl.spend("killing_blows")
+    sets = attacks.roll_attack(scene, girl, act, 1)
+    dealt, outcome = (
+        _strike(scene, girl, act, target, attacks.blow_of(girl, act, sets)) if sets else (0, "miss")
+    )
+    if outcome != "hit":
+        scene.say(Strong(outcome.capitalize()), ": ", target, " is unharmed.")
+        scene.note(girl, f"killing blow ({outcome})")
+    _pay_the_price(scene, girl, act)
+    scene.result(dealt, outcome)
+
+
+def _strike(scene: Scene, girl: Character, act: Act, target: Character, blow: Blow) -> tuple[int, str]:
+    whole = force(blow, act, girl["mana"])
+    damage, outcome = _defend(scene, girl, act, target, blow)
+    if outcome != "hit":
+        return 0, outcome
+    [struck] = blow.sets
+    working: Piece = (
+        f"{3 * blow.worth(struck)} ({struck}, tripled)"
+        if "triple" in act.choices
+        else f"{2 * girl['mana']} (twice her mana)",
+        f" + {struck.width} enhanced weapon" * blow.enhanced,
+        f" − {whole - damage} defence" * (damage < whole),
+    )
+    return attacks.hit(scene, girl, target, damage, working, girls.negation(target)), outcome
+
+
+def _defend(scene: Scene, girl: Character, act: Act, target: Character, blow: Blow) -> tuple[int, str]:
+    damage = force(blow, act, girl["mana"])
+    if not defence.can_defend(target):
+        defence.tell_helpless(scene, target)
+        return damage, "hit"
+    guard = defence.usual_guard(target, girl, act.rolls)
+    faces = defence.roll_guard(scene, target, guard)
+
+    def meet(dice: tuple[int, ...]) -> tuple[Set | None, tuple[int, str]]:
+        best = next(iter(sets_in(dice, guard_prefers(guard.stat))), None)
+        return best, against(blow, damage, guard.stat, best)
+
+    best, left = meet(faces)
+    if (pocket := defence.guarding_pocket(target)) and (helped := meet(faces + pocket.faces))[1] < left:
+        (best, left), target["pocket"] = helped, ""
+        scene.add(f"with the pocket’s {pocket}, ")
+    scene.add(Strong(str(best or "no set")))
+    if best and guard.stat == "agi":
+        scene.add(" is higher, and dodges" if left[1] == "miss" else " is no higher")
+    elif best:
+        scene.add(f" takes off {best.worth}")
+    scene.add(".")
+    return left
+
+
+def _pay_the_price(scene: Scene, girl: Character, act: Act) -> None:
+    rounds = girls.SEVERAL_TURNS.of(scene)
+    long = f"for {counted(rounds, 'round')}, this one included."
+    if "triple" in act.choices:
+        girl.affect(Effect(spent(act.rolls), rounds))
+        scene.say(girl, f" rolls half her {act.rolls.upper()} dice {long}")
+    else:
+        girl["mana"] = 0
+        girl.affect(Effect(DRAINED, rounds))
+        scene.say(girl, f" loses all her mana, and regains none {long}")
+
+
+def _tell(act: Act) -> tuple[str, Piece]:
+    price = "tripled" if "triple" in act.choices else "staking all her mana"
+    return "strike", ("a killing blow at ", Strong(act.targets[0]), f" with {act.rolls.upper()}, {price}")
+
+
+KILLING_BLOW = Rule(_tell, _check, _play)

@@ -1,0 +1,114 @@
+"""The `odds` verb, for a stat, a buff or an attack with its defence."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from pbp_engine.kit import Args, Character, Refused, Scene, Strong, Typed, grid, percent, shared, verb
+from pbp_engine.systems.magical_girl import attacks, defence, girls, killing_blow
+from pbp_engine.systems.magical_girl.acts import Act, cost, pool_for, targets_of
+from pbp_engine.systems.magical_girl.chances import Throw, best_sets, defences
+from pbp_engine.systems.magical_girl.minor_acts import GRADES
+from pbp_engine.systems.magical_girl.pools import Pool
+from pbp_engine.systems.magical_girl.sets import Blow, best_defence
+
+_READERS = {
+    "attack": attacks.read_attack,
+    "barrage": attacks.read_barrage,
+    "killing-blow": killing_blow.read_killing_blow,
+}
+Ending = tuple[int, str]  # the damage before negation, and the outcome
+
+
+@verb(
+    "odds STAT",
+    "odds attack NAME STAT",
+    "odds barrage STAT NAME",
+    "odds killing-blow NAME STAT triple|mana",
+    "odds DICE",
+    kind="question",
+    example="odds attack Ghoul mag",
+)
+def odds(scene: Scene, args: Args) -> None:
+    """Show the exact chances of a stat’s roll, of an attack against its target’s defence, or of any dice."""
+    args.take("roll")
+    if word := args.take(*girls.STATS, "fate"):
+        _stat(scene, scene.me, "luk" if word == "fate" else word)
+    elif word := args.take(*_READERS):
+        _attack(scene, scene.me, _READERS[word](args))
+    else:
+        shared("odds").play(scene, args)
+
+
+def _require_seen(scene: Scene, *characters: Character) -> None:
+    for each in characters:
+        if each.hidden and not (scene.is_gm and scene.entry.secrecy != "open"):
+            way = (" Put ", Typed("secret"), " before it.") if scene.is_gm else ""
+            raise Refused("That would give away ", each, "’s numbers.", way)
+
+
+def _stat(scene: Scene, girl: Character, stat: str) -> None:
+    _require_seen(scene, girl)
+    dice = pool_for(girl, Act("roll", rolls=stat))
+    worths = [
+        (sets[0].worth, chance) for sets, chance in best_sets(Throw(dice.dice, dice.sides)).items() if sets
+    ]
+
+    def at_least(least: int) -> str:
+        return percent(sum((chance for worth, chance in worths if worth >= least), Fraction()))
+
+    scene.say(
+        "Odds for ", girl, ", ", dice.told(girl), f" ({dice}): ", Strong(at_least(1)), " to roll a set."
+    )
+    rows = ((f"{grade.least_worth} or more", at_least(grade.least_worth)) for grade in GRADES.values())
+    scene.show([grid(("Best set’s worth", "Chance"), rows)])
+
+
+def attack_chances(girl: Character, act: Act, target: Character) -> dict[Ending, Fraction]:
+    """Of each damage dealt and outcome, with both as they stand now."""
+    dice = pool_for(girl, act)
+    throw = Throw(dice.dice, dice.sides, girls.pocket_of(girl) if "pocket" in act.choices else None)
+    guard = defence.usual_guard(target, girl, act.rolls)
+    soaked = attacks.negation_against(girl, act, target) + target["shield"]
+    chances: defaultdict[Ending, Fraction] = defaultdict(Fraction)
+    for sets, rolled in best_sets(throw, attacks.sets_used(girl, act), act.prefer).items():
+        blow = attacks.blow_of(girl, act, list(sets))
+        for (damage, outcome), chance in _endings(girl, act, blow, target, guard):
+            chances[max(0, damage - soaked), outcome] += rolled * chance
+    return dict(chances)
+
+
+def _endings(
+    girl: Character, act: Act, blow: Blow, target: Character, guard: Pool
+) -> Iterator[tuple[Ending, Fraction]]:
+    throw = Throw(guard.dice, guard.sides, defence.guarding_pocket(target))
+    throw = throw if defence.can_defend(target) else Throw(0, guard.sides)
+    if not blow.sets:
+        yield (0, "miss"), Fraction(1)
+    elif act.verb == "killing-blow":
+        damage = killing_blow.force(blow, act, max(0, girl["mana"] - cost(girl, act)))
+        for sets, chance in best_sets(throw, 1, killing_blow.guard_prefers(guard.stat)).items():
+            yield killing_blow.against(blow, damage, guard.stat, next(iter(sets), None)), chance
+    else:
+        for sets, chance in defences(throw, blow).items():
+            through = best_defence(blow, sets).through
+            yield (blow.damage(through), "hit" if through else "blocked"), chance
+
+
+def _attack(scene: Scene, girl: Character, act: Act) -> None:
+    target = targets_of(girl, act)[0]
+    _require_seen(scene, girl, target)
+    chances = attack_chances(girl, replace(act, stat=""), target)
+
+    def chance_of(outcome: str, least: int = 0) -> str:
+        wanted = (chance for (dealt, end), chance in chances.items() if end == outcome and dealt >= least)
+        return percent(sum(wanted, Fraction()))
+
+    dice, guard = pool_for(girl, act), defence.usual_guard(target, girl, act.rolls)
+    against = (guard.told(target), f" ({guard})") if defence.can_defend(target) else "no defence"
+    scene.say("Odds for ", girl, ", ", dice.told(girl), f" ({dice}), against ", target, ", ", against, ":")
+    scene.say(Strong(chance_of("hit")), f" hit · {chance_of('blocked')} blocked · {chance_of('miss')} miss")
+    mean = sum(dealt * chance for (dealt, _), chance in chances.items())
+    fells = f"to {'knock out' if target['hp'] else 'kill'} {target.name}"
+    scene.say(f"Average damage {float(mean):.1f} · {chance_of('hit', target['hp'])} {fells}")

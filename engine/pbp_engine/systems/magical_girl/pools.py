@@ -1,0 +1,85 @@
+"""From a stat to a pool of dice, and from its dice to sets."""
+
+from dataclasses import dataclass
+
+from pbp_engine.kit import Character, Piece, Scene, Strong, joined, listed
+from pbp_engine.systems.magical_girl.girls import HIGHEST_STAT, studies
+from pbp_engine.systems.magical_girl.sets import Set, look_up, sets_in
+
+EMPOWERED = "Empowered"
+_DICE = {1: 1, 3: 2, 4: 3, 6: 4, 9: 5, 12: 6, 15: 7, 18: 8, 22: 9, 26: 10}
+_MANA = {1: 1, 6: 2, 12: 3, 18: 4, 22: 5, 26: 6}
+LIGHTNING_DICE = 3
+
+
+@dataclass(frozen=True)
+class Pool:
+    stat: str
+    base: int
+    change: int
+    rating: int
+    dice: int
+    sides: int
+    mana: int  # before her school's tax
+    empowered: bool
+    halved: bool
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}"
+
+    def told(self, girl: Character) -> Piece:
+        """`STR 6`, or `STR 9 (6 + 3)`."""
+        limited = ", at its limit" * (self.rating != self.base + self.change)
+        working = f" ({self.base} {'+' if self.change > 0 else '−'} {abs(self.change)}{limited})"
+        return self.stat.upper(), girl.veil(
+            f" {self.rating}", working * bool(self.change), ", half dice" * self.halved
+        )
+
+
+def spent(stat: str) -> str:
+    """The effect that a tripled killing blow leaves."""
+    return f"Spent {stat.upper()}"
+
+
+def empowerment(girl: Character, amount: int) -> int:
+    return 2 * amount if studies(girl, "lightning") else amount
+
+
+def pool(girl: Character, stat: str, *, bonus: int = 0, planned: int = 0, unaided: bool = False) -> Pool:
+    """`planned` is an empowerment yet to be played. Nothing raises or lowers an `unaided` roll."""
+    effect = girl.effect(EMPOWERED)
+    empowered = not unaided and bool(planned or (effect and stat in effect.bonuses))
+    change = 0 if unaided else girl.bonus(stat) + bonus + empowerment(girl, planned)
+    rating = max(1, min(girl[stat] + change, HIGHEST_STAT))
+    magic, lightning = stat == "mag", studies(girl, "lightning")
+    dice = look_up(_DICE, rating) + magic + (LIGHTNING_DICE if magic and lightning else 0)
+    halved = girl.effect(spent(stat)) is not None
+    return Pool(
+        stat,
+        girl[stat],
+        change,
+        rating,
+        dice=max(1, dice // 2) if halved else dice,
+        sides=8 if lightning and (magic or empowered) else 6,
+        mana=look_up(_MANA, rating) if magic else 0,
+        empowered=empowered,
+        halved=halved,
+    )
+
+
+def throw(scene: Scene, girl: Character, dice: Pool, about: str = "", price: Piece = "") -> tuple[int, ...]:
+    return scene.roll(str(dice), (about, dice.told(girl), price), by=girl, total=False).kept
+
+
+def tell_sets(girl: Character, used: list[Set], spare: list[Set]) -> Piece:
+    """A hidden NPC shows only the sets that it uses."""
+    shown = joined((Strong(str(each)) for each in used), " and ") or Strong("no set")
+    return shown, girl.veil(", with ", listed(map(str, spare)), " spare") if spare else ""
+
+
+def roll_for_set(scene: Scene, girl: Character, dice: Pool, about: str = "", price: Piece = "") -> Set | None:
+    """Roll, and take the best set."""
+    sets = sets_in(throw(scene, girl, dice, about, price))
+    scene.add(": ", tell_sets(girl, sets[:1], sets[1:]))
+    scene.result(sets[0].worth if sets else 0, "success" if sets else "fail")
+    return sets[0] if sets else None

@@ -1,0 +1,115 @@
+"""Duplication, the third eye and regeneration."""
+
+from itertools import count
+
+from pbp_engine.kit import Args, Character, Refused, Resource, Scene, Slot, Typed, joined, verb
+from pbp_engine.systems.magical_girl import girls, harm, tentacles
+from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pay
+from pbp_engine.systems.magical_girl.defence import HELD
+from pbp_engine.systems.magical_girl.killing_blow import DRAINED
+from pbp_engine.systems.magical_girl.pools import pool, roll_for_set
+
+DUPLICATE_POINTS = 4
+DUPLICATE_MAGIC = 10
+HP_REGAINED = 2
+DOUBLING_MANA = 2
+
+DOUBLED = Slot("doubled", bool, lasts="tale")
+
+
+@verb("duplicate", kind="action")
+def duplicate(scene: Scene, args: Args) -> None:
+    """A power: make a duplicate, with your stats but 4 HP, 4 mana and MAG 10 at most.
+    It acts from the next round, drains your mana each round, and lasts until the fight ends.
+    """
+    declare(scene, DUPLICATE, Act("duplicate"))
+
+
+def _duplicate(scene: Scene, girl: Character, act: Act) -> None:
+    table = scene.table
+    name = next(name for n in count(2) if not table.find(name := f"{girl.name[:36]}-{n}"))
+    double = table.add(name, girl.seat, hidden=girl.hidden)
+    for key in (*girls.STATS, "school", "perks", "weapons", "costume"):
+        if (value := girl.get(key)) is not None:
+            double[key] = value
+    double["mag"] = min(girl["mag"], DUPLICATE_MAGIC)
+    double["hp"] = double["mana"] = Resource(DUPLICATE_POINTS, DUPLICATE_POINTS)
+    double["pocket"], double["duplicate_of"] = "", girl.name
+    scene.say(double, " steps out", double.shown("hp", "mana"), ".")
+    if not girl.npc:
+        ways = (Typed(f"as {girl.typed} …"), " and ", Typed(f"as {double.typed} …"))
+        scene.add(" While there are two of you, type ", ways, ".")
+    scene.note(girl, "made a duplicate")
+
+
+DUPLICATE = Rule(
+    lambda act: ("make", "a duplicate"),
+    lambda girl, act: girls.require_power(girl, "duplication"),
+    _duplicate,
+    peaceful=True,
+)
+
+
+def drain_for_duplicates(scene: Scene) -> None:
+    drain = girls.DUPLICATE_DRAIN.of(scene)
+    for double in (each for each in scene.table.cast if "duplicate_of" in each):
+        girl = girls.original_of(double)
+        if not girl or girl.unable or girl["mana"] < drain:
+            harm.vanish(scene, double, ", with nothing to sustain it")
+        elif drain:
+            scene.say(girl.veil(girl, " sustains ", double, pay(girl, drain), "."))
+
+
+@verb("dismiss NAME", example="dismiss Aya-2")
+def dismiss(scene: Scene, args: Args) -> None:
+    """End your duplicate, or let your tentacles’ captive go."""
+    other = args.character()
+    if "duplicate_of" in other:
+        scene.require_control(other)
+        harm.vanish(scene, other)
+    elif other in tentacles.captives_of(scene.me):
+        HELD.clear(other)
+        scene.say(scene.me, " lets ", other, " go.")
+    else:
+        raise Refused(other, " is neither your duplicate nor your captive.")
+
+
+@verb("third-eye")
+def third_eye(scene: Scene, args: Args) -> None:
+    """A power: roll AGI at once, to spot illusions and magic."""
+    girl = scene.me
+    girls.require_power(girl, "third-eye")
+    girls.require_able(girl)
+    sees = roll_for_set(scene, girl, pool(girl, "agi"), "third eye, with ")
+    scene.add(". She sees any illusion or magic: the GM says what." if sees else ". She sees nothing amiss.")
+
+
+@verb("regenerate double")
+def regenerate(scene: Scene, args: Args) -> None:
+    """A power: this round, regain 4 HP instead of 2, and 2 less mana."""
+    girl = scene.me
+    args.choice("double")
+    girls.require_power(girl, "regeneration")
+    girls.require_able(girl)
+    if girl.effect(DRAINED):
+        raise Refused(
+            "Doubling is paid from the mana that returns, and none does while ", girl, " is drained."
+        )
+    DOUBLED.set(girl, True)
+    scene.say(girl, f" will regain {2 * HP_REGAINED} HP at the round’s end, and {DOUBLING_MANA} less mana.")
+
+
+def regenerate_all(scene: Scene) -> None:
+    for girl in scene.table.cast:
+        drained = girl.effect(DRAINED)
+        doubled = bool(DOUBLED.get(girl)) and not drained and girls.has(girl, "regeneration")
+        DOUBLED.clear(girl)
+        if girl.unable:
+            continue
+        gains = {
+            "hp": girl.gain("hp", HP_REGAINED * (1 + doubled) * girls.has(girl, "regeneration")),
+            "mana": girl.gain("mana", 0 if drained else girls.mana_regained(girl) - DOUBLING_MANA * doubled),
+        }
+        if gained := {key: amount for key, amount in gains.items() if amount}:
+            amounts = joined((f"{amount} {key}" for key, amount in gained.items()), " and ")
+            scene.say(girl.veil(girl, " regains ", amounts, girl.shown(*gained), "."))

@@ -1,0 +1,165 @@
+"""Playing a round: who goes first, each act in turn, and regeneration."""
+
+from pbp_engine.kit import (
+    Args,
+    Character,
+    Effect,
+    Misread,
+    Phase,
+    Piece,
+    Refused,
+    Scene,
+    Slot,
+    Strong,
+    Table,
+    everyone,
+    joined,
+    listed,
+    verb,
+)
+from pbp_engine.systems.magical_girl import acts, attacks, girls, harm, minor_acts, powers, spells, tentacles
+from pbp_engine.systems.magical_girl.acts import DECLARED, Act
+from pbp_engine.systems.magical_girl.defence import is_frozen
+from pbp_engine.systems.magical_girl.killing_blow import KILLING_BLOW
+
+RULES = {
+    "attack": attacks.ATTACK,
+    "barrage": attacks.BARRAGE,
+    "killing-blow": KILLING_BLOW,
+    "ensnare": tentacles.ENSNARE,
+    "escape": tentacles.ESCAPE,
+    "duplicate": powers.DUPLICATE,
+    "shield": spells.SHIELD,
+    "mend": spells.MEND,
+    "stop-time": spells.STOP_TIME,
+    "empower": minor_acts.EMPOWER,
+    "buff": minor_acts.BUFF,
+    "debuff": minor_acts.BUFF,
+}
+
+AMBUSHING = Slot("ambushing", bool, lasts="tale")
+WAITS_FOR = Slot("waits-for", str, lasts="combat")
+
+
+@verb("ambush NAME…", gm=True, example="ambush Ghoul Imp")
+def ambush(scene: Scene, args: Args) -> None:
+    """These act first in the next round that is played."""
+    ambushers = args.characters()
+    for girl in ambushers:
+        AMBUSHING.set(girl, True)
+    scene.say(listed(ambushers), " will act first, from ambush.")
+
+
+@verb("wait NAME", example="wait Aya")
+def wait(scene: Scene, args: Args) -> None:
+    """Hold your act this round until someone slower has made theirs."""
+    girl, other = scene.me, args.character()
+    if other == girl:
+        raise Misread("Name someone else to wait for.")
+    if not scene.table.in_combat:
+        raise Refused("There is no order of acts outside a fight.")
+    girls.require_able(other)
+    WAITS_FOR.set(girl, other.name)
+    scene.say(girl, " will wait, and act after ", other, ".")
+
+
+def _head_start(girl: Character) -> tuple[bool, bool]:
+    return girls.studies(girl, "time"), bool(AMBUSHING.get(girl))
+
+
+def order_of_acts(table: Table) -> list[Character]:
+    def rank(girl: Character) -> tuple[int, int, int, int, str]:
+        timeless, ambushing = _head_start(girl)
+        return -timeless, -ambushing, -girl["agi"], -girl["luk"], girl.name.casefold()
+
+    left, order = sorted((girl for girl in table.cast if not girl.unable), key=rank), []
+    while left:
+        names = [girl.name for girl in left]
+        # If all who are left wait for each other, the quickest gives up waiting.
+        order.append(next((girl for girl in left if WAITS_FOR.get(girl) not in names), left[0]))
+        left.remove(order[-1])
+    return order
+
+
+def _tell_place(girl: Character) -> Piece:
+    timeless, ambushing = _head_start(girl)
+    why = "waits" if WAITS_FOR.get(girl) else "time magic" if timeless else "ambush" if ambushing else ""
+    return girl.name, " (", why or f"AGI {girl['agi']}", ")"
+
+
+def _precedence(act: Act) -> int:
+    return 0 if act.verb == "stop-time" else 1 if act.verb in acts.MINOR else 2
+
+
+def play_round(scene: Scene) -> None:
+    table = scene.table
+    order = order_of_acts(table)
+    plans = [(girl, act) for girl in order for act in acts.declared(girl)]
+    if plans:
+        places = joined((_tell_place(girl) for girl in order if not girl.hidden), ", ")
+        scene.say(
+            Strong(f"Round {table.round} is played"), (", in this order: ", places) if places else "", "."
+        )
+    for girl in table.cast:
+        for slot in (DECLARED, AMBUSHING, WAITS_FOR):
+            slot.clear(girl)
+    for girl, act in sorted(plans, key=lambda plan: _precedence(plan[1])):
+        if table.find(girl.name):
+            scene.split(act.verb, girl)
+            _play_or_lapse(scene, girl, act)
+    scene.split("regeneration")
+    end_of_round(scene)
+
+
+def _play_or_lapse(scene: Scene, girl: Character, act: Act) -> None:
+    rule = RULES[act.verb]
+    try:
+        girls.require_able(girl)
+        if is_frozen(girl) and act.verb != "stop-time":
+            raise Refused("Time stands still.")
+        rule.check(girl, act)
+        acts.require_mana(girl, acts.cost(girl, act))
+    except Refused as refusal:
+        scene.say(girl, " does not ", rule.tell(act), ". ", refusal.pieces)
+    else:
+        acts.play(scene, girl, rule, act)
+
+
+def end_of_round(scene: Scene) -> None:
+    tentacles.tighten(scene)
+    powers.drain_for_duplicates(scene)
+    powers.regenerate_all(scene)
+    for girl in scene.table.cast:
+        _end_passing_effects(girl)
+
+
+def _end_passing_effects(girl: Character) -> None:
+    for name in (*minor_acts.EFFECTS, *map(_crippled, girls.STATS)):
+        girl.end_effect(name)
+
+
+def _crippled(stat: str) -> str:
+    return f"Crippled {stat.upper()}"
+
+
+def begin_cripples(scene: Scene) -> None:
+    for girl in attacks.TO_BE_CRIPPLED.holders(scene):
+        for stat in attacks.TO_BE_CRIPPLED.get(girl) or ():
+            girl.affect(Effect(_crippled(stat), 1, {stat: -girls.CRIPPLE.of(scene)}))
+        attacks.TO_BE_CRIPPLED.clear(girl)
+
+
+def end_of_combat(scene: Scene) -> None:
+    for girl in scene.table.cast:
+        if "duplicate_of" in girl:
+            harm.vanish(scene, girl)
+            continue
+        AMBUSHING.clear(girl)
+        _end_passing_effects(girl)
+        del girl["shield"]
+        if not girl["hp"] and girl.unable != girls.DEAD:
+            girl["hp"] = 1
+            scene.say(girl.veil(girl, " wakes with 1 HP."))
+
+
+DECLARE = Phase(acts.DECLARE, everyone, hints=("attack NAME STAT", "defend STAT", "pass"), closes=play_round)

@@ -1,0 +1,88 @@
+"""Challenges: two dice for each rank, and every double is a level of success."""
+
+from dataclasses import dataclass
+
+from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Strong, Typed, counted, joined, verb
+from pbp_engine.systems.witch_quest import pairs
+from pbp_engine.systems.witch_quest.skills import (
+    CAT_ATTRIBUTES,
+    HIGHEST_RANK,
+    WITCH_ATTRIBUTES,
+    skill_named,
+    title,
+)
+
+MOST_HELP = 3
+LEVELS = (
+    "failure",
+    "success",
+    "huge success",
+    "miraculous success",
+    "history-making success",
+    "legendary success",
+    "mythic success",
+)
+
+
+@dataclass(frozen=True)
+class Challenge:
+    skill: str
+    rank: int
+    help: int
+
+    @property
+    def throws(self) -> int:
+        return self.rank + self.help
+
+    def __str__(self) -> str:
+        return f"{title(self.skill)} {self.rank}" + (f" + {self.help} help" if self.help else "")
+
+
+def level_of(doubles: int) -> int:
+    return min(doubles, len(LEVELS) - 1)
+
+
+def read_challenge(me: Character, args: Args) -> Challenge:
+    helped = args.number_option("help", 0, most=MOST_HELP)
+    name = " ".join([args.word("a skill or an attribute"), *args.words()]).casefold()
+    args.done()
+    if pairs.is_cat(me):
+        if name not in CAT_ATTRIBUTES:
+            choices = (Typed("challenge strength"), " or ", Typed("challenge beauty"))
+            raise Misread("Cats have no skills. Type ", choices, ".")
+        if helped:
+            raise Misread("Only a witch can be helped, by her cat. Leave out help=.")
+        return Challenge(name, max(1, min(me[name] + me.bonus(name), 30)), 0)
+    if not pairs.is_witch(me):
+        raise Misread("Only witches and cats face challenges. For plain dice, type ", Typed("roll 2d6"), ".")
+    skill = name if name in WITCH_ATTRIBUTES else skill_named(me, name)
+    rank = max(0, min(me[skill] + me.bonus(skill), HIGHEST_RANK))
+    if not rank and not helped:
+        way = Typed(f"challenge {skill} help={MOST_HELP}")
+        raise Refused(me, f" has no {title(skill)}, so she can try it only with her cat’s help: ", way, ".")
+    return Challenge(skill, rank, helped)
+
+
+@verb("challenge SKILL [help=N]", example="challenge sewing help=2")
+def challenge(scene: Scene, args: Args) -> None:
+    """Throw two dice for each rank of a skill or attribute: each double is a level of success.
+    With help=1 to 3, your cat adds that many throws, for a Cat Point each, once it has typed assist.
+    """
+    me = scene.me
+    asked = read_challenge(me, args)
+    pairs.require_able(me)
+    cat = pairs.ask_help(me, asked.help) if asked.help else None
+    about = title(asked.skill) if me.hidden else str(asked)
+    faces = scene.roll(f"{2 * asked.throws}d6", about, total=False).kept
+    throws = list(zip(faces[::2], faces[1::2], strict=True))
+    doubles = sum(first == second for first, second in throws)
+    level = level_of(doubles)
+    shown = joined((Strong(f"{a}-{b}") if a == b else f"{a}-{b}" for a, b in throws), ", ")
+    scene.say(
+        me.veil("In twos: ", shown, ". "), counted(doubles, "double") if doubles else "No doubles", ": "
+    )
+    scene.add(Strong(LEVELS[level]), f" (level {level})." if level else ".")
+    if cat:
+        scene.say(cat, "’s help uses ", pairs.use_cat_points(cat, asked.help), ".")
+    scene.result(level, "success" if level else "fail")
+    scene.note(me, f"{title(asked.skill)} ({LEVELS[level]})")

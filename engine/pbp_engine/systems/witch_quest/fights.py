@@ -1,0 +1,224 @@
+"""Fights: everyone throws two dice, 1s may cover 6s, and then all hits land together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from pbp_engine.kit import (
+    GM,
+    PLAYERS,
+    Args,
+    Block,
+    Character,
+    Misread,
+    NoActionLeft,
+    Phase,
+    Refused,
+    Scene,
+    Slot,
+    Strong,
+    Table,
+    Typed,
+    counted,
+    joined,
+    listed,
+    verb,
+)
+from pbp_engine.systems.witch_quest import pairs
+
+COVER = "cover"
+ANYONE, NOBODY = "all", "none"
+
+
+@dataclass(frozen=True)
+class Throw:
+    foe: str
+    hits: int  # the 1s that have not been given up
+    blows: int  # the 6s that have not been covered
+    covers: str = ""  # a name, ANYONE or NOBODY, if it was said beforehand
+
+
+THROWS = Slot("throws", Throw, lasts="round")
+
+
+def _throw(fighter: Character) -> Throw:
+    return THROWS.get(fighter) or Throw("", 0, 0)
+
+
+def hits_and_blows(faces: tuple[int, ...], *, tail: bool) -> tuple[int, int]:
+    return sum(face <= 1 + tail for face in faces), sum(face >= 6 - tail for face in faces)
+
+
+@verb("fight NAME [tail] [cover=NAME|all|none]", kind="action", example="fight Ghost tail cover=Wren")
+def fight(scene: Scene, args: Args) -> None:
+    """Throw two dice at a foe: each 1 hits it, and with each 6 it hits you.
+    A cat may bet its tail, so that 2s count as 1s and 5s as 6s. A 1 can be given up to cover a 6. A witch’s
+    1s do so by themselves; a cat is asked afterwards, unless cover= has said whom it covers.
+    """
+    me, tail, foe = scene.me, args.flag("tail"), args.character()
+    covers = args.option("cover") or ""
+    if covers.casefold() in (ANYONE, NOBODY):
+        covers = covers.casefold()
+    elif covers:
+        covers = _ally(scene.table.named(covers)).name
+    if me.text("role") == "foe":
+        raise Misread("Foes do not roll: they hit whoever fights them and throws a 6.")
+    if tail and not pairs.is_cat(me):
+        raise Misread("Only a cat can bet its tail.")
+    if not foe.npc or foe == me:
+        raise Misread(foe, " is no foe. A GM brings one in with ", Typed("npc NAME hp=10 attack=2"), ".")
+    if scene.table.round is None:
+        raise Refused("A fight needs rounds. A GM begins them with ", Typed("combat start"), ".")
+    if scene.table.phase == COVER or THROWS.get(me):
+        raise NoActionLeft(
+            "This round’s dice are thrown. To post ahead, type ", Typed("queue fight NAME"), "."
+        )
+    pairs.require_able(foe)
+    about = f"fights {foe.name}" + ", tail bet" * tail
+    hits, blows = hits_and_blows(scene.roll("2d6", about, total=False).kept, tail=tail)
+    THROWS.set(me, Throw(foe.name, hits, blows, covers))
+    told = [counted(hits, "hit") * bool(hits), (counted(blows, "blow") + " coming") * bool(blows)]
+    scene.add(": ", Strong(", ".join(filter(None, told)) or "nothing lands"), ".")
+    scene.result(hits)
+    scene.note(me, f"fought {foe.name}")
+
+
+def _ally(character: Character) -> Character:
+    if character.text("role") == "foe":
+        raise Misread(character, " is a foe. Only witches and cats can be covered.")
+    return character
+
+
+@verb("cover NAME…", example="cover Wren")
+def cover(scene: Scene, args: Args) -> None:
+    """Give up one of your cat’s 1s to cancel a 6, a friend’s or your own.
+    For two, type two names, or one twice. To keep your hits, pass.
+    """
+    cat = pairs.acting(scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), "."))
+    allies = [_ally(args.character())]
+    while args:
+        allies.append(_ally(args.character()))
+    if not THROWS.get(cat):
+        raise NoActionLeft("Covering takes a 1 from this round’s dice. Type ", Typed("fight NAME"), " first.")
+    if scene.table.phase != COVER and _throw(cat).hits and len(set(allies)) == 1:
+        THROWS.set(cat, replace(_throw(cat), covers=allies[0].name))
+        scene.say(cat, " will cover ", allies[0], " when everyone has thrown.")
+        return
+    _require_cover(cat, allies[0])
+    scene.use_action()
+    for ally in allies:
+        _require_cover(cat, ally)
+        _cover(scene, cat, ally)
+
+
+def _require_cover(cat: Character, ally: Character) -> None:
+    if not _throw(cat).hits:
+        raise Refused(cat, " has no 1 left to cover with.")
+    if not _throw(ally).blows:
+        raise Refused(ally, " has no 6 left to cover.")
+
+
+def _cover(scene: Scene, friend: Character, ally: Character) -> None:
+    THROWS.set(friend, replace(_throw(friend), hits=_throw(friend).hits - 1))
+    THROWS.set(ally, replace(_throw(ally), blows=_throw(ally).blows - 1))
+    if ally == friend:
+        scene.say(friend, " gives up a hit to turn a blow aside.")
+    else:
+        scene.say(friend, " gives up a hit to cover ", ally, ".")
+    scene.note(friend, "parried" if ally == friend else f"covered {ally.name}")
+
+
+def _in_order_of_care(friend: Character, fighters: list[Character]) -> list[Character]:
+    """Whom its 1s cover unasked."""
+    chosen = _throw(friend).covers
+    named = [ally for ally in fighters if ally.name == chosen]
+    if chosen == NOBODY or (pairs.is_cat(friend) and chosen != ANYONE):
+        return named
+    partner = pairs.partner_of(friend)
+    return [*named, friend, *([partner] if partner else []), *fighters]
+
+
+def _cover_unasked(scene: Scene) -> None:
+    fighters = THROWS.holders(scene)
+    # Witches go first, since their hits would do no damage.
+    for friend in sorted(fighters, key=pairs.is_cat):
+        for ally in _in_order_of_care(friend, fighters):
+            while _throw(friend).hits and _throw(ally).blows:
+                _cover(scene, friend, ally)
+
+
+def _in_danger(table: Table) -> list[Character]:
+    return [fighter for fighter in THROWS.holders(table) if _throw(fighter).blows]
+
+
+def may_cover(cat: Character) -> bool:
+    throw = _throw(cat)
+    return bool(throw.hits and not throw.covers and pairs.is_cat(cat) and _in_danger(cat.table))
+
+
+def attack_power(scene: Scene, attacker: Character) -> int:
+    if pairs.is_cat(attacker):
+        return max(0, attacker["strength"] + attacker.bonus("strength"))
+    if isinstance(dice := attacker.get("attack"), str):
+        return max(0, scene.roll(scene.parse(dice, attacker)[0], "Attack Power", by=attacker).total)
+    return attacker["attack"]
+
+
+def _strike(scene: Scene, attacker: Character, target: Character, times: int) -> int:
+    damage = sum(attack_power(scene, attacker) for _ in range(times))
+    target.gain("hp", -damage)
+    scene.say(attacker, " hits ", target, " twice" * (times == 2))
+    if pairs.is_witch(attacker) and not damage:
+        scene.add(", but a witch does no damage.")
+    else:
+        scene.add(" for ", Strong(str(damage)), target.shown("hp"), ".")
+    if damage:
+        scene.note(target, f"took {damage}")
+    return damage
+
+
+def land_hits(scene: Scene) -> None:
+    struck = []
+    for fighter in THROWS.holders(scene):
+        throw = _throw(fighter)
+        THROWS.clear(fighter)
+        if not (foe := scene.table.find(throw.foe)):
+            continue
+        struck += [foe, fighter]
+        if throw.hits and (damage := _strike(scene, fighter, foe, throw.hits)) and pairs.is_cat(fighter):
+            scene.add(" That uses ", pairs.use_cat_points(fighter, damage), ".")
+        if throw.blows:
+            _strike(scene, foe, fighter, throw.blows)
+    for character in struck:
+        pairs.leave_if_fallen(scene, character)
+    scene.result(None)
+
+
+def _after_throws(scene: Scene) -> None:
+    _cover_unasked(scene)
+    if not any(may_cover(cat) and not cat.unable for cat in scene.table.cast):
+        land_hits(scene)
+
+
+def _after_gm(scene: Scene) -> None:
+    """The GM's own witches and cats may throw in any phase."""
+    _cover_unasked(scene)
+    land_hits(scene)
+
+
+def state_of_fight(table: Table) -> Iterator[Block]:
+    if table.phase == COVER:
+        blows = [(c, f" {_throw(c).blows}") for c in _in_danger(table)]
+        hits = [(c, f" {_throw(c).hits}") for c in THROWS.holders(table) if _throw(c).hits]
+        yield ("Blows about to land: ", listed(blows) or "none", ".")
+        yield ("Hits that could cover them: ", joined(hits, ", ") or "none", ". To keep a hit, pass.")
+
+
+def phases(table: Table) -> tuple[Phase, ...]:
+    fighting = ("fight NAME", "cast …", "spell …", "pass")
+    return (
+        replace(PLAYERS, hints=fighting if table.in_combat else PLAYERS.hints, closes=_after_throws),
+        Phase(
+            COVER, may_cover, optional=True, own_action=True, hints=("cover NAME", "pass"), closes=land_hits
+        ),
+        replace(GM, closes=_after_gm),
+    )

@@ -1,0 +1,210 @@
+"""A witch's magic, which may fail, and a cat's, which only runs out."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from pbp_engine.kit import (
+    Args,
+    Character,
+    Misread,
+    Option,
+    Piece,
+    Refused,
+    Scene,
+    Strong,
+    Typed,
+    listed,
+    nearest,
+    quote,
+    show_value,
+    verb,
+)
+from pbp_engine.systems.witch_quest import moon, pairs
+
+MOST_HELP = 2
+ALWAYS_FAILS = 36
+_AMOUNT = re.compile(r"([1-4]?)d(4|6|8|10|12|20)([+-][0-9]{1,2})?|([+-]?[0-9]{1,3})")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number, or the dice that decide it."""
+
+    dice: int = 0
+    plus: int = 0
+    sides: int = 6
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
+
+    def settle(self, scene: Scene, about: str) -> int:
+        return scene.roll(str(self), about).total if self.dice else self.plus
+
+
+TWO_DICE = Amount(2)
+_BELIEVERS = {
+    TWO_DICE: "adult pet domestic town village",
+    Amount(1, 6): "child wild animal cat forest mountain believer prayer charm toy instrument doll",
+    Amount(1): "unbeliever modern",
+    Amount(plus=12): "witch witch-made",
+}
+BELIEF = {kind: amount for amount, kinds in _BELIEVERS.items() for kind in kinds.split()}
+
+
+def _read_spells(given: object, least: int) -> dict[str, tuple[str, int]]:
+    if not isinstance(given, dict) or not all(type(n) is int and least <= n <= 999 for n in given.values()):
+        raise ValueError(f'it is a table of names and whole numbers from {least} to 999: {{ "Glow" = 4 }}.')
+    return {name.casefold(): (name, number) for name, number in given.items()}
+
+
+Spells = Option[dict[str, tuple[str, int]]]
+WITCH_SPELLS: Spells = Option("witch_spells", {}, read=partial(_read_spells, least=-999))
+CAT_SPELLS: Spells = Option("cat_spells", {}, read=partial(_read_spells, least=0))
+
+
+@dataclass(frozen=True)
+class Casting:
+    name: str
+    difficulty: Amount
+    belief: Amount
+    believer: str
+    help: int
+
+
+def works(product: int, rate: int) -> bool:
+    return product <= rate and product != ALWAYS_FAILS
+
+
+def _amount(text: str) -> Amount | None:
+    if not (found := _AMOUNT.fullmatch(text)):
+        return None
+    dice, sides, plus, number = found.groups()
+    return Amount(plus=int(number)) if number else Amount(int(dice or 1), int(plus or 0), int(sides))
+
+
+def _belief(typed: str) -> Amount:
+    kind = re.sub(r"^human-|-animal$", "", re.sub("[ _]", "-", typed))
+    if amount := BELIEF.get(kind) or _amount(kind):
+        return amount
+    if near := nearest(kind, BELIEF):
+        raise Misread(f"The belief tables have no such kind. Did you mean belief={near}?")
+    raise Misread(
+        "A spell depends on how much its target believes. Add belief=7, or another number, or a kind to ",
+        ("roll for: ", listed(BELIEF, "or"), "."),
+    )
+
+
+def read_casting(witch: Character, args: Args) -> Casting:
+    name = " ".join(args.words())
+    name, listed_difficulty = WITCH_SPELLS.of(witch).get(name.casefold(), (name, "roll"))
+    typed = (args.option("difficulty") or str(listed_difficulty)).casefold()
+    difficulty = TWO_DICE if typed == "roll" else _amount(typed)
+    if not difficulty:
+        raise args.misread("difficulty= takes a number, lower for harder magic, or roll.")
+    believer = (args.option("belief") or "").casefold()
+    belief, helped = _belief(believer), args.number_option("help", 0, most=MOST_HELP)
+    args.done()
+    return Casting(name, difficulty, belief, "" if _amount(believer) else believer, helped)
+
+
+@verb("cast [SPELL] difficulty=N belief=N [help=N]", example="cast Lamplight difficulty=8 belief=child")
+def cast(scene: Scene, args: Args) -> None:
+    """A witch’s magic: two dice, multiplied, must not pass Magical Power + difficulty + belief.
+    Harder magic has a lower difficulty; without one, it is rolled. belief= takes a number, or a kind such as
+    adult, child, wild, pet, town, forest, toy or modern. With help=1 or 2, your cat adds that many dice,
+    and pays what they show in Cat Points. In combat it is your action.
+    """
+    witch = pairs.acting(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
+    casting = read_casting(witch, args)
+    if scene.table.in_combat:
+        scene.use_action()
+    cat = pairs.ask_help(witch, 1) if casting.help else None
+    terms = {"Magical Power": _magical_power(scene, witch)}
+    terms["difficulty"] = casting.difficulty.settle(scene, "difficulty")
+    terms["belief"] = casting.belief.settle(scene, f"belief ({casting.believer})".removesuffix(" ()"))
+    if cat:
+        terms["help"] = scene.roll(f"{casting.help}d6", "helps", by=cat).total
+        scene.add(" · that uses ", pairs.use_cat_points(cat, terms["help"]), ".")
+    rate = sum(terms.values())
+    working = " + ".join(f"{show_value(number)} {term}" for term, number in terms.items())
+    scene.say(
+        witch.veil("Success rate: ", working.replace("+ −", "− "), " = ", Strong(show_value(rate)), ".")
+    )
+    about: Piece = ("casts ", quote(casting.name)) if casting.name else "casts"
+    first, second = scene.roll("2d6", about, total=False).kept
+    product = first * second
+    success = works(product, rate)
+    why = "within the rate" if success else "over the rate" if product > rate else "which always fails"
+    scene.add(": ", witch.veil(f"{first} × {second} = "), Strong(str(product)), f", {why}. ")
+    scene.add(Strong("The spell works." if success else "Nothing happens."))
+    scene.result(product, "success" if success else "fail")
+    scene.note(witch, f"cast {casting.name or 'a spell'} ({'it worked' if success else 'it failed'})")
+
+
+def _magical_power(scene: Scene, witch: Character) -> int:
+    if moon.holds_trickster(witch) and moon.draw_card(scene, "draws from the tarot") == moon.TRICKSTER:
+        return moon.power_on(witch, moon.TRICKSTER) + witch.bonus("power")
+    return moon.power_today(witch) + witch.bonus("power")
+
+
+@verb("spell NAME [cost=N]", example="spell Moonstep cost=3")
+def spell(scene: Scene, args: Args) -> None:
+    """A cat’s magic: it always works, and costs Magic Points.
+    A spell that the game lists needs no cost. In combat it is your action.
+    """
+    cat = pairs.acting(scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), "."))
+    name = " ".join([args.word("the spell’s name"), *args.words()])
+    name, listed_cost = CAT_SPELLS.of(scene).get(name.casefold(), (name, None))
+    cost = args.number_option("cost", listed_cost)
+    if cost is None:
+        raise args.misread("This game does not list that spell, so it needs cost=N.")
+    if listed_cost not in (None, cost):
+        raise Misread(quote(name), f" costs {listed_cost} MP in this game. Leave out cost=.")
+    if scene.table.in_combat:
+        scene.use_action()
+    if cat["mp"] < cost:
+        rest = ("Ten hours’ ", Typed("sleep"), " brings them back.")
+        raise Refused(cat, f" cannot pay {cost} Magic Points", cat.shown("mp"), ". ", rest)
+    cat.spend("mp", cost)
+    scene.say(cat, " works ", quote(name), f" for {cost} MP", cat.shown("mp"), ".")
+    scene.result(None, "success")
+    scene.note(cat, f"worked {name}")
+
+
+@verb("sleep")
+def sleep(scene: Scene, args: Args) -> None:
+    """A cat sleeps for ten hours, and has all its Magic Points again."""
+    cat = pairs.acting(scene, "cat", "Only a cat has Magic Points to sleep for.")
+    if scene.table.in_combat:
+        raise Refused("It takes ten hours of unbroken sleep, so it must wait until the fight is over.")
+    wake_rested(scene, cat)
+
+
+def wake_rested(scene: Scene, cat: Character) -> None:
+    if points := cat.resource("mp"):
+        cat["mp"] = points.most
+    scene.say(cat, " sleeps for ten hours", cat.shown("mp"), ".")
+    scene.note(cat, "slept")
+
+
+@verb("soak NAME…", gm=True, example="soak Soot")
+def soak(scene: Scene, args: Args) -> None:
+    """Cold water: a cat loses a die of Magic Points."""
+    _wet(scene, args.characters(), "1d6", "soaked")
+
+
+@verb("wash NAME…", gm=True, example="wash Soot")
+def wash(scene: Scene, args: Args) -> None:
+    """A bath: a cat loses two dice of Magic Points."""
+    _wet(scene, args.characters(), "2d6", "washed")
+
+
+def _wet(scene: Scene, cats: list[Character], dice: str, how: str) -> None:
+    for cat in cats:
+        if not pairs.is_cat(cat):
+            raise Misread(cat, " is not a cat, and has no Magic Points to lose.")
+    for cat in cats:
+        cat.gain("mp", -scene.roll(dice, f"is {how}", by=cat).total)
+        scene.add(": that many Magic Points are lost", cat.shown("mp"), ".")
+        scene.note(cat, f"was {how}")

@@ -1,0 +1,114 @@
+"""Exact chances. The largest is a few hundred sums, so none is ever refused for its size."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from math import comb
+
+from pbp_engine.kit import (
+    Args,
+    Character,
+    Misread,
+    Refused,
+    Scene,
+    Strong,
+    Typed,
+    grid,
+    percent,
+    shared,
+    verb,
+)
+from pbp_engine.systems.witch_quest import moon, pairs
+from pbp_engine.systems.witch_quest.challenges import LEVELS, level_of, read_challenge
+from pbp_engine.systems.witch_quest.fights import hits_and_blows
+from pbp_engine.systems.witch_quest.magic import Amount, Casting, read_casting, works
+from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, WITCH_ATTRIBUTES, book_name
+
+DOUBLES = Fraction(1, 6)
+TWO_DICE = list(product(range(1, 7), repeat=2))
+
+
+def level_chances(throws: int) -> list[Fraction]:
+    chances = [Fraction()] * (level_of(throws) + 1)
+    for doubles in range(throws + 1):
+        chances[level_of(doubles)] += (
+            comb(throws, doubles) * DOUBLES**doubles * (1 - DOUBLES) ** (throws - doubles)
+        )
+    return chances
+
+
+def casting_chance(witch: Character, casting: Casting) -> Fraction:
+    rates = Counter({moon.power_today(witch): len(moon.DAYS)})
+    if moon.holds_trickster(witch):
+        rates[moon.power_on(witch, moon.TRICKSTER)] += 1
+    amounts = (casting.difficulty, casting.belief, Amount(casting.help))
+    for sides in (amount.sides for amount in amounts for _ in range(amount.dice)):
+        before, rates = rates, Counter()
+        for (rate, ways), face in product(before.items(), range(1, sides + 1)):
+            rates[rate + face] += ways
+    plus = sum(amount.plus for amount in amounts) + witch.bonus("power")
+    won = sum(ways for rate, ways in rates.items() for a, b in TWO_DICE if works(a * b, rate + plus))
+    return Fraction(won, rates.total() * len(TWO_DICE))
+
+
+def fight_chances(*, tail: bool) -> tuple[list[Fraction], list[Fraction]]:
+    """Of 0, 1 and 2 hits; and of as many blows."""
+    hits, blows = zip(*(hits_and_blows(faces, tail=tail) for faces in TWO_DICE), strict=True)
+    return [Fraction(hits.count(n), 36) for n in range(3)], [Fraction(blows.count(n), 36) for n in range(3)]
+
+
+@verb(
+    "odds challenge SKILL [help=N]",
+    "odds cast [SPELL] difficulty=N belief=N [help=N]",
+    "odds fight [NAME] [tail]",
+    "odds search [reborn|new]",
+    "odds DICE",
+    kind="question",
+    example="odds cast difficulty=4 belief=child help=1",
+)
+def odds(scene: Scene, args: Args) -> None:
+    """Show the exact chances of a challenge, a spell, a fight, a search or any dice."""
+    word = args.peek()
+    if args.take("challenge") or book_name(word) or word in (*WITCH_ATTRIBUTES, *CAT_ATTRIBUTES):
+        _challenge(scene, _in_the_open(scene), args)
+    elif args.take("cast"):
+        _cast(scene, _in_the_open(scene), args)
+    elif args.take("fight"):
+        _fight(scene, args)
+    elif args.take("search"):
+        args.take(*pairs.SEARCH_DAYS)
+        scene.say("Odds of a search: ", Strong(percent(DOUBLES)), " a try, so six tries on average.")
+    else:
+        shared("odds").play(scene, args)
+
+
+def _in_the_open(scene: Scene) -> Character:
+    if scene.me.hidden and scene.entry.secrecy == "open":
+        raise Refused("That would give away ", scene.me, "’s numbers. Put ", Typed("secret"), " before it.")
+    return scene.me
+
+
+def _challenge(scene: Scene, me: Character, args: Args) -> None:
+    asked = read_challenge(me, args)
+    chances = level_chances(asked.throws)
+    scene.say("Odds for ", me, f", {asked}: ", Strong(percent(1 - chances[0])), " to succeed.")
+    rows = ((f"{level}, {LEVELS[level]}", percent(chance)) for level, chance in enumerate(chances))
+    scene.show([grid(("Level", "Chance"), rows)])
+
+
+def _cast(scene: Scene, witch: Character, args: Args) -> None:
+    if not pairs.is_witch(witch):
+        raise Misread("Only a witch rolls for magic. A cat’s spells always work.")
+    chance = casting_chance(witch, read_casting(witch, args))
+    scene.say("Odds for ", witch, f" on day {moon.today(scene.table)}: ", Strong(percent(chance)))
+    scene.add(" that the spell works.")
+
+
+def _fight(scene: Scene, args: Args) -> None:
+    tail = args.flag("tail")
+    if args:
+        args.character()
+    hits, blows = fight_chances(tail=tail)
+    scene.say("Odds of a round’s two dice", ", with the tail bet" * tail, ", before any covering:")
+    rows = ((str(n), percent(hits[n]), percent(blows[n])) for n in range(3))
+    scene.show([grid(("How many", "Hits dealt", "Blows taken"), rows)])

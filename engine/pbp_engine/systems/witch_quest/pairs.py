@@ -1,0 +1,163 @@
+"""A witch and her cat: their Cat Points, the cat's help, and what happens when one of them is lost."""
+
+from pbp_engine.kit import (
+    Args,
+    Character,
+    Misread,
+    Piece,
+    Refused,
+    Resource,
+    Scene,
+    Slot,
+    Strong,
+    Typed,
+    Waiting,
+    counted,
+    verb,
+)
+from pbp_engine.systems.witch_quest.moon import pass_days
+
+OUT = "out of the story"
+SEARCH_DAYS = {"reborn": 7, "new": 1}
+
+ALLOWANCE = Slot("allowance", int, lasts="tale")
+# Cat Points belong to the pair, so those of a lost cat are kept for its witch.
+LEFT_BEHIND = Slot("left-behind", int, lasts="tale")
+
+
+def is_witch(character: Character) -> bool:
+    return character.text("role") == "witch"
+
+
+def is_cat(character: Character) -> bool:
+    return character.text("role") == "cat"
+
+
+def acting(scene: Scene, role: str, rule: Piece) -> Character:
+    """The actor, who must have this role and still be in the story."""
+    me = scene.me
+    if me.text("role") != role:
+        raise Misread(me, f" is not a {role}. ", rule)
+    require_able(me)
+    return me
+
+
+def require_able(character: Character) -> None:
+    if why := character.unable:
+        raise Refused(character, f" is {why}.")
+
+
+def partner_of(character: Character) -> Character | None:
+    partner = character.table.find(character.text("partner"))
+    return partner if partner and partner.text("partner") == character.name else None
+
+
+def pair_up(character: Character, name: str) -> None:
+    partner = character.table.named(name)
+    if {character.text("role"), partner.text("role")} != {"witch", "cat"}:
+        raise Refused("A pair is one witch and one cat, which ", character, " and ", partner, " are not.")
+    require_able(partner)
+    if (taken := partner_of(partner)) and taken != character:
+        raise Refused(partner, " has a partner already: ", taken, ".")
+    part(character)
+    character["partner"], partner["partner"] = partner.name, character.name
+    witch, cat = (character, partner) if is_witch(character) else (partner, character)
+    if (left := LEFT_BEHIND.get(witch)) is not None:
+        cat["cat_points"] = Resource(left, left)
+        LEFT_BEHIND.clear(witch)
+
+
+def part(character: Character) -> None:
+    if partner := partner_of(character):
+        partner["partner"] = ""
+    if "partner" in character:
+        character["partner"] = ""
+
+
+def leave_if_fallen(scene: Scene, character: Character) -> None:
+    if character["hp"] > 0 or character.retired:
+        return
+    partner = partner_of(character)
+    part(character)
+    character.retire(OUT)
+    scene.say(character, " leaves the story.")
+    if partner and is_witch(partner):
+        LEFT_BEHIND.set(partner, character["cat_points"])
+        search = (Typed("search reborn"), " or ", Typed("search new"))
+        scene.add(" ", partner, " may look for a new partner: ", search, ".")
+    elif partner:
+        scene.add(" ", partner, " has no witch now, and is free.")
+
+
+def helping_cat(witch: Character, points: int) -> Character:
+    """Her cat, if it has this many Cat Points."""
+    cat = partner_of(witch)
+    if not cat or cat.unable:
+        raise Refused(witch, " has no cat to help her. Leave out help=.")
+    if cat["cat_points"] < points:
+        why = "" if witch.table.tale else " They are handed out when a tale starts."
+        raise Refused(cat, " has too few Cat Points for that help", cat.shown("cat_points"), ".", why)
+    return cat
+
+
+def ask_help(witch: Character, points: int) -> Character:
+    """Her cat, once it has agreed."""
+    cat = helping_cat(witch, points)
+    if cat not in witch.helpers:
+        raise Waiting("The roll is made when ", cat, " agrees: ", Typed(f"assist {witch.typed}"), ".")
+    witch.take_help()
+    return cat
+
+
+def use_cat_points(cat: Character, points: int) -> Piece:
+    """Take as many as there are, and give the words for it."""
+    used = -cat.gain("cat_points", -points)
+    return counted(used, "Cat Point"), cat.veil(f" ({cat['cat_points']} left)")
+
+
+def hand_out_points(scene: Scene, points: int) -> None:
+    ALLOWANCE.set(scene, points)
+    for cat in filter(is_cat, scene.table.cast):
+        if not cat.unable:
+            cat["cat_points"] = Resource(points, points)
+    scene.say("Each pair has ", Strong(counted(points, "Cat Point")), ". ")
+
+
+def pay_experience(scene: Scene) -> None:
+    """A witch learns from the Cat Points that are left, and a cat from those that were used."""
+    for character in scene.table.cast:
+        if character["hp"] > 0 and is_witch(character):
+            cat = partner_of(character)
+            left = cat["cat_points"] if cat else LEFT_BEHIND.get(character) or 0
+            character.gain("xp", left)
+            scene.say(character, " gains ", Strong(str(left)), " experience", character.shown("xp"), ".")
+    for cat in filter(is_cat, scene.table.cast):
+        if cat["hp"] > 0 and (points := cat.resource("cat_points")):
+            used = points.most - points.now
+            cat.gain("bank", used)
+            scene.say(cat, " puts ", Strong(str(used)), " in the Cat Bank", cat.shown("bank"), ".")
+        cat["cat_points"] = Resource(0, 0)
+
+
+@verb("search reborn|new", example="search reborn")
+def search(scene: Scene, args: Args) -> None:
+    """Look for a new partner: doubles find one.
+    Seeking your old cat, reborn, takes 7 days a try; seeking a new cat takes one.
+    """
+    kind = args.choice(*SEARCH_DAYS)
+    witch = acting(scene, "witch", "It is the witch who searches.")
+    if cat := partner_of(witch):
+        raise Refused(witch, " has a partner: ", cat, ". A witch searches only when she has none.")
+    if scene.table.in_combat:
+        raise Refused("A search takes days, so it must wait until the fight is over.")
+    roll = scene.roll("2d6", "seeks her cat, reborn" if kind == "reborn" else "seeks a new cat", total=False)
+    found = len(set(roll.kept)) == 1
+    scene.result(roll.total, "success" if found else "fail")
+    if not found:
+        scene.add(": no doubles, ", Strong("not yet"), ". To go on, type ", Typed(f"search {kind}"), ".")
+    else:
+        changed = kind == "reborn" and roll.kept == (1, 1)
+        scene.add(": doubles, ", Strong("found"), ", reborn as something other than a cat" * changed, "! ")
+        scene.add("Its player types ", Typed(f"create cat NAME partner={witch.typed}"), ".")
+    scene.note(witch, "found a partner" if found else "searched in vain")
+    pass_days(scene, SEARCH_DAYS[kind])

@@ -1,0 +1,208 @@
+"""The sheets of witches, cats and foes: what may be typed on them, and how they are laid out."""
+
+from collections.abc import Iterator
+
+from pbp_engine.kit import (
+    Aside,
+    Block,
+    Character,
+    Misread,
+    Piece,
+    Refused,
+    Resource,
+    Scene,
+    Strong,
+    Typed,
+    Value,
+    Values,
+    joined,
+    show_value,
+    write,
+)
+from pbp_engine.systems.witch_quest import creation, moon, pairs
+from pbp_engine.systems.witch_quest.growth import EXPERIENCE_A_GROWTH, bought
+from pbp_engine.systems.witch_quest.skills import (
+    CAT_ATTRIBUTES,
+    HIGHEST_RANK,
+    WITCH_ATTRIBUTES,
+    attribute_of,
+    book_name,
+    skills_of,
+    title,
+)
+
+WITCH = "join Wren role=witch normal=3 witch=5 broom=4 sewing=3 hp=21 power=3"
+CAT = "join Soot role=cat partner=Wren strength=1 beauty=2 hp=21 mp=19"
+# What is left out of a typed sheet is the least that the dice could have given.
+_BLANK: dict[str, dict[str, Value]] = {
+    "witch": {**dict.fromkeys(WITCH_ATTRIBUTES, 1), "hp": 14, "xp": 0, "grown": 0, "power": 1, "power.0": 0},
+    "cat": {**dict.fromkeys(CAT_ATTRIBUTES, 1), "hp": 14, "mp": 14, "bank": 0},
+    "foe": {"hp": 10, "attack": 1},
+}
+_POOLS = ("hp", "mp", "cat_points")
+_ROLLED = (*WITCH_ATTRIBUTES, *CAT_ATTRIBUTES, *_POOLS, "power", "portent", "shadow", "xp", "grown", "bank")
+_BOUNDS = {
+    **dict.fromkeys(WITCH_ATTRIBUTES, (1, HIGHEST_RANK)),
+    **dict.fromkeys(CAT_ATTRIBUTES, (1, 30)),
+    **dict.fromkeys(("portent", "shadow"), (0, max(moon.CARDS))),
+    **dict.fromkeys(("xp", "grown", "bank", *_POOLS), (0, 999_999)),
+    **dict.fromkeys(("power", *(f"power.{card}" for card in moon.CARDS)), (-99, 99)),
+}
+
+
+def make(scene: Scene, character: Character, typed: Values) -> None:
+    values = dict(typed)
+    rolled = values.pop("rolled", False)
+    role = character["role"] = _role(character, values.pop("role", None))
+    if rolled and (given := [key for key in values if key.partition(".")[0] in _ROLLED or book_name(key)]):
+        raise Misread(f"The dice decide {given[0]}. To bring your own numbers, type ", Typed(WITCH), ".")
+    blank = _BLANK[role] | ({} if role == "foe" else {"partner": ""})
+    if role == "cat":
+        blank["cat_points"] = pairs.ALLOWANCE.get(scene) or 0
+    _fill(scene, character, blank | values)
+    if character["hp"] < 1:
+        raise Misread("A new character has 1 hp or more.")
+    if rolled and role != "foe":
+        (creation.roll_up_witch if role == "witch" else creation.roll_up_cat)(scene, character)
+        scene.result(None)
+
+
+def change(scene: Scene, character: Character, values: Values) -> None:
+    if "role" in values:
+        raise Misread("A role cannot be changed. Make a new character with ", Typed("create"), ".")
+    _fill(scene, character, values)
+    if character["hp"] > 0 and character.unable == pairs.OUT:
+        character.retire(None)
+    pairs.leave_if_fallen(scene, character)
+
+
+def _role(character: Character, typed: Value | None) -> str:
+    role = "foe" if typed is None else str(typed).casefold()
+    if role not in _BLANK or (role == "foe" and not character.npc):
+        ways = (Typed("create witch NAME"), ", or copy a sheet: ", Typed(WITCH), " or ", Typed(CAT), ".")
+        raise Misread("A character has role=witch or role=cat. Roll one up with ", ways)
+    return role
+
+
+def _fill(scene: Scene, character: Character, typed: Values) -> None:
+    values = {"color" if key == "colour" else key: value for key, value in typed.items()}
+    for key, value in values.items():
+        _check(scene, character, key, value)
+    partner = values.pop("partner", None)
+    if (power := values.pop("power", None)) is not None:
+        values = {f"power.{day}": power for day in moon.DAYS} | values
+    if gender := values.get("gender"):
+        values["gender"] = str(gender).casefold()
+    for key in _POOLS:
+        old, number = character.resource(key), values.get(key)
+        if type(number) is int and (not old or number > old.most):
+            values[key] = Resource(number, number)
+    write(character, values)
+    if partner:
+        pairs.pair_up(character, str(partner))
+    elif "partner" in typed:
+        pairs.part(character)
+        character["partner"] = ""
+    if "portent" in character and character.get("portent") == character.get("shadow"):
+        raise Misread("The portent and the shadow are two different cards.")
+
+
+def _check(scene: Scene, character: Character, key: str, value: Value | None) -> None:
+    bounds = _BOUNDS.get(key) or ((0, HIGHEST_RANK) if book_name(key) else None)
+    if value is None:
+        if key in _BOUNDS and key not in ("portent", "shadow"):
+            raise Misread(f"The rules need {key}, so it cannot be removed.")
+    elif bounds and not (key in _POOLS and isinstance(value, Resource)):
+        if type(value) is not int or not bounds[0] <= value <= bounds[1]:
+            raise Misread(f"{key} is a whole number from {show_value(bounds[0])} to {bounds[1]:,}.")
+    elif key.startswith("power."):
+        raise Misread("The calendar runs from power.1 to power.28, and power.0 is the Trickster’s.")
+    elif key == "gender" and str(value).casefold() not in creation.STRENGTH_AND_BEAUTY:
+        raise Misread("gender= takes male or female.")
+    elif key == "attack" and not _is_attack(scene, character, value):
+        raise Misread("A foe’s attack is a number, 0 or more, or dice: attack=2 or attack=1d6.")
+
+
+def _is_attack(scene: Scene, foe: Character, value: Value) -> bool:
+    if isinstance(value, str):
+        return "@" not in value and len(rolls := scene.parse(value, foe)) == 1 and rolls[0].draws
+    return type(value) is int and value >= 0
+
+
+def check_counter(verb: str, character: Character, key: str) -> None:
+    ruled = key in _BOUNDS or book_name(key)
+    if verb == "give" and ruled:
+        raise Refused(f"{key} is for its owner alone, and cannot be handed over, even to a partner.")
+    if verb == "spend" and ruled and key not in ("mp", "cat_points"):
+        raise Refused(f"{key} is not spent by hand. A GM changes it with ", Typed("set NAME key=value"), ".")
+    if verb == "gain" and ruled and key not in ("xp", "bank", "mp", "cat_points"):
+        raise Refused(f"To change {key}, type ", Typed(f"set {character.typed} {key}=N"), ".")
+
+
+def lay_out(character: Character) -> Iterator[Block]:
+    role, partner = character.text("role"), pairs.partner_of(character)
+    if role == "foe":
+        yield joined((_pool(character, "hp", "HP"), f"Attack Power {_value(character, 'attack')}"))
+    else:
+        looks = [_value(character, key) for key in ("gender", "color") if key in character]
+        cards = [
+            f"{name}: {moon.card_name(character[key])}"
+            for key, name in (("portent", "Portent"), ("shadow", "Shadow"))
+            if key in character
+        ]
+        yield joined(
+            (role.capitalize(), *looks, ("partner of ", partner) if partner else "no partner", *cards)
+        )
+        yield from _witch(character) if role == "witch" else _cat(character)
+    known = (*_BOUNDS, "role", "partner", "gender", "color", "attack")
+    shown = skills_of(character) if role == "witch" else {}
+    if others := [key for key in character.sheet if key not in known and key not in shown]:
+        yield joined(f"{key} {_value(character, key)}" for key in others)
+
+
+def _witch(witch: Character) -> Iterator[Block]:
+    next_growth = (witch["grown"] + 1) * EXPERIENCE_A_GROWTH
+    growth = "may grow at a party" if witch["xp"] >= next_growth else f"grows at {next_growth}"
+    yield joined((_pool(witch, "hp", "HP"), (_pool(witch, "xp", "Experience"), f" ({growth})")))
+    skills = skills_of(witch)
+    for attribute in (*WITCH_ATTRIBUTES, None):
+        own = [f"{title(skill)} {rank}" for skill, rank in skills.items() if attribute_of(skill) == attribute]
+        if attribute or own:
+            heading = f"{title(attribute)} {witch[attribute]}" if attribute else "Other"
+            yield (Strong(heading), ": " if own else "", joined(own, ", "))
+    today = moon.today(witch.table)
+    yield (f"Magical Power on day {today}: ", Strong(show_value(moon.power_today(witch))))
+    for first in moon.DAYS[::7]:
+        week = (show_value(moon.power_on(witch, day)) for day in range(first, first + 7))
+        yield (Aside(f"Days {first}–{first + 6}: "), joined(week, ", "))
+    if moon.holds_trickster(witch) or moon.power_on(witch, moon.TRICKSTER):
+        yield (Aside("The Trickster: "), show_value(moon.power_on(witch, moon.TRICKSTER)))
+    if picks := creation.still_to_pick(witch):
+        yield (picks,)
+
+
+def _cat(cat: Character) -> Iterator[Block]:
+    yield joined(_pool(cat, key, title(key)) for key in CAT_ATTRIBUTES)
+    names = {"hp": "HP", "mp": "MP", "cat_points": "Cat Points", "bank": "Cat Bank"}
+    yield joined(
+        _pool(cat, key, name) for key, name in names.items() if key != "cat_points" or cat.table.tale
+    )
+    if improvements := bought(cat):
+        yield (joined(improvements, ", "),)
+
+
+def _value(character: Character, key: str) -> str:
+    return show_value(0 if (value := character.get(key)) is None else value)
+
+
+def _pool(character: Character, key: str, name: str) -> Piece:
+    return f"{name} ", Strong(_value(character, key))
+
+
+def tracker(character: Character) -> Piece:
+    cells = [f"HP {_value(character, 'hp')}"]
+    if pairs.is_witch(character):
+        cells.append(f"Magical Power {show_value(moon.power_today(character))}")
+    elif pairs.is_cat(character):
+        cells += [f"MP {_value(character, 'mp')}", f"Cat Points {character['cat_points']}"]
+    return joined(cells)

@@ -1,0 +1,93 @@
+"""Attributes and skills, by the names that people type for them."""
+
+from collections.abc import Iterator
+
+from pbp_engine.kit import Character, Misread, Typed, echo, nearest
+
+HIGHEST_RANK = 12
+CAT_ATTRIBUTES = ("strength", "beauty")
+_LISTS = {
+    "normal": """cooking courtesy dance deception drawing listen manual-labor music read-books running sewing
+        stubbornness wonderful-smile""",
+    "witch": """fortune-telling heal-injuries-and-diseases investigate-magic mix-medicine
+        mountains-forests-animals plants-and-flowers read-magical-books read-magic-writing sky-birds
+        water-fish wind-reading""",
+    "broom": """aerial-acrobatics aerial-balance aerial-direction-sense catfighting flying-fast flying-high
+        fly-without-your-cat fly-with-a-load long-distance-flying""",
+}
+SKILLS = {attribute: tuple(names.split()) for attribute, names in _LISTS.items()}
+WITCH_ATTRIBUTES = tuple(SKILLS)
+# The book itself has more than one name for some.
+_OTHER_NAMES = {
+    "manual-labour": "manual-labor",
+    "read-magic-books": "read-magical-books",
+    "magical-writing": "read-magic-writing",
+    "fly-quickly": "flying-fast",
+    "long-time-flying": "long-distance-flying",
+    "long-term-flying": "long-distance-flying",
+}
+_NOT_SKILLS = (*WITCH_ATTRIBUTES, "xp", "grown", "portent", "shadow", "age")
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+_BOOK = {_letters(skill): skill for skills in SKILLS.values() for skill in skills}
+_BOOK |= {_letters(other): skill for other, skill in _OTHER_NAMES.items()}
+
+
+def book_name(name: str) -> str | None:
+    return _BOOK.get(_letters(name))
+
+
+def attribute_of(skill: str) -> str | None:
+    """None for a skill of the table's own."""
+    return next((attribute for attribute, skills in SKILLS.items() if book_name(skill) in skills), None)
+
+
+def skills_of(witch: Character) -> dict[str, int]:
+    """Every number on her sheet that the rules have no other use for."""
+    return {
+        key: value
+        for key, value in witch.sheet.items()
+        if type(value) is int and key not in _NOT_SKILLS and not key.startswith("power.")
+    }
+
+
+def find_skill(witch: Character, name: str) -> str | None:
+    """Its key on her sheet, or the key that it would get."""
+    wanted = book_name(name) or _letters(name)
+    own = (key for key in skills_of(witch) if (book_name(key) or _letters(key)) == wanted)
+    return next(own, None) or book_name(name)
+
+
+def skill_named(witch: Character, name: str) -> str:
+    if skill := find_skill(witch, name):
+        return skill
+    known = [*_BOOK.values(), *WITCH_ATTRIBUTES]
+    near = next((skill for skill in known if skill.startswith(name)), None) or nearest(name, known)
+    hint = f". Did you mean {near}?" if near else (". For the list, type ", Typed("help skills"), ".")
+    raise Misread("There is no skill ", echo(name), hint)
+
+
+def skills_named(witch: Character, words: list[str]) -> Iterator[str]:
+    """A run of names, any of which may be several words."""
+    words = [part for word in words for part in word.split(",") if part]
+    while words:
+        lengths = range(min(len(words), 4), 1, -1)
+        length = next((n for n in lengths if find_skill(witch, "".join(words[:n]))), 1)
+        yield skill_named(witch, " ".join(words[:length]).casefold())
+        words = words[length:]
+
+
+def picks_left(witch: Character) -> dict[str, int]:
+    """A new witch has as many skills of each kind as her rating in its attribute."""
+    taken = [attribute_of(skill) for skill in skills_of(witch)]
+    left = {attribute: witch[attribute] - taken.count(attribute) for attribute in WITCH_ATTRIBUTES}
+    return {attribute: count for attribute, count in left.items() if count > 0 and not witch["grown"]}
+
+
+def title(key: str) -> str:
+    words = (book_name(key) or key).replace("_", "-").split("-")
+    return " ".join(word if word in ("a", "and", "with") else word.capitalize() for word in words)
