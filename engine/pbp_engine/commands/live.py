@@ -104,7 +104,7 @@ def _fits(rest: str, own: Sequence[str], usages: Usages, knows: Callable[[str], 
 def _pattern(usage: str) -> re.Pattern[str]:
     """What fits a usage among words that hold no number and no pair."""
     parts = []
-    for token in re.findall(r"\[[^\]]*\]|\S+", usage)[1:]:
+    for token in re.findall(r"\[[^\]]*\]|\S+", usage.partition(" #")[0])[1:]:
         part = "".join(f" {word}" for word in map(_placeholder, token.strip("[]…").split()) if word)
         several = token.rstrip("]").endswith("…")
         parts.append(f"(?:{part}){{{int(not token.startswith('['))},{6 if several else 1}}}")
