@@ -79,11 +79,11 @@ def require_present(cat: Character, to: str) -> None:
 
 
 def treats_left(cat: Character) -> Piece:
-    return cat.veil(f" ({counted(cat['treats'], 'Treat')} left)")
+    return cat.veil(f" ({cat['treats'] or 'none'} left)")
 
 
-def scratch_track(cat: Character) -> str:
-    return f"Scratches {show_value(cat.get('scratches') or 0)}"
+def marked(cat: Character) -> Piece:
+    return cat.veil(f" ({show_value(cat.get('scratches') or 0)} marked)")
 
 
 def condition(cat: Character) -> tuple[Piece, ...]:
@@ -92,7 +92,7 @@ def condition(cat: Character) -> tuple[Piece, ...]:
         (
             "" if hp is None else f"hp {show_value(hp)}",
             counted(cat["treats"], "Treat") if cat["treats"] or not cat.npc else "",
-            scratch_track(cat) if cat["scratches"] or hp is None else "",
+            f"Scratches {show_value(cat.get('scratches') or 0)}" if cat["scratches"] or hp is None else "",
             Strong("Injured") if cat["injured"] else "",
             counted(cat["lives"], "life", "lives") if cat["lives"] > 1 or not cat.npc else "",
         )

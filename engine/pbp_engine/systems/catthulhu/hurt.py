@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pbp_engine.kit import Amendable, Args, Character, Refused, Scene, Strong, Typed, counted, verb
-from pbp_engine.systems.catthulhu.cats import GONE, require_present, scratch_track, treats_left
+from pbp_engine.systems.catthulhu.cats import GONE, marked, require_present, treats_left
 from pbp_engine.systems.catthulhu.rolls import spend_treat
 
 NAP_HEALS = 1
@@ -13,6 +13,7 @@ PETS_HEAL = 2
 @dataclass(frozen=True)
 class Hit:
     scratches: int
+    blanks: int  # when it landed, so that healing since then does not soften it
 
 
 def _scratches(number: int) -> str:
@@ -21,8 +22,9 @@ def _scratches(number: int) -> str:
 
 def _take_hit(scene: Scene, cat: Character, hit: Hit) -> None:
     """A Scratch that finds no blank moves the cat one step: to Injured, or from there to a lost life."""
-    if cat.gain("scratches", hit.scratches) == hit.scratches:
-        scene.add(cat.veil(f" ({scratch_track(cat)})"), ".")
+    cat.gain("scratches", min(hit.scratches, hit.blanks))
+    if hit.scratches <= hit.blanks:
+        scene.add(marked(cat), ".")
     elif not cat["injured"]:
         cat["injured"] = True
         scene.add(
@@ -59,7 +61,8 @@ def scratch(scene: Scene, args: Args) -> None:
     for cat in cats:
         require_present(cat, "be scratched")
         scene.say(cat, " takes ", Strong(_scratches(number)))
-        HIT.open(scene, cat, Hit(number))
+        track = cat.resource("scratches")
+        HIT.open(scene, cat, Hit(number, track.most - track.now if track else 0))
         scene.note(cat, f"took {_scratches(number)}")
         _offer_block(scene, cat)
 
@@ -83,7 +86,10 @@ def block(scene: Scene, giver: Character, cat: Character) -> None:
     lesser = replace(hit, scratches=hit.scratches - 1)
     scene.say(giver, " spends a Treat", treats_left(giver), " to block a Scratch: ", cat)
     scene.add(" takes ", Strong(str(lesser.scratches or "none")), " instead")
+    was_injured, lives = cat["injured"], cat["lives"]
     HIT.amend(scene, cat, lesser)
+    scene.add(" The life is saved." if cat["lives"] > lives else "")
+    scene.add(" Not Injured after all." if cat["injured"] < was_injured else "")
     scene.note(giver, "blocked a Scratch" + ("" if giver == cat else f" for {cat.name}"))
 
 
@@ -94,7 +100,7 @@ def heal(scene: Scene, cat: Character, how: str, most: int) -> None:
     healed = -cat.gain("scratches", -most)
     scene.say(cat, f" {how}")
     if healed:
-        scene.add(" and heals ", Strong(_scratches(healed)), cat.veil(f" ({scratch_track(cat)})"), ".")
+        scene.add(" and heals ", Strong(_scratches(healed)), marked(cat), ".")
     else:
         scene.add(", with no Scratch to heal.")
     scene.add(" Still Injured: that takes days of rest, or a human’s care." if cat["injured"] else "")

@@ -6,7 +6,6 @@ from fractions import Fraction
 from itertools import product
 
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.dice.odds import percent
 from pbp_engine.kit import (
     Amendable,
     Args,
@@ -21,12 +20,13 @@ from pbp_engine.kit import (
     grid,
     joined,
     listed,
+    nearest,
+    percent,
     quote,
     shared,
     verb,
 )
 from pbp_engine.systems.catthulhu.cats import cattributes, require_present, treats_left
-from pbp_engine.text import nearest
 
 OUTCOMES = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}
 ONE_STEP_UP = {"fail": "partial", "partial": "success"}
@@ -102,9 +102,7 @@ def is_cat_roll(text: str) -> bool:
     words = [word for word in text.casefold().split() if word not in (*ADVANTAGE, *DISADVANTAGE)]
     if not words or words[0] == "all" or "(" in words[0]:
         return False
-    return words[0][0].isalpha() and not looks_like_dice(
-        " ".join(words) if words[0][-1].isdigit() else words[0]
-    )
+    return words[0][0].isalpha() and not looks_like_dice(" ".join(words))
 
 
 def _attempt(cat: Character, args: Args) -> Attempt:

@@ -89,4 +89,4 @@ def _unstake(cat: Character) -> bool:
 def give_back(scene: Scene, cat: Character, topic: str) -> None:
     if topic.startswith(FACT) and _unstake(cat):
         cat.gain("treats")
-        scene.add(" The Treat comes back", cat.veil(f" ({cat['treats']} now)"), ".")
+        scene.say(cat, "’s Treat comes back", cat.veil(f" ({cat['treats']} now)"), ".")

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from pbp_engine.kit import Character, Effect, Piece, Refused, Scene, Slot, Typed, counted, echo
+from pbp_engine.kit import Character, Effect, Piece, Refused, Scene, Slot, Typed, counted, echo, nearest
 from pbp_engine.systems.white_branch.attributes import XkY
-from pbp_engine.text import nearest
 
 _NO_BONUS = XkY()
 _WHEN = {"always": "always", "combat": "in combat, when named", "noncombat": "outside combat, when named"}
@@ -61,6 +60,15 @@ class Boon:
 ABILITIES = Slot("abilities", tuple[Ability, ...])
 LAST_USED = Slot("last-used", dict[str, int], lasts="combat")  # in which round, by the ability's name
 BOONS = Slot("boons", tuple[Boon, ...], lasts="tale")
+
+
+def description(name: str) -> Slot[str]:
+    return Slot(f"ability-{name.casefold()}", str, words=True)
+
+
+def public_words(slot: Slot[str], character: Character) -> str | None:
+    """A player's own words, unless they were sent in private or have been erased."""
+    return None if slot.is_secret(character) and not character.hidden else slot.get(character)
 
 
 def abilities_of(character: Character) -> tuple[Ability, ...]:

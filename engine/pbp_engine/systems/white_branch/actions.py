@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.dice.odds import odds as exact_odds
-from pbp_engine.dice.odds import odds_report, percent
+from pbp_engine.dice.odds import odds_report
 from pbp_engine.kit import (
     Args,
     Aside,
@@ -19,6 +19,7 @@ from pbp_engine.kit import (
     Typed,
     counted,
     joined,
+    percent,
     shared,
     verb,
 )
@@ -214,6 +215,8 @@ def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Char
         scene.table.rules.system.heal(scene, target, total or 0)
     elif ability.does == "revive":
         wake(scene, target, total or 1)
+    elif not ability.does and not ability.dodge:
+        scene.say(Aside("The GM judges what comes of it."))
 
 
 @verb(
@@ -235,7 +238,7 @@ def odds(scene: Scene, args: Args) -> None:
         raise Refused("That would give away ", hero, "’s numbers. Put ", Typed("secret"), " before it.")
     if target and not target.hidden:
         throw.against(target)
-    scene.say(*joined((hero or "", ("attacking ", target) if target else "", throw.working(None))))
+    scene.say(*joined((hero or "", ("attacking ", target) if target else "", throw.working)))
     scene.show(odds_report(throw.expression))
     if target:
         scene.say(_chance_to_fell(throw, target))

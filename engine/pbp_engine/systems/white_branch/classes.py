@@ -21,6 +21,7 @@ from pbp_engine.kit import (
     quote,
     verb,
 )
+from pbp_engine.systems.white_branch.abilities import public_words
 from pbp_engine.systems.white_branch.levels import runes_at
 
 MOST_OATHS = 3
@@ -36,7 +37,7 @@ def _of_class(character: Character, name: str, gift: str) -> Character:
 
 
 def _gms(scene: Scene) -> Piece:
-    return joined((Person(seat, call=True) for seat in sorted(scene.table.gms)), ", ")
+    return joined((Person(seat, call=True) for seat in sorted(scene.table.gms)), ", ") or "The GM"
 
 
 # Paladin
@@ -51,7 +52,7 @@ def honour_of(character: Character) -> int:
 
 def oaths_of(paladin: Character) -> list[tuple[str, bool]]:
     return [
-        (slot.get(paladin) or "…", kept)
+        (public_words(slot, paladin) or "…", kept)
         for slot, kept in zip(_WORDING, KEPT.get(paladin) or (), strict=False)
     ]
 
@@ -80,7 +81,7 @@ def oath(scene: Scene, args: Args) -> None:
 
 
 def _word_oath(paladin: Character, number: int, words: str) -> None:
-    if _gist(words) in (_gist(old) for old, _ in oaths_of(paladin)):
+    if _gist(words) in (_gist(slot.get(paladin) or "") for slot in _WORDING):
         raise Refused(paladin, " has sworn that already, and each Oath must be different.")
     _WORDING[number - 1].set(paladin, quote(words).text[1:-1])
 

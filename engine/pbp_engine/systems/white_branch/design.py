@@ -11,7 +11,6 @@ from pbp_engine.kit import (
     Piece,
     Refused,
     Scene,
-    Slot,
     Strong,
     counted,
     echo,
@@ -23,6 +22,7 @@ from pbp_engine.systems.white_branch.abilities import (
     Ability,
     abilities_of,
     ability_named,
+    description,
     find_ability,
     how_to_use,
     passives,
@@ -35,7 +35,6 @@ DEFENCE_LIMIT = 2
 PASSIVES = (*BONUS_LIMITS, "health", "pool", "defence")
 DEEDS = ("damage", "heal", "revive", "buff", "debuff")
 
-DESCRIPTIONS = Slot("descriptions", dict[str, str], words=True)
 _NAME = re.compile(r"[^\W\d_](?:[^\W_]|[ '-]){0,39}")
 
 
@@ -67,7 +66,7 @@ def ability(scene: Scene, args: Args) -> None:
         _check_room(hero, made)
     if _agreed(scene, hero, name):
         _set_abilities(hero, (*abilities_of(hero), made))
-        DESCRIPTIONS.set(hero, {**(DESCRIPTIONS.get(hero) or {}), name: scene.label})
+        description(name).set(hero, scene.label or None)
         grown = hero.shown(made.passive) if made.passive in ("health", "pool") else ""
         scene.say(hero, " gains ", Strong(name), hero.veil(f": {made}"), grown, ".", _use_of(hero, made))
     return None

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from pbp_engine.kit import Block, Character, Piece, Strong, Typed, counted, joined, listed, quote, show_value
-from pbp_engine.systems.white_branch.abilities import abilities_of, boons_of, dodges_of, ready_in
+from pbp_engine.systems.white_branch.abilities import (
+    abilities_of,
+    boons_of,
+    description,
+    dodges_of,
+    public_words,
+    ready_in,
+)
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, attributes_of
 from pbp_engine.systems.white_branch.classes import (
     MOST_OATHS,
@@ -13,7 +20,6 @@ from pbp_engine.systems.white_branch.classes import (
     runes_of,
     runes_to_learn,
 )
-from pbp_engine.systems.white_branch.design import DESCRIPTIONS
 from pbp_engine.systems.white_branch.levels import untrained
 from pbp_engine.systems.white_branch.wounds import health_of
 
@@ -24,9 +30,8 @@ def sheet(character: Character) -> Iterator[Block]:
     rank = character.text("class").capitalize()
     attributes = ((f"{key.capitalize()} ", Strong(str(xky))) for key, xky in attributes_of(character).items())
     yield joined((f"{rank}, level {character['level']}" if rank else "", *attributes, *_resources(character)))
-    descriptions = DESCRIPTIONS.get(character) or {}
     for ability in abilities_of(character):
-        words = descriptions.get(ability.name)
+        words = public_words(description(ability.name), character)
         yield Strong(ability.name), f": {ability}", (" ", quote(words)) if words else ""
     for number, (words, kept) in enumerate(oaths_of(character), 1):
         yield f"Oath {number}: ", quote(words), "" if kept else (" ", Strong("broken"))
@@ -73,7 +78,7 @@ def _cooldowns(character: Character) -> Iterator[str]:
     for ability in abilities_of(character) if character.table.in_combat else ():
         if ability.cooldown:
             ready = ready_in(character, ability)
-            yield f"{ability.name} in round {ready}" if ready else f"{ability.name} ready"
+            yield f"{ability.name} ready" + (f" in round {ready}" if ready else "")
 
 
 def _boons(character: Character) -> Iterator[str]:

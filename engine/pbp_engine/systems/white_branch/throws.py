@@ -6,11 +6,10 @@ import re
 from dataclasses import dataclass, field
 
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, echo, joined, quote
+from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, echo, joined, nearest, quote
 from pbp_engine.systems.white_branch.abilities import Ability, ability_named, boons_of, how_to_use, passives
 from pbp_engine.systems.white_branch.attributes import XkY, attribute_of
 from pbp_engine.systems.white_branch.classes import honour_of
-from pbp_engine.text import nearest
 
 UNARMED = XkY(0, -1)
 
@@ -49,15 +48,13 @@ class Throw:
             )
         )
 
-    def working(self, roller: Character | None) -> Piece:
+    @property
+    def working(self) -> Piece:
         """`Physical 5k3 (3k2, +2k1 Smite)`."""
         steps = [f"{change.signed} {why}".strip() for why, change in self.changes]
         steps += [f"results of {self.discard} or less discarded"] if self.discard else []
-        numbers = (
-            f"{' ' * bool(self.title)}{self.pool}",
-            Aside(f" ({', '.join([str(self.base), *steps])})") if steps else "",
-        )
-        return self.title, roller.veil(numbers) if roller and self.title else numbers
+        how = Aside(f" ({', '.join([str(self.base), *steps])})") if steps else ""
+        return f"{self.title} {self.pool}".strip(), how
 
     def add(self, why: str, change: XkY) -> None:
         if change:
@@ -69,7 +66,8 @@ class Throw:
             self.discard = max(self.discard, defence.discard)
 
     def roll(self, scene: Scene, deed: Piece = "") -> Result:
-        about = (deed, quote(self.purpose) if self.purpose else "", self.working(scene.character))
+        hidden = scene.character and scene.character.hidden
+        about = (deed, quote(self.purpose) if self.purpose else "", self.title if hidden else self.working)
         return scene.roll(self.expression, joined(about))
 
 
