@@ -106,7 +106,8 @@ def _open_seals(table: Table, cause: int) -> None:
             character, tuple(other for other in SEALED.get(character) or () if other != seal), secret=True
         )
         scene.entry.reveals = (seal.committed.entry,)
-        scene.say(character, "’s sealed action is opened. ", seal.committed.opening())
+        scene.say(character, "’s sealed action is opened.")
+        scene.say(seal.committed.opening())
         replay(scene, seal.held)
 
 
