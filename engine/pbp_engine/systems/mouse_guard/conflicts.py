@@ -1,0 +1,263 @@
+"""Conflicts: setting dispositions, and scripting the exchanges."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbp_engine.kit import (
+    Args,
+    Aside,
+    Block,
+    Character,
+    Misread,
+    Phase,
+    Refused,
+    Scene,
+    Strong,
+    Table,
+    Typed,
+    joined,
+    listed,
+    open_phase,
+    shared,
+    verb,
+)
+from pbp_engine.systems.mouse_guard import pools, rolls
+from pbp_engine.systems.mouse_guard.exchanges import attempt_at, play_exchange, roll_in_conflict
+from pbp_engine.systems.mouse_guard.pools import Choices
+from pbp_engine.systems.mouse_guard.sheets import ABILITIES, could_be_skill, term
+from pbp_engine.systems.mouse_guard.teams import (
+    ACTIONS,
+    ACTIONS_A_SCRIPT,
+    CONFLICT,
+    MANEUVERS,
+    READY,
+    SCRIPTS,
+    WANTED,
+    Conflict,
+    Team,
+    forget_conflict,
+    has_script,
+    owes_script,
+)
+from pbp_engine.systems.mouse_guard.turns import GM_TURN, PLAYERS_TURN
+
+_STEP = re.compile(r'([^\s:,]+)(?: ?: ?(?:"([^"]+)"|([^\s,]+)))?')
+
+
+def exchange(turn: str) -> Phase:
+    """A conflict takes place within a turn, which opens afresh for each exchange."""
+    hints = ("script ACTION:NAME ACTION:NAME ACTION:NAME",)
+    return Phase(turn, owes_script, own_action=True, hints=hints, closes=play_exchange, then=lambda _: turn)
+
+
+@verb(
+    "conflict start SKILL BASE vs=NAME",
+    "conflict end",
+    kind="table",
+    gm=True,
+    example="conflict start fighter health vs=Snake defend=nature",
+)
+def conflict(scene: Scene, args: Args) -> None:
+    """Begin a conflict and roll both dispositions, or call one off.
+    Every action uses SKILL, unless you give attack=, defend=, feint= or maneuver=. vs= may be a list.
+    team=A,B leaves the other mice out; lead=NAME rolls its disposition, in place of the most skilled.
+    """
+    turn = scene.table.phase
+    if args.choice("start", "end") == "end":
+        _running(scene)
+        forget_conflict(scene)
+        scene.say("The conflict is called off.")
+    elif CONFLICT.get(scene):
+        raise Refused("A conflict is running already. To call it off, type ", Typed("conflict end"), ".")
+    elif turn not in (GM_TURN.name, PLAYERS_TURN.name):
+        way = Typed("next" if turn else "tale start TITLE")
+        raise Refused("A conflict needs the GM’s Turn or the Players’ Turn. Type ", way, " first.")
+    else:
+        _start(scene, args)
+    open_phase(scene, turn or GM_TURN.name)
+
+
+def _start(scene: Scene, args: Args) -> None:
+    table = scene.table
+    skill, base = _skill(args.word("a skill")), args.choice("health", "will", "nature")
+    skills = {action: _skill(args.option(action) or skill) for action in ACTIONS}
+    foes = list(dict.fromkeys(map(table.named, args.options("vs"))))
+    mice = list(dict.fromkeys(map(table.named, args.options("team")))) or [
+        m for m in table.party if not m.unable
+    ]
+    leads = list(map(table.named, args.options("lead")))
+    if not foes:
+        raise args.misread("That needs an opponent.")
+    if not mice or not all(foe.npc for foe in foes) or any(mouse.npc for mouse in mice):
+        raise Refused("A conflict sets the players’ mice against the GM’s characters, who are named by vs=.")
+    if not set(leads) <= {*foes, *mice}:
+        raise Refused("The leader must be in the conflict. Add them to team=, or leave out lead=.")
+    for each in (*foes, *mice):
+        if each.unable:
+            raise Refused(each, f" is {each.unable}.")
+        for needed in (skill, base, *skills.values()):
+            pools.check_attempt(each, attempt_at(each, needed, base))
+    scene.say(Strong("A conflict begins: "), listed(mice), " against ", listed(foes), ".")
+    theirs, ours = (_muster(scene, members, leads, skill, base) for members in (foes, mice))
+    Conflict(skills, base, (theirs, ours)).keep(scene)
+
+
+def _skill(typed: str) -> str:
+    skill = term(typed)
+    if skill not in ABILITIES and not could_be_skill(skill):
+        raise Misread(f"{skill.title()} is not a skill.")
+    return skill
+
+
+def _muster(scene: Scene, members: list[Character], leads: list[Character], skill: str, base: str) -> Team:
+    """Disposition: a test's successes and the base ability, less 1 for each condition that tells."""
+
+    def dice(member: Character) -> int:
+        return pools.pool(member, attempt_at(member, skill, base), Choices()).dice
+
+    leader = max([member for member in members if member in leads] or members, key=dice)
+    test, choices = roll_in_conflict(scene, leader, attempt_at(leader, skill, base), "Disposition", [])
+    successes = rolls.as_decided(scene, leader, test, choices).successes
+    ability = rolls.beastly(leader, base).using
+    telling = ("hungry", "tired", "angry") if base == "will" else ("hungry", "tired")
+    burdens = [condition for condition in telling if any(member[condition] for member in members)]
+    start = max(1, successes + leader[ability] - len(burdens))
+    team = Team(tuple(dict.fromkeys(member.name for member in (leader, *members))), start, start)
+    working = f"{successes} + {ability.title()} {leader[ability]}" + "".join(
+        f" − 1 {b.title()}" for b in burdens
+    )
+    scene.say(
+        team.veil(
+            scene.table, f"{team.name} has disposition ", Strong(str(start)), Aside(f" ({working})"), "."
+        )
+    )
+    scene.result(successes)
+    return team
+
+
+def _running(scene: Scene) -> Conflict:
+    if running := CONFLICT.get(scene):
+        return running
+    raise Refused(
+        "No conflict is running. A GM begins one with ", Typed("conflict start SKILL BASE vs=NAME"), "."
+    )
+
+
+def _my_side(scene: Scene) -> tuple[Conflict, int]:
+    """A GM who names nobody speaks for the GM's team."""
+    running = _running(scene)
+    if scene.is_gm and not scene.character:
+        scene.actor = next(iter(running.teams[0].members(scene.table)), None)
+    side = running.side_of(scene.me)
+    if side is None:
+        raise Refused(scene.me, " is not in this conflict.")
+    return running, side
+
+
+@verb("script ACTION ACTION ACTION", example="script attack:Saxon defend:Kenzie feint:Saxon")
+def script(scene: Scene, args: Args) -> None:
+    """Choose your team’s three actions in a conflict, and who takes each. Send it in private, to seal it.
+    The actions are attack, defend, feint and maneuver; one with no name is yours. One script a team.
+    It also takes maneuver=disarm, and for your own rolls whatever ready takes.
+    """
+    choices, wanted = _read_readiness(args), args.option("maneuver", *MANEUVERS)
+    steps = [(step[1].casefold(), step[2] or step[3]) for step in _STEP.finditer(args.rest(label=False))]
+    if len(steps) != ACTIONS_A_SCRIPT or any(action not in ACTIONS for action, _ in steps):
+        raise args.misread("A script is three actions, each of them ", listed(ACTIONS, "or"), ".")
+    running, side = _my_side(scene)
+    me, team = scene.me, running.teams[side]
+    actors = [scene.table.named(name) if name else me for _, name in steps]
+    for actor in actors:
+        if actor not in team.members(scene.table):
+            raise Refused(actor, " is not on your team, which is ", listed(team.members(scene.table)), ".")
+    if has_script(scene.table, running, side):
+        raise Refused("Your team has its script. Whoever sent it can ", Typed("retract"), " it.")
+    scene.use_action()
+    # A script that was sealed or left as an order stands, even if its extras can no longer be had.
+    if not scene.held:
+        pools.check_choices(me, choices)
+    _make_ready(me, choices)
+    if wanted:
+        WANTED[side].set(scene, wanted)
+    SCRIPTS[side].set(
+        scene, tuple((action, actor.name) for (action, _), actor in zip(steps, actors, strict=True))
+    )
+    scene.say(f"{team.name} has a script.")
+    if not scene.held:
+        scene.add(Aside(" It was posted openly; one sent in private is sealed."))
+    scene.note(me, "scripted")
+
+
+@verb("maneuver impede|position|both|disarm", example="maneuver disarm")
+def maneuver(scene: Scene, args: Args) -> None:
+    """Say what your team’s maneuvers buy, beforehand or when one is waiting to be spent.
+    impede takes a die from the enemy’s next action (a margin of 1), and position adds two to yours (2).
+    both, or disarm, takes 3. If you say nothing, or fall short, you get the most dice that the margin buys.
+    """
+    wanted = args.choice(*MANEUVERS)
+    running, side = _my_side(scene)
+    team = running.teams[side]
+    if 0 < team.maneuver < MANEUVERS[wanted]:
+        raise Refused(f"That takes a margin of {MANEUVERS[wanted]}, and your maneuver won {team.maneuver}.")
+    WANTED[side].set(scene, wanted)
+    scene.say(f"{team.name} will spend its maneuvers on ", Strong(wanted), ".")
+
+
+@verb("ready [gear] [key=value…]", "ready clear", example="ready gear persona=1 fate-if=fail")
+def ready(scene: Scene, args: Args) -> None:
+    """Say what you bring to your rolls in a conflict, since I make them for you.
+    gear, bonus=N and fate-if= last through the conflict.
+    persona=N, tap, wise=, trait=, hinder= and reroll-if= are for your next roll in it.
+    """
+    me = scene.me
+    if args.take("clear"):
+        READY.clear(me)
+    choices = _make_ready(me, _read_readiness(args))
+    pools.check_choices(me, choices)
+    scene.say(me, " is ready", me.veil(", with ", listed(choices.as_typed()) or "nothing extra"), ".")
+
+
+def _read_readiness(args: Args) -> Choices:
+    choices = pools.read_choices(args)
+    if choices.expose or choices.concede or choices.tiebreak:
+        raise Misread(
+            "expose=, concede= and tiebreak= are not for conflicts. To earn a check, use hinder=TRAIT."
+        )
+    return choices
+
+
+def _make_ready(character: Character, more: Choices) -> Choices:
+    choices = replace(READY.get(character) or Choices(), **more.made())
+    READY.set(character, choices if choices.made() else None)
+    return choices
+
+
+def _act(scene: Scene, args: Args) -> None:
+    """In a conflict, words must not use up the turn that a script needs."""
+    if not CONFLICT.get(scene):
+        scene.use_action()
+    shared("act").play(scene, args)
+
+
+act = replace(shared("act"), play=_act, kind="move", about="Say what your mouse does, in words.")
+
+
+def how_it_stands(table: Table, running: Conflict) -> Iterator[Block]:
+    yield (
+        Strong(f"Conflict, exchange {running.exchange}: "),
+        joined(team.standing(table) for team in running.teams),
+    )
+    for_skill: dict[str, list[str]] = {}
+    for action in ACTIONS:
+        for_skill.setdefault(running.skills[action], []).append(action)
+    yield joined((f"{skill.title()} to ", listed(actions)) for skill, actions in for_skill.items())
+    for team in running.teams:
+        if team.disarmed:
+            yield (f"{team.name} is disarmed.",)
+        if team.maneuver:
+            offers = (
+                Typed(f"maneuver {name}") for name, price in MANEUVERS.items() if price <= team.maneuver
+            )
+            yield f"{team.name} has a maneuver of {team.maneuver} to spend: ", listed(offers, "or"), "."
+    yield (Aside("Each team sends me one script, by private message."),)

@@ -1,0 +1,203 @@
+"""Playing an exchange: two scripts of three actions, against each other."""
+
+from dataclasses import replace
+from itertools import cycle, islice
+
+from pbp_engine.kit import Aside, Character, Piece, Refused, Scene, Strong, Title, joined
+from pbp_engine.systems.mouse_guard import pools, results, rolls
+from pbp_engine.systems.mouse_guard.pools import BASES, Attempt, Choices, Parts
+from pbp_engine.systems.mouse_guard.rolls import Test
+from pbp_engine.systems.mouse_guard.sheets import could_be_skill, rated
+from pbp_engine.systems.mouse_guard.teams import (
+    ACTIONS_A_SCRIPT,
+    CONFLICT,
+    MANEUVERS,
+    READY,
+    SCRIPTS,
+    WANTED,
+    Conflict,
+    Script,
+    Team,
+    forget_conflict,
+)
+
+VERSUS, NO_ROLL = "versus", "no roll"
+# Your action, then theirs. A number is the obstacle of an independent test.
+TABLE: dict[str, dict[str, int | str]] = {
+    "attack": {"attack": 0, "defend": VERSUS, "feint": 0, "maneuver": VERSUS},
+    "defend": {"attack": VERSUS, "defend": 3, "feint": NO_ROLL, "maneuver": VERSUS},
+    "feint": {"attack": NO_ROLL, "defend": 0, "feint": VERSUS, "maneuver": 0},
+    "maneuver": {"attack": VERSUS, "defend": VERSUS, "feint": 0, "maneuver": 0},
+}
+IMPEDED, POSITIONED = -1, 2  # dice
+SIDES = GMS, PATROL = 0, 1
+
+
+def attempt_at(character: Character, skill: str, base: str) -> Attempt:
+    """A mouse that lacks the skill trusts to Beginner's Luck."""
+    if character.npc or rated(character, skill) or not could_be_skill(skill):
+        return rolls.beastly(character, skill)
+    return Attempt(skill, base if base in BASES else "health")
+
+
+def roll_in_conflict(
+    scene: Scene, character: Character, attempt: Attempt, about: str, others: Parts, *, disarmed: bool = False
+) -> tuple[Test, Choices]:
+    """Roll with whatever was made ready. Gear and standing decisions stay ready; the rest is used up."""
+    choices = READY.get(character) or Choices()
+    lasting = Choices(gear=choices.gear, bonus=choices.bonus, fate_if=choices.fate_if)
+    READY.set(character, lasting if lasting.made() else None)
+    try:
+        pools.check_fit(attempt, choices, versus=False)
+        pools.check_choices(character, choices)
+    except Refused as refusal:
+        scene.say(character, " cannot use all that was made ready. ", refusal.pieces)
+        choices = lasting
+    choices = replace(choices, gear=choices.gear and not disarmed)
+    pools.pay(scene, character, choices)
+    return rolls.roll_test(scene, character, attempt, choices, f"{about}: {attempt.name}", others), choices
+
+
+def play_exchange(scene: Scene) -> None:
+    conflict, table = CONFLICT.get(scene), scene.table
+    if not conflict:
+        return
+    if not all(team.members(table) for team in conflict.teams):
+        scene.say("The conflict is over: a team has nobody left.")
+        forget_conflict(scene)
+        return
+    if not any(slot.get(scene) for slot in SCRIPTS):
+        scene.say("Neither team has a script, so nothing happens.")
+        return
+    scene.show([Title(f"Exchange {conflict.exchange}")])
+    scripts = [SCRIPTS[side].get(scene) or _on_guard(scene, conflict.teams[side]) for side in SIDES]
+    for number, pair in enumerate(zip(*scripts, strict=True), 1):
+        actors = [_actor(scene, team, name) for team, (_, name) in zip(conflict.teams, pair, strict=True)]
+        scene.split("conflict", actors[PATROL])
+        conflict = _play_action(scene, conflict, number, [action for action, _ in pair], actors)
+        conflict.keep(scene)
+        if not all(team.disposition for team in conflict.teams):
+            _end(scene, conflict)
+            return
+    replace(conflict, exchange=conflict.exchange + 1).keep(scene)
+
+
+def _on_guard(scene: Scene, team: Team) -> Script:
+    scene.say(f"{team.name} gave no script, and defends.")
+    members = islice(cycle(team.members(scene.table)), ACTIONS_A_SCRIPT)
+    return tuple(("defend", member.name) for member in members)
+
+
+def _actor(scene: Scene, team: Team, name: str) -> Character:
+    members = team.members(scene.table)
+    return next((member for member in members if member.name == name), members[0])
+
+
+def _play_action(
+    scene: Scene, conflict: Conflict, number: int, actions: list[str], actors: list[Character]
+) -> Conflict:
+    moves = (f"{actors[side].name}’s {actions[side].title()}" for side in SIDES)
+    scene.say(Strong(f"{number}. {' against '.join(moves)}"))
+    teams, dice = _spend_maneuvers(scene, list(conflict.teams))
+    tests = _roll_action(scene, replace(conflict, teams=(teams[GMS], teams[PATROL])), actions, actors, dice)
+    change = [0, 0]
+    effects: list[Piece] = []
+    for side, test in tests.items():
+        margin, action = max(0, test.margin), actions[side]
+        if action == "maneuver":
+            teams[side] = replace(teams[side], maneuver=margin)
+        elif action == "defend":
+            change[side] += margin
+        else:
+            change[1 - side] -= margin
+        verb = {"maneuver": "maneuvers by", "defend": "restores up to"}.get(action, "hits for")
+        effects += [(actors[side], f" {verb} {margin}")] * bool(margin)
+    for side, team in enumerate(teams):
+        teams[side] = replace(team, disposition=max(0, min(team.start, team.disposition + change[side])))
+    tied = any(test.outcome == "tie" for test in tests.values())
+    scene.say(joined(effects, "; ") or ("A tie does nothing" if tied else "Nothing comes of it"), ". ")
+    scene.add(joined(team.standing(scene.table) for team in teams))
+    conflict = replace(conflict, teams=(teams[GMS], teams[PATROL]))
+    return _aftermath(scene, conflict, actors[PATROL], actions[PATROL], tests.get(PATROL))
+
+
+def _roll_action(
+    scene: Scene, conflict: Conflict, actions: list[str], actors: list[Character], dice: list[Parts]
+) -> dict[int, Test]:
+    """The test of each side that gets to roll."""
+    tests: dict[int, Test] = {}
+    decided: dict[int, Choices] = {}
+    for side in SIDES:
+        action, theirs, actor = actions[side], actions[1 - side], actors[side]
+        kind = TABLE[action][theirs]
+        if kind == NO_ROLL:
+            scene.say(actor, f" does not roll: {theirs.title()} beats {action.title()}.")
+            continue
+        attempt = attempt_at(actor, conflict.skills[action], conflict.base)
+        about = f"{action.title()}, {VERSUS if kind == VERSUS else f'Ob {kind}'}"
+        disarmed = conflict.teams[side].disarmed
+        test, decided[side] = roll_in_conflict(scene, actor, attempt, about, dice[side], disarmed=disarmed)
+        tests[side] = (
+            replace(test, obstacle=kind)
+            if isinstance(kind, int)
+            else replace(test, rival=actors[1 - side].name)
+        )
+    for side in tests:
+        tests[side] = rolls.as_decided(scene, actors[side], _opposed(tests, side), decided[side])
+    return {side: _opposed(tests, side) for side in tests}
+
+
+def _opposed(tests: dict[int, Test], side: int) -> Test:
+    return tests[side].against(tests[1 - side]) if tests[side].rival else tests[side]
+
+
+def _spend_maneuvers(scene: Scene, teams: list[Team]) -> tuple[list[Team], list[Parts]]:
+    """A team gets what it asked for if its margin reaches; otherwise the most dice that it can buy."""
+    dice: list[Parts] = [[], []]
+    for side in SIDES:
+        margin, wanted, enemy = teams[side].maneuver, WANTED[side].get(scene), 1 - side
+        if not margin:
+            continue
+        if not wanted or MANEUVERS[wanted] > margin or (wanted == "disarm" and teams[enemy].disarmed):
+            wanted = [name for name in ("impede", "position", "both") if MANEUVERS[name] <= margin][-1]
+        teams[side] = replace(teams[side], maneuver=0)
+        if wanted in ("impede", "both"):
+            dice[enemy].append((IMPEDED, "impeded"))
+        if wanted in ("position", "both"):
+            dice[side].append((POSITIONED, "position"))
+        if wanted == "disarm":
+            teams[enemy] = replace(teams[enemy], disarmed=True)
+            scene.say(f"The maneuver disarms {teams[enemy].name}: no die for gear in this conflict.")
+    return teams, dice
+
+
+def _aftermath(
+    scene: Scene, conflict: Conflict, mouse: Character, action: str, test: Test | None
+) -> Conflict:
+    total, outcome = (test.total, test.outcome) if test else (0, "fail")
+    scene.result(total, outcome)
+    scene.note(mouse, f"{action.title()} ({f'{total}, {outcome}' if test else NO_ROLL})")
+    if not test:
+        return conflict
+    mark = (mouse.name, test.attempt.skill)
+    counts = mark not in conflict.marked and outcome != "tie" and bool(test.rival or test.obstacle)
+    if lessons := joined((results.advance(mouse, test) if counts else "", results.tax(mouse, test)), ""):
+        scene.say(mouse, " ·", lessons)
+    return replace(conflict, marked=(*conflict.marked, mark)) if counts else conflict
+
+
+def _end(scene: Scene, conflict: Conflict) -> None:
+    forget_conflict(scene)
+    winner = next((team for team in conflict.teams if team.disposition), None)
+    if not winner:
+        scene.say(
+            Strong("Both teams are at 0, and both lose."), " What comes of that is the table’s to agree."
+        )
+        return
+    lost = winner.start - winner.disposition
+    price = (f", having lost {lost}", winner.veil(scene.table, f" of {winner.start}"), " disposition. ")
+    compromise = Aside("The table agrees on a compromise to match.")
+    scene.say(
+        Strong(f"{winner.name} wins"),
+        (price, compromise) if lost else " without loss, and owes no compromise.",
+    )

@@ -1,0 +1,113 @@
+"""The exact chances of a test."""
+
+from fractions import Fraction
+from math import comb
+
+from pbp_engine.kit import (
+    Args,
+    Aside,
+    Character,
+    Refused,
+    Scene,
+    Strong,
+    Typed,
+    counted,
+    joined,
+    percent,
+    shared,
+    verb,
+)
+from pbp_engine.systems.mouse_guard import traits
+from pbp_engine.systems.mouse_guard.pools import Choices, pool
+from pbp_engine.systems.mouse_guard.rolls import beastly
+from pbp_engine.systems.mouse_guard.sheets import rated
+from pbp_engine.systems.mouse_guard.testing import (
+    EXPOSED_DICE,
+    Request,
+    challenge_to,
+    read_recovery,
+    read_test,
+)
+
+Chances = dict[int, Fraction]
+EVEN = Fraction(1, 2)
+REROLLED = Fraction(3, 4)
+
+
+def successes(dice: int, each: Fraction = EVEN) -> Chances:
+    return {hits: comb(dice, hits) * each**hits * (1 - each) ** (dice - hits) for hits in range(dice + 1)}
+
+
+def fated_successes(dice: int, most: int) -> Chances:
+    """Up to `most`. A die that succeeds goes on to another success one time in six: a 6, then 4 or more."""
+    again = Fraction(1, 6)
+    chances = dict.fromkeys(range(most + 1), Fraction()) | {0: EVEN**dice}
+    for hits, chance in successes(dice).items():
+        for more in range(most - hits + 1) if hits else ():
+            chances[hits + more] += chance * comb(hits + more - 1, more) * again**more * (1 - again) ** hits
+    return chances
+
+
+def outcomes(mine: Chances, opposition: Chances, *, ties: bool) -> dict[str, Fraction]:
+    """`mine` may leave out whatever beats all of the opposition."""
+    fail = tie = Fraction()
+    for theirs, chance in opposition.items():
+        fail += chance * sum(each for hits, each in mine.items() if hits < theirs)
+        tie += chance * mine.get(theirs, 0) * ties
+    return {"pass": 1 - fail - tie, "tie": tie, "fail": fail}
+
+
+@verb(
+    "odds SKILL ob=N",
+    "odds SKILL vs=NAME",
+    "odds recover CONDITION",
+    "odds DICE",
+    kind="question",
+    example="odds scout ob=3 gear",
+)
+def odds(scene: Scene, args: Args) -> None:
+    """Show the exact chances of a test, typed as you would type it, or of any dice."""
+    if args.take("recover"):
+        request = read_recovery(args)
+    elif args.take("test") or (args.peek().replace("-", "").isalpha() and "=" in scene.command):
+        request = read_test(scene, args)
+    else:
+        shared("odds").play(scene, args)
+        return
+    mouse, choices = scene.me, request.choices
+    _require_known(scene, mouse)
+    request.check(mouse)
+    dice = pool(mouse, request.attempt, choices)
+    against, opposition = _opposition(scene, mouse, request)
+    ties = bool(request.rival) and not (choices.trait and traits.gives_success(mouse, choices.trait))
+    plain = outcomes(successes(dice.dice), opposition, ties=ties)
+    rolled = f" · {request.attempt.name} against {against} · {counted(dice.dice, 'die', 'dice')}"
+    scene.say(mouse, rolled, Aside(f" ({dice.working})"))
+    scene.say(
+        joined((f"{name.title()} ", Strong(percent(plain[name]))) for name in plain if name != "tie" or ties)
+    )
+    helped = {"Fate": fated_successes(dice.dice, max(opposition))} if mouse["fate"] else {}
+    if choices.trait and not traits.why_no_reroll(mouse, choices.trait):
+        helped[f"{choices.trait.title()}’s reroll"] = successes(dice.dice, REROLLED)
+    for name, chances in helped.items():
+        scene.say(f"With {name}: pass ", Strong(percent(outcomes(chances, opposition, ties=ties)["pass"])))
+
+
+def _require_known(scene: Scene, character: Character) -> None:
+    if character.hidden and not (scene.is_gm and scene.private):
+        raise Refused("That would give away ", character, "’s numbers. Try ", Typed("odds SKILL ob=N"), ".")
+
+
+def _opposition(scene: Scene, mouse: Character, request: Request) -> tuple[str, Chances]:
+    rival, exposed = request.rival, EXPOSED_DICE * bool(request.choices.expose)
+    if not rival:
+        return f"Ob {request.obstacle}", {request.obstacle or 0: Fraction(1)}
+    if challenge := challenge_to(mouse, rival):
+        raised = {challenge.successes + hits: chance for hits, chance in successes(exposed).items()}
+        return f"{rival.name}’s {challenge.successes}", raised
+    _require_known(scene, rival)
+    attempt = beastly(rival, request.attempt.skill)
+    if not rated(rival, attempt.using):
+        raise Refused(rival, f" has no {attempt.name}. Ask again once ", rival, " has rolled.")
+    dice = pool(rival, attempt, Choices()).dice + exposed
+    return f"{rival.name}’s {attempt.name}, {counted(dice, 'die', 'dice')}", successes(dice)

@@ -1,0 +1,236 @@
+"""Independent and versus tests, recovery, and amending the open test."""
+
+from dataclasses import dataclass, replace
+
+from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Slot, Typed, Waiting, verb
+from pbp_engine.systems.mouse_guard import pools, rolls
+from pbp_engine.systems.mouse_guard.pools import BASES, Attempt, Choices
+from pbp_engine.systems.mouse_guard.results import TEST
+from pbp_engine.systems.mouse_guard.rolls import Test
+from pbp_engine.systems.mouse_guard.sheets import CONDITIONS, conditions, term
+from pbp_engine.systems.mouse_guard.turns import checks_left, in_players_turn, pay_checks, take_turn
+
+HIGHEST_OBSTACLE = 30
+EXPOSED_DICE = 2
+RECOVERY = {
+    "hungry": ("", 1),
+    "angry": ("will", 2),
+    "tired": ("health", 3),
+    "injured": ("health", 4),
+    "sick": ("will", 4),
+}
+RECOVERY_IN_GM_TURN = 2  # checks
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """The first half of a versus test, kept by whoever must answer it."""
+
+    rival: str
+    successes: int
+    edge: bool
+
+
+CHALLENGES = Slot("challenges", tuple[Challenge, ...], lasts="round")
+
+
+def challenge_to(mouse: Character, rival: Character) -> Challenge | None:
+    return next((each for each in CHALLENGES.get(mouse) or () if each.rival == rival.name), None)
+
+
+def _keep_challenge(mouse: Character, rival: Character, *new: Challenge) -> None:
+    CHALLENGES.set(mouse, (*(each for each in CHALLENGES.get(mouse) or () if each.rival != rival.name), *new))
+
+
+@dataclass(frozen=True)
+class Request:
+    """A test as it was typed."""
+
+    attempt: Attempt
+    choices: Choices
+    obstacle: int | None
+    rival: Character | None = None
+
+    def check(self, mouse: Character) -> None:
+        if self.rival == mouse:
+            raise Misread("A versus test needs someone else as its opponent.")
+        pools.check_fit(self.attempt, self.choices, versus=self.rival is not None)
+        pools.check_attempt(mouse, self.attempt)
+        pools.check_choices(mouse, self.choices)
+        if self.rival and self.choices.tiebreak:
+            rolls.check_tiebreak(mouse, self.rival, self.choices.tiebreak)
+
+
+def read_test(scene: Scene, args: Args) -> Request:
+    attempt = pools.read_attempt(args, args.word("a skill or ability"))
+    obstacle, rival = args.number_option("ob", None, most=HIGHEST_OBSTACLE), args.option("vs")
+    if (obstacle is None) == (rival is None):
+        raise args.misread("A test has either an obstacle or an opponent.")
+    return Request(attempt, pools.read_choices(args), obstacle, scene.table.named(rival) if rival else None)
+
+
+def read_recovery(args: Args) -> Request:
+    choices, condition = pools.read_choices(args), args.choice(*CONDITIONS)
+    ability, obstacle = RECOVERY[condition]
+    if ability:
+        return Request(Attempt(ability, ability, condition), choices, obstacle)
+    skill = args.option("skill") or args.option("with") or (args.word("a skill") if args else "")
+    if not skill:
+        raise Misread(
+            "Hunger takes an Ob 1 test of a skill. Name it, as in ", Typed("recover hungry cook"), "."
+        )
+    return Request(pools.read_attempt(args, skill, condition), choices, obstacle)
+
+
+@verb("test SKILL ob=N", "test SKILL vs=NAME", example="test scout ob=3 gear trait=bold fate-if=fail")
+def test(scene: Scene, args: Args) -> None:
+    """Test a skill or ability against an obstacle, or with vs=NAME an opponent.
+    Each 4, 5 or 6 is a success. A die more for each of: gear, wise=NAME, trait=NAME, hometown, and a friend’s
+    assist. persona=N buys up to three dice, tap adds your Nature for one Persona, and bonus=N is the GM’s.
+    To earn checks: hinder=TRAIT (a die less, 1 check) or expose=TRAIT (two dice to the opponent, 2 checks).
+    Without the skill: base=health or base=will for Beginner’s Luck, or test nature for=SKILL.
+    Decide beforehand with fate-if=fail, reroll-if=fail, tiebreak=health or concede=TRAIT.
+    """
+    patient, request = args.flag("wait"), read_test(scene, args)
+    args.done()
+    mouse, rival = scene.me, request.rival
+    request.check(mouse)
+    challenge = challenge_to(mouse, rival) if rival else None
+    if not (challenge and rival and not rival.npc):  # standing up to another mouse takes no turn
+        take_turn(scene, mouse, patient=patient)
+    if not rival:
+        _independent(scene, mouse, request, request.attempt.name)
+    elif challenge:
+        _answer(scene, mouse, rival, request, challenge)
+    elif rival.npc and not mouse.npc:
+        skill = "SKILL" if rival.hidden else rolls.beastly(rival, request.attempt.skill).skill
+        first = Typed(f"as {rival.typed} test {skill} vs={mouse.typed}")
+        raise Waiting("The GM’s side rolls first: ", first, ". Then I will roll this.")
+    elif request.choices.expose:
+        raise Refused("expose= adds to dice that are on the table, so ", rival, " must roll first.")
+    else:
+        rolled = replace(
+            _roll(scene, mouse, request, f"{request.attempt.name} vs {rival.name}"), rival=rival.name
+        )
+        _conclude(scene, mouse, rolls.as_decided(scene, mouse, rolled, request.choices))
+
+
+@verb("recover CONDITION [SKILL]", example="recover tired")
+def recover(scene: Scene, args: Args) -> None:
+    """Test to shake off a condition: your test in the Players’ Turn, or two checks in the GM’s.
+    In this order: hungry (Ob 1 of a skill that you name), angry (Will, Ob 2), tired (Health, Ob 3),
+    injured (Health, Ob 4), sick (Will, Ob 4). It takes whatever a test takes, such as persona=1.
+    """
+    patient, request = args.flag("wait"), read_recovery(args)
+    args.done()
+    mouse, condition = scene.me, request.attempt.recovers
+    request.check(mouse)
+    if not mouse[condition]:
+        raise Refused(mouse, f" is not {condition}.")
+    if (first := conditions(mouse)[0]) != condition:
+        order = f"Conditions are recovered in order: {', '.join(CONDITIONS)}. Type "
+        raise Refused(order, Typed(f"recover {first}" + " SKILL" * (first == "hungry")), " first.")
+    take_turn(scene, mouse, patient=patient)
+    if not mouse.npc and not in_players_turn(mouse):
+        pay_checks(mouse, RECOVERY_IN_GM_TURN, "Outside the Players’ Turn, recovery")
+        scene.say(mouse, f" spends {RECOVERY_IN_GM_TURN} checks", checks_left(mouse), ".")
+    _independent(scene, mouse, request, f"Recovery from {condition.title()}: {request.attempt.name}")
+
+
+def _roll(scene: Scene, mouse: Character, request: Request, about: str) -> Test:
+    pools.pay(scene, mouse, request.choices)
+    return rolls.roll_test(scene, mouse, request.attempt, request.choices, about)
+
+
+def _independent(scene: Scene, mouse: Character, request: Request, about: str) -> None:
+    rolled = replace(
+        _roll(scene, mouse, request, f"{about}, Ob {request.obstacle}"), obstacle=request.obstacle
+    )
+    _conclude(scene, mouse, rolls.as_decided(scene, mouse, rolled, request.choices))
+
+
+def _answer(scene: Scene, mouse: Character, rival: Character, request: Request, challenge: Challenge) -> None:
+    choices, theirs = request.choices, TEST.get(rival)
+    _keep_challenge(mouse, rival)
+    gift = rolls.throw(scene, rival, EXPOSED_DICE, f"{mouse.name} is exposed") if choices.expose else ()
+    to_beat = challenge.successes + sum(face >= rolls.SUCCESS for face in gift)
+    rolled = _roll(scene, mouse, request, f"{request.attempt.name} vs {rival.name}")
+    mine = replace(rolled, rival=rival.name, obstacle=to_beat, rival_edge=challenge.edge)
+    mine = rolls.as_decided(scene, mouse, mine, choices)
+    faces = theirs.faces + gift if theirs else ()
+    if mine.outcome == "tie" and (choices.concede or choices.tiebreak):
+        scene.say(f"A tie, at {mine.total} each.")
+        if choices.concede:
+            mine = rolls.conceded(scene, mouse, mine, choices.concede)
+        else:
+            mine, faces = rolls.tie_broken(scene, mouse, mine, choices.tiebreak)
+    _conclude(scene, mouse, mine)
+    if theirs and theirs.rival == mouse.name and theirs.obstacle is None:
+        _mirror(scene, rival, replace(theirs, faces=faces, edge=mine.rival_edge), mine)
+
+
+def _conclude(scene: Scene, mouse: Character, test: Test, *, amended: bool = False) -> None:
+    (TEST.amend if amended else TEST.open)(scene, mouse, test)
+    if test.obstacle is None:
+        _keep_challenge(
+            scene.table.named(test.rival), mouse, Challenge(mouse.name, test.successes, test.edge)
+        )
+    what = f"{test.attempt.recovers.title()} recovery" if test.attempt.recovers else test.attempt.name
+    against = f"vs {test.rival}" if test.rival else f"Ob {test.obstacle}"
+    result = f"{test.total}, {test.outcome}" if test.outcome else test.total
+    scene.note(mouse, f"amended ({result})" if amended else f"{what} {against} ({result})")
+
+
+def _mirror(scene: Scene, rival: Character, theirs: Test, mine: Test) -> None:
+    """Between two mice, one's pass is the other's failure. The GM's roll is simply done with."""
+    if rival.npc:
+        TEST.close(rival)
+    else:
+        TEST.amend(scene, rival, replace(theirs.against(mine), conceded_by="rival" * bool(mine.conceded_by)))
+        scene.result(mine.total, mine.outcome)
+
+
+def _open_test(mouse: Character) -> Test:
+    test = TEST.of(mouse)
+    if test.conceded_by:
+        raise Refused("That tie was conceded, so the test is settled.")
+    return test
+
+
+def _amend(scene: Scene, mouse: Character, test: Test, rivals_faces: tuple[int, ...] | None = None) -> None:
+    _conclude(scene, mouse, test, amended=True)
+    rival = scene.table.find(test.rival)
+    theirs = TEST.get(rival) if rival else None
+    if rival and theirs and theirs.rival == mouse.name and None not in (test.obstacle, theirs.obstacle):
+        faces = theirs.faces if rivals_faces is None else rivals_faces
+        _mirror(scene, rival, replace(theirs, faces=faces, edge=test.rival_edge), test)
+
+
+@verb("fate")
+def fate(scene: Scene, args: Args) -> None:
+    """Spend Fate on your open test: a die more for each 6, and new 6s add more.
+    Once a test. To decide beforehand, add fate-if=fail to the test.
+    """
+    mouse = scene.me
+    _amend(scene, mouse, rolls.with_fate(scene, mouse, _open_test(mouse)))
+
+
+@verb("reroll TRAIT", example="reroll bold")
+def reroll(scene: Scene, args: Args) -> None:
+    """Reroll your open test’s failed dice with a trait of level 3, once a session."""
+    mouse, trait = scene.me, term(args.word("a trait"))
+    _amend(scene, mouse, rolls.with_reroll(scene, mouse, _open_test(mouse), trait))
+
+
+@verb("tiebreak [health|will]")
+def tiebreak(scene: Scene, args: Args) -> None:
+    """Settle a tie by a versus test of Health, or of Will. I roll for both sides."""
+    mouse, ability = scene.me, args.choice(*BASES) if args else "health"
+    _amend(scene, mouse, *rolls.tie_broken(scene, mouse, _open_test(mouse), ability))
+
+
+@verb("concede TRAIT", example="concede bold")
+def concede(scene: Scene, args: Args) -> None:
+    """Let a trait lose you a tie, and earn two checks."""
+    mouse, trait = scene.me, term(args.word("a trait"))
+    _amend(scene, mouse, rolls.conceded(scene, mouse, _open_test(mouse), trait))

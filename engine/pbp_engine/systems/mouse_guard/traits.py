@@ -1,0 +1,118 @@
+"""Traits: they help a mouse, or get in its way and earn it checks."""
+
+from pbp_engine.kit import (
+    Args,
+    Character,
+    Option,
+    Piece,
+    Refused,
+    Scene,
+    Slot,
+    Strong,
+    Typed,
+    counted,
+    listed,
+    verb,
+)
+from pbp_engine.systems.mouse_guard.sheets import TOP_LEVEL, TRAIT, term, traits
+from pbp_engine.systems.mouse_guard.turns import checks_left, in_players_turn, pay_checks
+
+EDITION = Option("edition", 1, choices=(1, 2))
+# By edition and level: how many tests a session get a die. None: every test.
+DICE_A_SESSION: dict[int, dict[int, int | None]] = {1: {1: 1, 2: None}, 2: {1: 1, 2: 2}}
+CHECKS_EARNED = {"hinder": 1, "expose": 2, "concede": 2}
+BOOST_PRICE = 3
+
+DICE_GIVEN = Slot("trait-dice", tuple[str, ...], lasts="session")
+REROLLED = Slot("trait-rerolls", tuple[str, ...], lasts="session")
+BOOSTED = Slot("boosted", tuple[str, ...])  # outlasts a stray `session start`, so that it can be taken back
+
+
+def level(mouse: Character, trait: str) -> int:
+    known = traits(mouse)
+    if trait not in known:
+        has = (" Choose ", listed(known, "or"), ".") if known else ""
+        raise Refused(mouse, f" has no trait {trait}.", mouse.veil(has))
+    return max(1, min(known[trait], TOP_LEVEL))
+
+
+def gives_die(mouse: Character, trait: str) -> bool:
+    return level(mouse, trait) < TOP_LEVEL
+
+
+def gives_success(mouse: Character, trait: str) -> bool:
+    return level(mouse, trait) == TOP_LEVEL and EDITION.of(mouse) == 2
+
+
+def used_up(mouse: Character, trait: str) -> bool:
+    if not gives_die(mouse, trait):
+        return trait in (REROLLED.get(mouse) or ())
+    allowed = DICE_A_SESSION[EDITION.of(mouse)][level(mouse, trait)]
+    return allowed is not None and (DICE_GIVEN.get(mouse) or ()).count(trait) >= allowed
+
+
+def check_help(mouse: Character, trait: str) -> None:
+    if gives_die(mouse, trait) and used_up(mouse, trait):
+        often = "once" if level(mouse, trait) == 1 else "twice"
+        raise Refused(f"{trait.title()} gives its die {often} a session, and has. Leave out trait={trait}.")
+
+
+def use_for(mouse: Character, trait: str) -> None:
+    given = DICE_GIVEN.get(mouse) or ()
+    if gives_die(mouse, trait) and given.count(trait) < 2:
+        DICE_GIVEN.set(mouse, (*given, trait))
+
+
+def check_hindrance(mouse: Character, trait: str, helping: str) -> None:
+    level(mouse, trait)
+    if in_players_turn(mouse):
+        raise Refused("Traits earn no checks in the Players’ Turn, so none can be used against you now.")
+    if trait == helping:
+        raise Refused(f"{trait.title()} cannot both help and hinder one test. Hinder with another trait.")
+
+
+def use_against(scene: Scene, mouse: Character, trait: str, how: str) -> None:
+    earned = mouse.gain("checks", CHECKS_EARNED[how])
+    now = mouse.veil(f" (now {mouse['checks']})")
+    scene.say(f"{trait.title()} gets in the way: ", mouse, f" earns {counted(earned, 'check')}", now, ".")
+
+
+def why_no_reroll(mouse: Character, trait: str) -> Piece:
+    if EDITION.of(mouse) == 2:
+        return f"In the second edition no trait rerolls. At level 3, trait={trait} adds a success instead."
+    if level(mouse, trait) < TOP_LEVEL:
+        return "Only a trait of level 3 rerolls. Three checks buy a level: ", Typed(f"boost {trait}"), "."
+    return f"{trait.title()} rerolls once a session, and has." if used_up(mouse, trait) else ""
+
+
+def use_reroll(mouse: Character, trait: str) -> None:
+    REROLLED.set(mouse, (*(REROLLED.get(mouse) or ()), trait))
+
+
+@verb("boost TRAIT", example="boost bold")
+def boost(scene: Scene, args: Args) -> None:
+    """Spend three checks to raise a trait by a level, until the session ends."""
+    mouse, trait = scene.me, term(args.word("a trait"))
+    if level(mouse, trait) == TOP_LEVEL:
+        raise Refused(f"{trait.title()} is at level {TOP_LEVEL}, and no trait goes higher.")
+    pay_checks(mouse, BOOST_PRICE, "A boost")
+    mouse[TRAIT + trait] += 1
+    BOOSTED.set(mouse, (*(BOOSTED.get(mouse) or ()), trait))
+    raised = Strong(f"{trait.title()} {level(mouse, trait)}")
+    scene.say(mouse, f" spends {BOOST_PRICE} checks", checks_left(mouse))
+    scene.add(mouse.veil(", and is ", raised, " until the session ends"), ".")
+    scene.note(mouse, f"boosted {trait.title()}")
+
+
+def forget_boosts(mouse: Character, keys: set[str]) -> None:
+    """A level that the GM has set is for good."""
+    BOOSTED.set(mouse, tuple(trait for trait in BOOSTED.get(mouse) or () if TRAIT + trait not in keys))
+
+
+def end_boosts(scene: Scene) -> None:
+    for mouse in BOOSTED.holders(scene):
+        boosts = BOOSTED.get(mouse) or ()
+        for trait in dict.fromkeys(boosts):
+            mouse[TRAIT + trait] = max(1, mouse[TRAIT + trait] - boosts.count(trait))
+            scene.say(mouse.veil(mouse, f"’s {trait.title()} is back at level {level(mouse, trait)}."))
+        BOOSTED.clear(mouse)
