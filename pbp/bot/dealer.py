@@ -1,9 +1,9 @@
 """The rules' window on the world: dice from proofs, the seats and the ledger."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlmodel import col, func, select
 
@@ -24,6 +24,12 @@ class Signed:
     beacon: str
 
 
+@dataclass(frozen=True)
+class SignedWithBeacon(Signed):
+    beacon_round: int
+    asked_at: str  # the time that chose the round
+
+
 class Unannounced(DiceNotReady):
     """With a beacon, the thread must hear of a request before its dice can exist."""
 
@@ -38,13 +44,8 @@ class Dealer:
     """The `Host` of a game on a forum."""
 
     def __init__(self, ledger: Ledger, campaign: Campaign, seats: Seats, key: Key, rounds: Mapping[int, str]):
-        self._ledger, self._campaign, self._seats, self._key, self._rounds = (
-            ledger,
-            campaign,
-            seats,
-            key,
-            rounds,
-        )
+        self._ledger, self._campaign, self._seats = ledger, campaign, seats
+        self._key, self._rounds = key, rounds
         self._posted: dict[str, datetime] = {}
         self.signed: dict[str, Signed] = {}
 
@@ -60,17 +61,19 @@ class Dealer:
     def can_whisper(self) -> bool:
         return self._campaign.forum.traits.private_messages
 
+    def expect(self, posts: Iterable[PostRow]) -> None:
+        posted = {f"post:{post.forum_id}": post.posted_at for post in posts}
+        used = self._ledger.used(posted) if posted else ()
+        self._posted = {request: at for request, at in posted.items() if request not in used}
+
     def request_for(self, post: PostRow) -> str | None:
         """None if a post on the game's former forum had this id: its dice are known."""
         request = f"post:{post.forum_id}"
-        self._posted[request] = post.posted_at
-        return None if self._ledger.first_with(request) else request
+        return request if request in self._posted and request not in self.signed else None
 
     def dice(self, request: str, tag: int) -> Callable[[int], int]:
         if request not in self.signed:
-            beacon = self._beacon(request)
-            proof = self._key.sign(message(self._ledger.game.table_id, request, beacon))
-            self.signed[request] = Signed(proof, beacon)
+            self.signed[request] = self._sign(request)
         return dice_from(bytes.fromhex(self.signed[request].proof), tag)
 
     def commit(self, seat: int, command: str) -> Commitment:
@@ -88,13 +91,16 @@ class Dealer:
     def history(self) -> Iterator[Past]:
         return (Past(entry.seq, event_of(entry)) for entry in reversed(self._ledger))
 
-    def _beacon(self, request: str) -> str:
+    def _sign(self, request: str) -> Signed:
+        table = self._ledger.game.table_id
         if not self._campaign.beacon:
-            return ""
-        round = self._campaign.beacon.round_for(self._posted.get(request) or self._announced(request))
-        if round not in self._rounds:
+            return Signed(self._key.sign(message(table, request, "")), "")
+        asked_at = (self._posted.get(request) or self._announced(request)).astimezone(UTC)
+        round = self._campaign.beacon.round_for(asked_at)
+        if not (beacon := self._rounds.get(round)):
             raise RoundWanted(request, round)
-        return self._rounds[round]
+        proof = self._key.sign(message(table, request, beacon))
+        return SignedWithBeacon(proof, beacon, round, asked_at.strftime("%Y-%m-%dT%H:%M:%SZ"))
 
     def _announced(self, request: str) -> datetime:
         entry = self._ledger.first_with(request)

@@ -1,11 +1,13 @@
 """How the ledger's entries look in a post."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from pbp.bot.seats import Seats
-from pbp.proofs.receipts import Marker, Opening, Proof, unmarked
+from pbp.bot.small_print import small_print
+from pbp.proofs.receipts import RECEIPT_TITLE as RECEIPT_TITLE
+from pbp.proofs.receipts import Marker, unmarked
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Entry, PostRow
 from pbp_adapters import document
@@ -19,6 +21,7 @@ from pbp_adapters.document import (
     Link,
     Mention,
     Paragraph,
+    Small,
     Strike,
     Table,
 )
@@ -26,7 +29,6 @@ from pbp_engine import report
 from pbp_engine.commands.tags import defuse, find_tags
 from pbp_engine.game import Rules
 
-RECEIPT_TITLE = "Receipt"
 _NO_BRACKETS = str.maketrans("[]［］", "()()")
 
 
@@ -58,19 +60,7 @@ class Layout:
         return list(self._blocks(said))
 
     def receipt(self, entries: Sequence[Entry], marker: Marker) -> Folded:
-        openings = [_opening(entry) for entry in entries if "public_key" in entry.body]
-        return Folded(RECEIPT_TITLE, tuple(map(str, (marker, *openings[-1:], *self._proofs(entries)))))
-
-    def _proofs(self, entries: Iterable[Entry]) -> Iterator[Proof]:
-        shown: dict[tuple[str, str, str], list[tuple[int, int]]] = defaultdict(list)
-        for entry in entries:
-            rolled = [] if entry.body.get("hidden") else [entry]
-            rolled += [self._ledger[seq] for seq in entry.body.get("reveals", ())]
-            for body in (each.body for each in rolled if "draws" in each.body):
-                shown[body["request"], body["proof"], body["beacon"]].append(
-                    (entry.seq, body["draws"][0]["tag"])
-                )
-        return (Proof(*proof, tuple(dice)) for proof, dice in shown.items())
+        return Folded(RECEIPT_TITLE, tuple(map(str, (marker, *small_print(self._ledger, entries)))))
 
     def _blocks(self, said: report.Report) -> Iterator[Block]:
         for is_line, group in groupby(said, key=lambda piece: isinstance(piece, tuple) and bool(piece)):
@@ -91,6 +81,8 @@ class Layout:
         match span:
             case report.Strong(text):
                 return Bold(plain(text))
+            case report.Aside(text) if text.startswith("Commitment "):
+                return Small(plain(text))
             case report.Aside(text):
                 return Italic(plain(text))
             case report.Dropped(text):
@@ -102,7 +94,8 @@ class Layout:
             case report.Person(seat, call):
                 account = self._seats.account(seat)
                 name = self._seats[seat].name
-                safe = plain(defuse(name))
+                # At the start of a line, a name such as "#12" would pass for an entry's number.
+                safe = re.sub("^#", "♯", plain(defuse(name)))
                 return Mention(account) if call and account and safe == name else Bold(safe)
             case report.Cite(text, seq):
                 return self._cite(plain(text), self._ledger.get(seq))
@@ -131,8 +124,3 @@ def run_together(passages: Iterable[tuple[Entry, list[Block]]]) -> list[Block]:
                 blocks += passage
                 open_for = None
     return blocks
-
-
-def _opening(entry: Entry) -> Opening:
-    body = entry.body
-    return Opening(body["table"], body["dialect"], body["beacon_chain"], body["public_key"])

@@ -1,32 +1,110 @@
 import json
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
+from rich.console import Console
+from rich.progress import Progress as Bar
 
-from pbp.audit.verify_export import verify_export
 from pbp.errors import Mistake
+from pbp.verify.export import header_of, verify_export
+from pbp.verify.findings import Findings, Progress
+from pbp.verify.page import verifier_page
+from pbp.verify.report import report
+from pbp.verify.thread import Threads
+from pbp.verify.tie import verify_both
+from pbp.verify.transcripts import read_address, read_files
+from pbp_adapters.web.recognise import KINDS
+
+_ADDRESS = re.compile(r"\s*<?(?:https?://|www\.)", re.IGNORECASE)
+_IN_A_FOLDER = (".html", ".htm", ".xhtml", ".php", ".json", ".jsonl")
+_LONGEST_HEADER = 10_000
 
 
 def verify(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An export in JSON Lines.")],
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE_OR_URL...", help="A thread's address, its saved pages, or an export."),
+    ] = None,
+    kind: Annotated[str | None, typer.Option(help="The forum's engine, if it is not recognised.")] = None,
+    thread: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="The thread to check an export against.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+    page: Annotated[bool, typer.Option("--page", help="Print a page that checks dice in a browser.")] = False,
 ) -> None:
-    """Check an export. Needs no config, database or secret."""
-    try:
-        with file.open("rb") as start:
-            # Windows PowerShell saves redirected output as UTF-16.
-            encoding = "utf-16" if start.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        with file.open(encoding=encoding, errors="replace") as lines:
-            found = verify_export(lines)
-    except OSError as error:
-        raise Mistake(f"{file} cannot be read ({error.strerror}).") from None
+    """Check a thread's dice, an export, or one against the other. Needs no config, database or secret."""
+    sources = [*(sources or ()), *(thread or ())]
+    if page == bool(sources):
+        raise Mistake("Give a thread's address, its saved pages or an export; or else --page alone.")
+    if page:
+        print(verifier_page(), end="")
+        return
+    if kind and (kind := kind.lower().rstrip("0123456789.")) not in KINDS:
+        raise Mistake(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
+    with _progress() as progress:
+        found, subject = _check(sources, kind, progress)
     if as_json:
-        print(json.dumps({"ok": not found.faults, **asdict(found)}))
-    elif found.faults:
-        print(*found.faults, "This export does not verify.", sep="\n")
+        print(json.dumps({"ok": found.ok, **asdict(found)}))
     else:
-        print(f"Verified: {found.entries} entries and {found.rolls} rolls of table {found.table}.")
-    if found.faults:
+        Console(soft_wrap=True, highlight=False).print(report(found, subject))
+    if not found.ok:
         raise typer.Exit(1)
+
+
+def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tuple[Findings, str]:
+    addresses = [source for source in dict.fromkeys(sources) if _ADDRESS.match(source)]
+    try:
+        files = dict.fromkeys(
+            f for source in sources if source not in addresses for f in _files(Path(source))
+        )
+        exports = [file for file in files if _is_export(file)]
+        if len(exports) > 1:
+            raise Mistake(f"{exports[0]} and {exports[1]} are both exports. Check one at a time.")
+        transcripts = read_files([file for file in files if file not in exports], kind)
+        for address in addresses:
+            if not any(transcript.is_at(address) for transcript in transcripts):
+                transcripts.append(read_address(address, kind, progress))
+        if not exports:
+            return Threads(transcripts, progress).verify(), "thread"
+        with _opened(exports[0]) as lines:
+            if not transcripts:
+                return verify_export(lines, progress=progress), "export"
+            return verify_both(lines, Threads(transcripts, progress), progress=progress), "both"
+    except OSError as error:
+        raise Mistake(f"{error.filename} cannot be read ({error.strerror}).") from None
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if files := sorted(
+        file for file in path.iterdir() if file.suffix.lower() in _IN_A_FOLDER and file.is_file()
+    ):
+        return files
+    raise Mistake(f"{path} holds no saved page and no export.")
+
+
+def _is_export(file: Path) -> bool:
+    with _opened(file) as text:
+        first = text.read(_LONGEST_HEADER).lstrip().partition("\n")[0]
+    return header_of(first) is not None
+
+
+def _opened(file: Path) -> TextIO:
+    with file.open("rb") as start:
+        # Windows PowerShell saves redirected output as UTF-16.
+        encoding = "utf-16" if start.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return file.open(encoding=encoding, errors="replace")
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    with Bar(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda what, done, total: bar.update(task, description=what, completed=done, total=total)

@@ -11,7 +11,7 @@ import requests
 
 from pbp import __version__
 from pbp.errors import Failure
-from pbp.proofs.keys import is_signature
+from pbp.proofs.keys import Claim, is_signature
 
 RELAYS = ("https://api.drand.sh", "https://drand.cloudflare.com")
 DELAY_SECONDS = 120
@@ -33,8 +33,11 @@ class Chain:
     def time_of(self, round: int) -> datetime:
         return datetime.fromtimestamp(self.genesis + (round - 1) * self.period, UTC)
 
+    def claim(self, round: int, signature: str) -> Claim:
+        return Claim(signature, sha256(round.to_bytes(8)).digest(), self.public_key)
+
     def signed(self, round: int, signature: str) -> bool:
-        return is_signature(signature, sha256(round.to_bytes(8)).digest(), self.public_key)
+        return is_signature(*self.claim(round, signature))
 
     def fetch(self, round: int, relays: Sequence[str]) -> str:
         """The round's signature from the first relay that tells the truth."""

@@ -7,6 +7,8 @@ from hashlib import sha256
 from typing import Any, TypedDict
 
 from pbp.proofs.keys import SCHEME
+from pbp.proofs.receipts import unmarked
+from pbp_engine.text import clean, defuse
 
 GENESIS = "0" * 64
 
@@ -35,4 +37,6 @@ def next_head(head: str, seq: int, kind: str, entry_digest: str) -> str:
 
 
 def commitment(salt: bytes, table: str, seat: int, command: str) -> str:
-    return sha256(salt + "\n".join((table, str(seat), command)).encode()).hexdigest()
+    """It binds the command as a post can show it, since that is all that a reader will have."""
+    shown = unmarked(defuse(clean(command))).replace("…", "...")
+    return sha256(salt + "\n".join((table, str(seat), shown)).encode()).hexdigest()

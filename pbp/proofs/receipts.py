@@ -1,7 +1,8 @@
 """The small print that ends each of the bot's posts, written and read back."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from hashlib import sha256
 
 from pbp.proofs.keys import SCHEME
 from pbp_adapters.markup.words import visible
@@ -10,7 +11,16 @@ _MARKER = re.compile(
     rf"{SCHEME}\s#(\d{{1,12}})(?:-(\d{{1,12}}))?(?:\s(part\s\d+/\d+|status))?\shead\s([0-9a-f]{{64}})"
 )
 _OPENING = re.compile(rf"{SCHEME}\stable\s(\S+)\sdialect\s(\w+)\sbeacon\s(\w+)\skey\s([0-9a-f]{{192}})")
+_PROOF = re.compile(
+    r"((?:post|secret|event):\S+) (\w+)(?: beacon (\w+) round (\d{1,12}))?((?: #\d{1,12}/\d{1,9})+)", re.ASCII
+)
+_NOTE = re.compile(r"(tags|secret|sealed|reveals|undoes|flags|announces|system|forms|threads|from|to) (.+)")
+_ABOUT_ENTRY = re.compile(r"#(\d{1,12})(?:=(\S+))?")
+_LOST_IN_MARKUP = re.compile(r"[^\w+\-/<>=!%^@]|_")
 STATUS = "status"
+RECEIPT_TITLE = "Receipt"
+ALL_TAGS = "all"  # in place of a fingerprint: the entry turned down its whole post
+FORM_NAMES = {"[roll]": "roll", "[dice]": "dice", "[[": "brackets", "!": "bang", "/": "slash"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +57,78 @@ class Proof:
     request: str
     proof: str
     beacon: str
+    round: int | None  # the beacon's
     shown: tuple[tuple[int, int], ...]  # each entry that shows its dice, and the number t of those dice
 
     def __str__(self) -> str:
-        beacon = f" beacon {self.beacon}" if self.beacon else ""
+        beacon = f" beacon {self.beacon} round {self.round}" if self.beacon else ""
         shown = " ".join(f"#{entry}/{tag}" for entry, tag in self.shown)
         return f"{self.request} {self.proof}{beacon} {shown}"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a verifier must know of a post without understanding its words, such as `undoes #21=12`."""
+
+    topic: str
+    words: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " ".join((self.topic, *self.words))
+
+    @property
+    def entries(self) -> dict[int, str]:
+        """What it says of each entry that it names."""
+        named = filter(None, map(_ABOUT_ENTRY.fullmatch, self.words))
+        return {int(found[1]): found[2] or "" for found in named}
+
+
+@dataclass
+class Receipt:
+    """A receipt as it was read, with the words that stand above it."""
+
+    marker: Marker
+    body: str
+    opening: Opening | None = None
+    proofs: list[Proof] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def words(self, topic: str) -> list[str]:
+        return [word for note in self.notes if note.topic == topic for word in note.words]
+
+    def take(self, line: str) -> bool:
+        """Add the line, if it is one of a receipt's."""
+        if opening := _OPENING.fullmatch(line):
+            self.opening = Opening(*opening.groups())
+        elif proof := _PROOF.fullmatch(line):
+            request, signature, beacon, round, dice = proof.groups("")
+            shown = tuple((int(entry), int(tag)) for entry, tag in re.findall(r"(\d+)/(\d+)", dice))
+            self.proofs.append(Proof(request, signature, beacon, int(round) if round else None, shown))
+        elif note := _NOTE.fullmatch(line):
+            self.notes.append(Note(note[1], tuple(note[2].split())))
+        else:
+            return not line
+        return True
+
+
+def receipts_in(text: str) -> tuple[list[Receipt], str]:
+    """A post's receipts, and whatever follows the last."""
+    receipts: list[Receipt] = []
+    body: list[str] = []
+    for line in (" ".join(line.split()) for line in visible(text).split("\n")):
+        if marker := _MARKER.search(line):
+            above = "\n".join([*body, line[: marker.start()]]).strip().removesuffix(RECEIPT_TITLE).strip()
+            receipts.append(Receipt(markers_in(line)[0], above))
+            body = [rest] if (rest := line[marker.end() :]) else []
+        elif body or not (receipts and receipts[-1].take(line)):
+            body.append(line)
+    return receipts, "\n".join(body)
+
+
+def fingerprint(wording: str) -> str:
+    """Tells whether a tag still says what it did. It ignores case, spaces and what markup may eat."""
+    gist = _LOST_IN_MARKUP.sub("", wording.casefold().removeprefix("roll "))
+    return sha256(gist.encode()).hexdigest()[:6]
 
 
 def markers_in(text: str) -> list[Marker]:

@@ -11,8 +11,10 @@ _BLOCK = Struct(">8I")
 
 def dice_from(proof: bytes, tag: int) -> Callable[[int], int]:
     """The dice of a request's `tag`-th drawing command: sides in, face out."""
-    words = _words(proof + tag.to_bytes(4))
+    return dice_of(words_from(proof, tag))
 
+
+def dice_of(words: Iterator[int]) -> Callable[[int], int]:
     def die(sides: int) -> int:
         if not 1 <= sides <= _WORDS:
             raise ValueError(f"a die has 1 to {_WORDS} sides, not {sides}")
@@ -25,6 +27,7 @@ def dice_from(proof: bytes, tag: int) -> Callable[[int], int]:
     return die
 
 
-def _words(seed: bytes) -> Iterator[int]:
+def words_from(proof: bytes, tag: int) -> Iterator[int]:
+    seed = proof + tag.to_bytes(4)
     for block in count():
         yield from _BLOCK.unpack(sha256(seed + block.to_bytes(4)).digest())

@@ -1,0 +1,1 @@
+"""Checking threads and exports with nothing but what anyone can read."""

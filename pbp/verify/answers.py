@@ -1,0 +1,189 @@
+"""The players' posts against the replies: was each tag answered, as it stands, and with its own dice?"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from pbp.bot.edits import shown
+from pbp.proofs.receipts import ALL_TAGS, fingerprint
+from pbp.verify.asked import Vocabulary
+from pbp.verify.findings import Finding, Findings
+from pbp.verify.record import Coverage, Record
+from pbp.verify.replies import Author, Reply, author_of, finding, places
+from pbp.verify.results import Results
+from pbp.verify.transcripts import Place, Transcript
+from pbp_engine.commands.live import MOST_CANDIDATES, MOST_TAGS
+from pbp_engine.play import Tag
+
+_NOT_SEEN_YET = "If the edit is new, the bot may not have seen it yet."
+
+
+@dataclass
+class Answered:
+    """What the receipts say of one post's tags."""
+
+    post: str
+    place: Place | None
+    reply: Reply  # the first to answer it
+    tags: dict[int, str] = field(default_factory=dict)  # by entry: a fingerprint, or nothing if refused
+
+
+class Answers:
+    def __init__(self, record: Record, results: Results, coverage: Coverage, found: Findings) -> None:
+        self._record, self._results, self._coverage, self._found = record, results, coverage, found
+        self._posts = {t: {place.post.id: place for place in places(t)} for t in coverage.transcripts}
+        self._flagged = {entry for _, entry, _ in record.named_by("flags")}
+        self._answered: dict[object, Answered] = {}
+        self._spare: dict[Place, list[Tag]] = {}
+        for reply in record.ordered:
+            for note in (note for note in reply.receipt.notes if note.topic == "tags"):
+                post, place = note.words[0], self._find(note.words[0], reply)
+                self._answered.setdefault(place or post, Answered(post, place, reply)).tags |= note.entries
+
+    def check(self, trusted: set[Author], *, is_current: bool) -> None:
+        """Only the current record's bot still watches for edits."""
+        for answered in self._answered.values():
+            self._check_post(answered, is_current)
+        for seq, command in self._results.opened.items():
+            self._check_expression(seq, command, self._results.reveals[seq])
+        for transcript in self._coverage.transcripts:
+            self._check_unanswered(transcript, trusted, is_current)
+
+    def _find(self, post: str, reply: Reply) -> Place | None:
+        own = reply.place.transcript
+        nearby = (own, *(each for each in self._coverage.transcripts if each.site == own.site))
+        return next(filter(None, (self._posts[each].get(post) for each in nearby)), None)
+
+    def _vocabulary(self, seq: int) -> Vocabulary:
+        return Vocabulary(self._record.opening_at(seq).receipt)
+
+    def _check_post(self, answered: Answered, is_current: bool) -> None:
+        place, first = answered.place, min(answered.tags, default=0)
+        tags = self._vocabulary(first).tags_in(place.post.text)[:MOST_CANDIDATES] if place else []
+        spare: dict[str, list[Tag]] = defaultdict(list)
+        for tag in tags:
+            spare[fingerprint(shown(tag))].append(tag)
+        excused = 0
+        for seq, played in sorted(answered.tags.items(), key=lambda item: item[0] in self._flagged):
+            if spare[played]:
+                self._check_expression(seq, spare[played].pop().command, seq)
+                continue
+            excused += MOST_CANDIDATES if played == ALL_TAGS else 1
+            if seq in self._flagged:
+                what = "changed or removed" if place else "deleted"
+                text = (
+                    f"The tag of entry #{seq} was {what} afterwards. The bot said so, and the result stands."
+                )
+                self._add(self._found.notes, "edited", text, place or answered.reply.place, seq)
+            elif played and played != ALL_TAGS:
+                self._changed(answered, seq, is_current)
+        if place and len(answered.tags) <= MOST_TAGS:
+            left = [
+                tag for group in spare.values() for tag in group if self._vocabulary(first).needs_answer(tag)
+            ]
+            self._spare[place] = left[excused:]
+
+    def _changed(self, answered: Answered, seq: int, is_current: bool) -> None:
+        found, place, reply = self._found, answered.place, answered.reply
+        opening = self._record.opening_at(seq)
+        only_here = opening.place.transcript is reply.place.transcript and not opening.receipt.words(
+            "threads"
+        )
+        is_gone = self._coverage.is_whole or (only_here and not reply.place.transcript.breaks)
+        if not place and not is_gone:
+            text = f"Post {answered.post}, which entry #{seq} answers, is not in the pages that were read."
+            self._add(found.unchecked, "changed", text, reply.place, seq)
+            return
+        what = (
+            f"The tag of entry #{seq} has been changed or removed"
+            if place
+            else f"Post {answered.post}, which entry #{seq} answers, has been deleted"
+        )
+        where = place or reply.place
+        if not (is_current and self._is_watched(where.transcript)):
+            self._add(found.notes, "changed", f"{what}, in a thread that the bot has left.", where, seq)
+        elif self._may_be_elsewhere(seq):
+            text = f"{what}. The bot may have said so in a reply that is not among these pages."
+            self._add(found.unchecked, "changed", text, where, seq)
+        else:
+            self._add(found.faults, "changed", f"{what}, and no reply says so. {_NOT_SEEN_YET}", where, seq)
+
+    def _is_watched(self, transcript: Transcript) -> bool:
+        """The latest terms are posted in every thread that the bot reads."""
+        latest = self._record.openings[-1].receipt.marker
+        told = any(
+            r.place.transcript is transcript and r.receipt.marker == latest for r in self._record.openings
+        )
+        last = self._record.last
+        return told and not (last.receipt.words("to") and last.receipt.marker.last > latest.last)
+
+    def _may_be_elsewhere(self, after: int) -> bool:
+        return self._record.lacks_between(after) or not self._coverage.reaches_end_of(self._record)
+
+    def _check_expression(self, seq: int, command: str, asked_at: int) -> None:
+        results, passage = self._results.replayed.get(seq), self._record.by_entry.get(seq)
+        if results and passage and self._vocabulary(asked_at).other_than(command, passage, results):
+            text = f"Entry #{seq} shows {passage.rolls[0]}, but what was asked for is “{command[:80]}”."
+            self._add(self._found.faults, "expression", text, passage.reply.place, seq)
+
+    def _check_unanswered(self, transcript: Transcript, trusted: set[Author], is_current: bool) -> None:
+        """What lies before an opening post may be history, so each one starts the count afresh."""
+        here = {r.place.index: r for r in self._record.ordered if r.place.transcript is transcript}
+        waiting: list[tuple[Place, Tag, int]] = []
+        vocabulary, reached = None, 0
+        for place in places(transcript):
+            if reply := here.get(place.index):
+                reached = reply.receipt.marker.last
+                if reply.receipt.opening or reply.receipt.words("to"):
+                    waiting, vocabulary = [], reply.receipt.opening and Vocabulary(reply.receipt)
+            if not vocabulary or not place.post.author_id or author_of(place) in trusted:
+                continue
+            answered = place in self._answered
+            tags = vocabulary.tags_in(place.post.text)[:MOST_CANDIDATES]
+            due = self._spare.get(place, []) if answered else list(filter(vocabulary.needs_answer, tags))
+            waiting += [(place, tag, reached) for tag in due[:1]]
+            while answered and waiting:
+                self._skipped(*waiting.pop(0), is_current and self._is_watched(transcript))
+        for place, tag, _ in waiting if is_current and self._is_watched(transcript) else ():
+            text = f"{place.post.author}’s tag {_quoted(tag)} has no answer yet in these pages."
+            self._add(self._found.notes, "waiting", text, place, None)
+
+    def _skipped(self, place: Place, tag: Tag, after: int, is_watched: bool) -> None:
+        text = f"{place.post.author}’s tag {_quoted(tag)} has no answer, though later ones have."
+        if self._may_be_elsewhere(after):
+            self._add(self._found.unchecked, "unanswered", f"{text} It may be on another page.", place, None)
+        elif is_watched or place not in self._answered:
+            self._add(
+                self._found.faults,
+                "unanswered",
+                f"{text} If an edit added it, the bot may not have seen it yet.",
+                place,
+                None,
+            )
+
+    def check_requests(self) -> dict[str, Place]:
+        """Returns where each request was made."""
+        asked = dict(reversed(self._record.noted("announces").values()))
+        answering = {seq: answered for answered in self._answered.values() for seq in answered.tags}
+        for rolled in self._results.rolled:
+            seq, request, reply = rolled.passage.seq, rolled.proof.request, rolled.passage.reply
+            kind, _, post = request.partition(":")
+            answered = answering.get(seq)
+            if kind == "post" and (place := self._find(post, reply)):
+                asked[request] = place
+            if kind == "post" and answered and answered.post != post:
+                text = f"Entry #{seq} answers post {answered.post} with the dice of {request}."
+                self._add(self._found.faults, "proof", text, reply.place, seq)
+            elif kind == "post" and request not in asked and not answered:
+                text = f"Entry #{seq} has the dice of post {post}, which is not in the pages that were read."
+                self._add(self._found.unchecked, "proof", text, reply.place, seq)
+            elif kind == "event" and answered:
+                text = f"Entry #{seq} has dice of its own ({request}), as for a tag that an edit added."
+                self._add(self._found.notes, "added", text, answered.place or reply.place, seq)
+        return asked
+
+    def _add(self, listed: list[Finding], kind: str, text: str, place: Place, seq: int | None) -> None:
+        self._found.add(listed, finding(kind, text, place, seq))
+
+
+def _quoted(tag: Tag) -> str:
+    return f"“{tag.command[:80]}”"

@@ -1,0 +1,82 @@
+"""What a command asked for, where that can be known without the game's state."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from pbp.errors import Mistake
+from pbp.proofs.receipts import FORM_NAMES, Receipt, fingerprint
+from pbp.systems import load_system, system_names
+from pbp.verify.replies import Passage
+from pbp_engine import dice
+from pbp_engine.commands.live import SHARED_USAGES, is_live, split_verb
+from pbp_engine.commands.tags import find_tags
+from pbp_engine.game import Rules
+from pbp_engine.play import Tag
+from pbp_engine.system import System
+
+
+class Vocabulary:
+    """The tags and verbs of a game, by one of its opening posts."""
+
+    def __init__(self, receipt: Receipt) -> None:
+        assert receipt.opening
+        named = receipt.words("forms")
+        self._forms = [form for form, name in FORM_NAMES.items() if name in named or not named]
+        self._dialect = receipt.opening.dialect
+        self._rules = _rules_of(next(iter(receipt.words("system")), ""))
+        self._usages = self._rules.usages if self._rules else {"roll": SHARED_USAGES["roll"]}
+
+    def tags_in(self, text: str) -> list[Tag]:
+        return find_tags(text, self._forms)
+
+    def needs_answer(self, tag: Tag) -> bool:
+        """A slip such as `!rol` gets a hint, but what counts as one may change, so none is demanded."""
+        meant = split_verb(tag.command)[0] in self._usages or dice.looks_like_dice(tag.command)
+        return meant and is_live(tag, self._usages, lambda word: False)
+
+    def other_than(self, command: str, passage: Passage, results: Sequence[dice.Result]) -> bool:
+        """Whether the entry certainly rolled something else."""
+        command = command.removeprefix("secret ")
+        verb, rest = split_verb(command)
+        if verb not in self._usages and dice.looks_like_dice(command):
+            verb, rest = "roll", command
+        if verb not in ("roll", "pick", "shuffle") or not self._is_plain(verb, rest):
+            return False
+        try:
+            if verb != "roll":
+                return _chose_otherwise(verb, rest, passage, results[0])
+            asked = [roll for roll in dice.parse(rest, self._dialect) if roll.draws]
+        except dice.DiceError:  # such as `@str`, which only the sheet can explain
+            return False
+        # More may follow, such as the damage of a failed save.
+        shown = [(result.expression, result.dialect) for result in results[: len(asked)]]
+        return shown != [(roll.expression, roll.dialect) for roll in asked]
+
+    def _is_plain(self, verb: str, rest: str) -> bool:
+        """Whether the system leaves the command as it is in any game. An unknown one may not."""
+        if not self._rules:
+            return False
+        system = self._rules.system
+        if verb == "roll" and type(system).own_roll is not System.own_roll:
+            return not system.own_roll(rest)
+        return all(own.name != verb for own in self._rules.own_verbs)
+
+
+def _chose_otherwise(verb: str, listed: str, passage: Passage, result: dice.Result) -> bool:
+    options = dice.split_options(listed.partition(" #")[0])
+    faces = iter(result.kept)
+    way = dice.pick if verb == "pick" else dice.shuffle
+    choice = way(options, lambda sides: min(next(faces, 1), sides))
+    shown = passage.rolls[0].rest.partition("·")[2].partition("\n")[0]
+    same_words = fingerprint(f". {shown}") == fingerprint(". " + " ".join(choice.chosen))
+    return choice.result.expression != result.expression or not same_words
+
+
+@cache
+def _rules_of(system: str) -> Rules | None:
+    """Only an installed system is loaded, never a file that a post names."""
+    try:
+        return Rules(load_system(system, Path()), {}) if system in system_names() else None
+    except Mistake:
+        return None

@@ -1,0 +1,100 @@
+"""An export against its thread. Each may agree with itself, and one of them still have been rewritten."""
+
+import re
+from collections.abc import Iterable
+
+from pbp.proofs.beacon import QUICKNET, Chain
+from pbp.verify.export import Line, is_withheld, report_text, terms_of, verify_export
+from pbp.verify.findings import Finding, Findings, Progress, numbers, quietly
+from pbp.verify.record import Record
+from pbp.verify.replies import Passage, finding
+from pbp.verify.thread import Threads
+from pbp.verify.transcripts import Place
+
+_DIGITS = re.compile(r"\d+")
+
+
+def verify_both(
+    lines: Iterable[str], threads: Threads, *, beacon: Chain = QUICKNET, progress: Progress = quietly
+) -> Findings:
+    found = threads.verify(beacon)
+    ties = [_Tie(record) for record in threads.records]
+
+    def witness(entry: Line, head: str) -> None:
+        for tie in ties:
+            tie.compare(entry, head)
+
+    exported = verify_export(lines, beacon=beacon, progress=progress, witness=witness)
+    for fault in exported.faults:
+        found.add(found.faults, Finding(fault.kind, f"In the export: {fault}", fault.entry, fault.post))
+    # After a lost database, an export holds only one of a thread's runs of numbers.
+    if tie := max(ties, key=lambda tie: tie.tables_shared, default=None):
+        tie.report(found, exported, is_certain=threads.coverage.reaches_end_of(tie.record))
+    found.sort()
+    return found
+
+
+class _Tie:
+    def __init__(self, record: Record) -> None:
+        self.record, self.tables_shared = record, 0
+        self._ends = {reply.receipt.marker.last: reply for reply in record.ordered}
+        self._last = record.last.receipt.marker.last
+        self._found = Findings()
+        self._diverged = False
+        self._unshown: int | None = None  # the first entry past the thread's end that had something to say
+
+    def compare(self, entry: Line, head: str) -> None:
+        seq = entry["seq"]
+        if (reply := self._ends.get(seq)) and reply.receipt.marker.head != head and not self._diverged:
+            self._diverged = True
+            self._fault(
+                f"The export and the thread have different histories by entry #{seq}.", reply.place, seq
+            )
+        if is_withheld(entry):
+            return
+        words = report_text(entry, leave_out=("typed",))
+        if "public_key" in entry:
+            self.tables_shared += any(r.receipt.opening == terms_of(entry) for r in self.record.openings)
+            if reply and reply.receipt.opening not in (None, terms_of(entry)):
+                self._fault(f"Entry #{seq} has another key, table or terms in the export.", reply.place, seq)
+        if seq > self._last:
+            self._unshown = self._unshown or (seq if words else None)
+        elif passage := self.record.by_entry.get(seq):
+            self._compare_words(entry, words or "", passage)
+        elif words and not self.record.lacks_between(seq - 1, seq + 1):
+            place = self._ends[min(last for last in self._ends if last >= seq)].place
+            self._fault(f"The export has entry #{seq}, which its reply no longer shows.", place, seq)
+
+    def report(self, found: Findings, exported: Findings, *, is_certain: bool) -> None:
+        if not self.tables_shared:
+            found.add(
+                found.faults, Finding("export", f"The export is of another game or key: {exported.table}.")
+            )
+            return
+        for fault in self._found.faults:
+            found.add(found.faults, fault)
+        if self._unshown:
+            text = (
+                f"The export goes on to #{exported.entries}, but the thread's replies stop at #{self._last}."
+            )
+            why = " The last were deleted, or have not been sent yet." * is_certain
+            listed = found.faults if is_certain else found.unchecked
+            found.add(listed, finding("export", text + why, self.record.last.place, self._unshown))
+        if exported.entries < self._last:
+            text = (
+                f"The export is older than the thread: it lacks {numbers(exported.entries + 1, self._last)}."
+            )
+            found.add(found.unchecked, Finding("export", text, exported.entries + 1))
+
+    def _compare_words(self, entry: Line, words: str, passage: Passage) -> None:
+        seq, place = passage.seq, passage.reply.place
+        proof = passage.dice[0].proof if passage.dice else None
+        if not (entry.get("hidden") or entry.get("reveals")) and entry.get("proof") != proof:
+            self._fault(f"Entry #{seq} has other dice in the export.", place, seq)
+        # Names and tables add numbers to a post, but each that the bot said must be there, in order.
+        shown = iter(_DIGITS.findall(passage.text))
+        if missing := next((number for number in _DIGITS.findall(words) if number not in shown), None):
+            self._fault(f"Entry #{seq} no longer shows the number {missing} that the export has.", place, seq)
+
+    def _fault(self, text: str, place: Place, seq: int) -> None:
+        self._found.add(self._found.faults, finding("export", text, place, seq))
