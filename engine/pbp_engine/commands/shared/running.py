@@ -122,6 +122,8 @@ def combat(scene: Scene, args: Args) -> None:
 
 def _start_combat(scene: Scene) -> None:
     COMBAT.set(scene, True)
+    # Its rounds count from 1 again, so earlier deeds would pass for its own.
+    forget_deeds(scene.table)
     scene.say("Combat begins.")
     scene.table.rules.system.combat_started(scene)
 
