@@ -147,10 +147,10 @@ def test_random_play(seed):
         ],
         player="""attack {who} str cripple=agi; attack {who} agi pocket; attack {who} {who} mag d8;
             attack {who} str focused; barrage agi {who} {who} {who}; killing-blow {who} str mana; duplicate;
-            ensnare {who}; escape str; third-eye; stop-time; shield {who}; mend {who}; empower str 5; roll mag;
+            ensnare {who}; escape str; third-eye; stop-time; shield {who}; mend {who}; empower str 5;
             buff {who} agi 3; debuff {who} str 9; defend mag pocket; wait {who}; regenerate double;
             dismiss {who}; as {mine} attack {who} vit; order attack Ghost str; queue empower agi 3;
-            fate; odds attack {who} str""",
+            roll mag; fate; odds attack {who} str""",
         gm="""combat start; combat start; ambush {who}; as Ghost attack {who} mag; as Ghost ensnare {who};
             as {who} duplicate; as {who} killing-blow {who} agi triple; as Ghost defend mag; remove Imp;
             set {player} hp={n}; as Ghost empower str 3; ask all agi; as Ghost roll mag""",

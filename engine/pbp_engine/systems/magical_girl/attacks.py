@@ -43,7 +43,7 @@ def read_attack(args: Args) -> Act:
 
 
 @verb(
-    "attack NAME… STAT [pocket] [cripple=STAT] [focused] [d8] [prefer=width|height] [improvised]",
+    "attack NAME… str|vit|mag|agi [pocket] [cripple=STAT] [focused] [d8] [prefer=width|height] [improvised]",
     kind="action",
     example="attack Ghoul str cripple=agi",
 )

@@ -1,8 +1,4 @@
-"""Exact chances, counted face by face instead of roll by roll.
-
-The largest pool is 14d8. Rolls that come to the same sets are counted together, so no sum here has more
-than some tens of thousands of terms.
-"""
+"""Exact chances, counted face by face: rolls that come to the same sets are counted together."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -127,6 +127,10 @@ def _tell_clash(blow: Blow, clash: Clash) -> Piece:
     ]
     if blow.crippling and clash.through and not clash.cripples:
         bites.append(f"the crippling {blow.crippling}")
+    if not bites and blow.crippling and blow.reached_by(clash.defence, blow.crippling):
+        return Strong(
+            str(clash.defence)
+        ), " is too low to stop the damage, and too narrow to stop the cripple"
     if not bites:
         return Strong(str(clash.defence)), " is too low" + " against a focused assault" * blow.focused
     return Strong(str(clash.defence)), " gobbles ", joined(bites, ", and ")

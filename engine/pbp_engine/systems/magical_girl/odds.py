@@ -18,7 +18,8 @@ _READERS = {
     "barrage": attacks.read_barrage,
     "killing-blow": killing_blow.read_killing_blow,
 }
-Ending = tuple[int, str]  # the damage before negation, and the outcome
+MOST_DICE_FOR_TWO_SETS = 16
+Ending = tuple[int, str]  # damage, and the outcome
 
 
 @verb(
@@ -99,13 +100,20 @@ def _endings(
 def _attack(scene: Scene, girl: Character, act: Act) -> None:
     target = targets_of(girl, act)[0]
     _require_seen(scene, girl, target)
+    if defence.STANCE.is_secret(target) and not (scene.is_gm and scene.entry.secrecy != "open"):
+        raise Refused(
+            target, "’s defence was chosen in secret. For your own roll, type ", Typed("odds STAT"), "."
+        )
+    dice, guard = pool_for(girl, act), defence.usual_guard(target, girl, act.rolls)
+    if attacks.sets_used(girl, act) > 1 and dice.dice + guard.dice > MOST_DICE_FOR_TWO_SETS:
+        budget = f"With two sets, I work out the odds for {MOST_DICE_FOR_TWO_SETS} dice in all."
+        raise Refused(budget, " For your own roll, type ", Typed(f"odds {act.rolls}"), ".")
     chances = attack_chances(girl, replace(act, stat=""), target)
 
     def chance_of(outcome: str, least: int = 0) -> str:
         wanted = (chance for (dealt, end), chance in chances.items() if end == outcome and dealt >= least)
         return percent(sum(wanted, Fraction()))
 
-    dice, guard = pool_for(girl, act), defence.usual_guard(target, girl, act.rolls)
     against = (guard.told(target), f" ({guard})") if defence.can_defend(target) else "no defence"
     scene.say("Odds for ", girl, ", ", dice.told(girl), f" ({dice}), against ", target, ", ", against, ":")
     scene.say(Strong(chance_of("hit")), f" hit · {chance_of('blocked')} blocked · {chance_of('miss')} miss")

@@ -1,12 +1,13 @@
 """Playing a round: who goes first, each act in turn, and regeneration."""
 
+from typing import Any
+
 from pbp_engine.kit import (
     Args,
     Character,
     Effect,
     Misread,
     Phase,
-    Piece,
     Refused,
     Scene,
     Slot,
@@ -63,28 +64,31 @@ def wait(scene: Scene, args: Args) -> None:
     scene.say(girl, " will wait, and act after ", other, ".")
 
 
-def _head_start(girl: Character) -> tuple[bool, bool]:
-    return girls.studies(girl, "time"), bool(AMBUSHING.get(girl))
+def order_of_acts(table: Table, *, with_secrets: bool = True) -> list[Character]:
+    def told(slot: Slot[Any], girl: Character) -> Any:
+        return slot.get(girl) if with_secrets or not slot.is_secret(girl) else None
 
-
-def order_of_acts(table: Table) -> list[Character]:
-    def rank(girl: Character) -> tuple[int, int, int, int, str]:
-        timeless, ambushing = _head_start(girl)
-        return -timeless, -ambushing, -girl["agi"], -girl["luk"], girl.name.casefold()
+    def rank(girl: Character) -> tuple[bool, bool, int, int, str]:
+        late = not girls.studies(girl, "time"), not told(AMBUSHING, girl)
+        return *late, -girl["agi"], -girl["luk"], girl.name.casefold()
 
     left, order = sorted((girl for girl in table.cast if not girl.unable), key=rank), []
     while left:
         names = [girl.name for girl in left]
         # If all who are left wait for each other, the quickest gives up waiting.
-        order.append(next((girl for girl in left if WAITS_FOR.get(girl) not in names), left[0]))
+        order.append(next((girl for girl in left if told(WAITS_FOR, girl) not in names), left[0]))
         left.remove(order[-1])
     return order
 
 
-def _tell_place(girl: Character) -> Piece:
-    timeless, ambushing = _head_start(girl)
-    why = "waits" if WAITS_FOR.get(girl) else "time magic" if timeless else "ambush" if ambushing else ""
-    return girl.name, " (", why or f"AGI {girl['agi']}", ")"
+def _tell_place(girl: Character) -> str:
+    reasons = {
+        "waits": WAITS_FOR.get(girl),
+        "time magic": girls.studies(girl, "time"),
+        "ambush": AMBUSHING.get(girl),
+        f"AGI {girl['agi']}": True,
+    }
+    return f"{girl.name} ({next(why for why, holds in reasons.items() if holds)})"
 
 
 def _precedence(act: Act) -> int:

@@ -74,7 +74,7 @@ class MagicalGirl(System):
         return sheets.tracker(character)
 
     def headline(self, table: Table) -> Iterator[Block]:
-        order = [girl.name for girl in rounds.order_of_acts(table) if not girl.hidden]
+        order = [girl.name for girl in rounds.order_of_acts(table, with_secrets=False) if not girl.hidden]
         if order and table.phase == rounds.DECLARE.name:
             yield ("Order of acts: ", joined(order, ", "), ".")
 
