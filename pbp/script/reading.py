@@ -1,6 +1,5 @@
 """Reading a script file, and saying what is wrong with it."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import Any
 
 from pbp.errors import Mistake
 from pbp.systems import load_system
+from pbp.textfile import read_text
 from pbp_engine.game import BadOption, Rules
 from pbp_engine.table.times import read_length
 from pbp_engine.text import nearest
@@ -66,7 +66,7 @@ class Script:
 
 
 def read_script(path: Path) -> Script:
-    text = _text_of(path)
+    text = read_text(path, LARGEST)
     try:
         data = _checked(tomllib.loads(text), _SCRIPT, str(path))
     except tomllib.TOMLDecodeError as error:
@@ -84,23 +84,6 @@ def read_script(path: Path) -> Script:
         line = f" (line {lines[index]})" if len(lines) == len(data["post"]) else ""
         steps.append(_step(step, f"{path}, step {index + 1}{line}"))
     return Script(rules, tuple(name.strip() for name in data.get("gms", ())), tuple(steps))
-
-
-def _text_of(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST + 1)
-    except OSError as error:
-        raise Mistake(f"{path}: {error.strerror}.") from None
-    if len(data) > LARGEST:
-        raise Mistake(f"{path} is too big: a script has {LARGEST // 1_000_000} MB at most.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Mistake(f"{path}, line {line}: this is not UTF-8. Save the file again as UTF-8.") from None
-    return re.sub(r"\r\n?", "\n", text)
 
 
 def _checked(table: dict[str, Any], keys: Mapping[str, str], place: str) -> dict[str, Any]:

@@ -1,0 +1,62 @@
+"""How a house system's moves explain themselves."""
+
+from pbp_engine.systems.house.book import PLAIN_DICE, Consequences, Move, Outcome
+
+MOST_SPELLED_OUT = 6
+
+
+def usage(move: Move) -> str:
+    choice = "|".join(move.choose) if len(move.choose) <= MOST_SPELLED_OUT else "WHICH"
+    parts = (move.name, choice, "NAME" * move.needs_target, *(f"[{key}=N]" for key in move.numbers))
+    return " ".join(filter(None, parts))
+
+
+def about(move: Move) -> str:
+    """The file's own words, then the rule as the bot understands it."""
+    rule = []
+    if len(move.choose) > MOST_SPELLED_OUT:
+        rule.append(f"Choose from {', '.join(move.choose)}.")
+    rule += [f"Unless you say, {key} is {usual}." for key, usual in move.numbers.items()]
+    rule += [f"It costs {_plain(price)} {key}." for key, price in move.cost.items()]
+    rule += [f"It belongs to the phase {' or '.join(move.phases)}."] * bool(move.phases)
+    if move.roll:
+        rule.append(f"Roll {_plain(move.roll)}.")
+        rule += [f"{_band(each)}: {each.name}{_effects(each.then, ' ({})')}." for each in move.outcomes]
+    rule.append(_effects(move.always, "Always: {}."))
+    if move.roll:
+        rule.append(
+            "You may add +1 or -1" + ", and adv or dis."
+            if PLAIN_DICE.fullmatch(move.roll)
+            else "You may add +1 or -1."
+        )
+        rule += [f"Each assist is worth {move.assist}."] * bool(move.assist)
+    first = move.about or (f"Roll {_plain(move.roll)}." if move.roll else move.always.text or "A move.")
+    return "\n".join([first, *(line for line in rule if line != first)])
+
+
+def _plain(formula: str) -> str:
+    return formula.replace("@target.", "the target’s ").replace("@chosen", "your choice").replace("@", "")
+
+
+def _band(outcome: Outcome) -> str:
+    parts = [f"natural {' or '.join(map(str, outcome.natural))}"] * bool(outcome.natural)
+    parts += [f"at least {_plain(outcome.at_least)}"] if outcome.at_least else []
+    parts += [f"at most {_plain(outcome.at_most)}"] if outcome.at_most else []
+    return (" and ".join(parts) or "otherwise").capitalize()
+
+
+def _effects(consequences: Consequences, frame: str) -> str:
+    told = []
+    for change in consequences.changes:
+        whom, amount = "the target" if change.on_target else "you", _plain(change.amount)
+        told.append(
+            {
+                "damage": f"{amount} damage to {whom}",
+                "heal": f"{amount} healing for {whom}",
+                "gain": f"{change.key} up by {amount} for {whom}",
+                "lose": f"{change.key} down by {amount} for {whom}",
+                "set": f"{change.key} set to {amount} for {whom}",
+            }[change.how]
+        )
+    told += [f"{each.name} on {'the target' if each.on_target else 'you'}" for each in consequences.effects]
+    return frame.format("; ".join(told)) if told else ""

@@ -1,0 +1,265 @@
+"""Playing a house system's move, and giving its odds."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+from pbp_engine import dice
+from pbp_engine.kit import (
+    Args,
+    Aside,
+    Character,
+    Effect,
+    Misread,
+    NoActionLeft,
+    Piece,
+    Refused,
+    Scene,
+    Strong,
+    counted,
+    grid,
+    joined,
+    listed,
+    percent,
+    show_value,
+)
+from pbp_engine.systems.house import sheets
+from pbp_engine.systems.house.book import (
+    CHOSEN,
+    PLAIN_DICE,
+    TARGET,
+    Book,
+    Change,
+    Consequences,
+    Formula,
+    Move,
+    Names,
+    Outcome,
+    worked_out,
+)
+
+BIGGEST = 1_000_000
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A move as it was typed."""
+
+    move: Move
+    actor: Character
+    target: Character | None
+    chosen: str
+    names: Names
+    first: str  # the plain dice with which the roll begins, if it does
+    rest: Formula
+    drawn_first: int  # how many dice `first` has
+
+    @property
+    def title(self) -> str:
+        target = self.target.name if self.target else ""
+        words = (self.move.name.replace("-", " ").capitalize(), self.chosen, target)
+        return " ".join(filter(None, words))
+
+    def secret_in(self, formula: Formula) -> Character | None:
+        """The hidden NPC whose numbers a formula would give away."""
+        if self.target and self.target.hidden and f"@{TARGET}" in formula:
+            return self.target
+        return self.actor if self.actor.hidden and "@" in formula else None
+
+    def veil(self, formula: Formula, *pieces: Piece) -> Piece:
+        hidden = self.secret_in(formula)
+        return hidden.veil(*pieces) if hidden else pieces
+
+    def outcome(self, total: int, natural: int) -> Outcome | None:
+        return next((each for each in self.move.outcomes if each.covers(total, natural, self.names)), None)
+
+
+def read_attempt(scene: Scene, args: Args, move: Move) -> Attempt:
+    actor = scene.me
+    edge = args.flag("adv") - args.flag("dis") if move.roll else 0
+    chosen = args.choice(*move.choose) if move.choose else ""
+    target = args.character() if move.needs_target else None
+    names = {
+        **scene.values(actor),
+        **{TARGET + k: v for k, v in (scene.values(target) if target else {}).items()},
+    }
+    names |= {
+        key: args.number_option(key, usual, least=-BIGGEST, most=BIGGEST)
+        for key, usual in move.numbers.items()
+    }
+    names |= {CHOSEN: names.get(chosen, 0)} if chosen else {}
+    bonus = _read_bonus(args) + move.assist * len(actor.helpers) if move.roll else 0
+    args.done()
+    added = f"{-bonus if move.roll_under else bonus:+}" * bool(bonus)
+    plain = PLAIN_DICE.fullmatch(move.roll or "")
+    if not plain:
+        if edge:
+            raise Misread(f"The dice of {move.name} cannot be rolled with adv or dis.")
+        return Attempt(move, actor, target, chosen, names, "", (move.roll or "") + added, 0)
+    count = int(plain["count"] or 1)
+    keep = f"k{'h' if (edge > 0) != move.roll_under else 'l'}{count}" * bool(edge)
+    first = f"{count + bool(edge)}d{plain['sides']}{keep}"
+    return Attempt(
+        move, actor, target, chosen, names, first, (plain["rest"] or "") + added, count + bool(edge)
+    )
+
+
+def _read_bonus(args: Args) -> int:
+    bare = args.number(least=-BIGGEST, most=BIGGEST) if args.peek()[:1] in ("+", "-") else 0
+    return bare + args.number_option("bonus", 0, least=-BIGGEST, most=BIGGEST)
+
+
+def _check_formulas(attempt: Attempt) -> None:
+    """Whatever cannot be worked out for these sheets is refused now, before any dice."""
+    limits = [
+        *attempt.move.cost.values(),
+        *(limit for each in attempt.move.outcomes for limit in each.limits),
+    ]
+    for formula in attempt.move.formulas():
+        try:
+            dice.parse_one(formula, values={**attempt.names, "total": 1})
+            if formula in limits:
+                worked_out(formula, attempt.names)
+        except dice.DiceError as error:
+            raise Refused(
+                f"{formula} cannot be worked out.", attempt.veil(formula, f" {error.problem}")
+            ) from None
+
+
+def play(scene: Scene, args: Args, book: Book, move: Move) -> None:
+    actor, phase = scene.me, scene.table.phase
+    attempt = read_attempt(scene, args, move)
+    for character in filter(None, (actor, attempt.target)):
+        sheets.top_up(book.sheet, character)
+    if move.phases and phase in book.phases and phase not in move.phases and not actor.npc:
+        raise NoActionLeft(
+            f"{move.name} belongs to the phase ", listed(move.phases, "or"), f", and this is {phase}."
+        )
+    _check_formulas(attempt)
+    if move.roll is None:
+        scene.say(joined((actor, attempt.title)))
+        scene.note(actor, attempt.title)
+        _pay(scene, attempt)
+        _apply(scene, book, attempt, move.always, attempt.names)
+        scene.result(None)
+        return
+    _pay(scene, attempt)
+    total, outcome = _roll(scene, attempt)
+    scene.note(actor, f"{attempt.title} ({total}{f', {outcome.name}' if outcome else ''})")
+    for consequences in (*([outcome.then] if outcome else []), move.always):
+        _apply(scene, book, attempt, consequences, {**attempt.names, "total": total})
+    scene.result(total, outcome.name if outcome else None)
+
+
+def _pay(scene: Scene, attempt: Attempt) -> None:
+    for name, formula in attempt.move.cost.items():
+        actor, key = attempt.actor, attempt.chosen if name == CHOSEN else name
+        if price := max(0, worked_out(formula, attempt.names)):
+            actor.spend(key, price)
+            scene.say(actor, " spends ", attempt.veil(formula, f"{price} "), key, actor.shown(key), ".")
+
+
+def _roll(scene: Scene, attempt: Attempt) -> tuple[int, Outcome | None]:
+    text = attempt.first + attempt.rest
+    helpers = attempt.actor.take_help() if attempt.move.assist else []
+    helped = Aside(f" (helped by {', '.join(helper.name for helper in helpers)})") if helpers else ""
+    hidden = attempt.secret_in(text)
+    about = (attempt.title, helped)
+    result = scene.roll(dice.parse_one(text, values=attempt.names), about, by=hidden or attempt.actor)
+    natural = sum(die.value for die in result.dice[: attempt.drawn_first] if die.kept)
+    outcome = attempt.outcome(result.total, natural)
+    if outcome:
+        scene.add(" · ", Strong(outcome.name), _mark(attempt, outcome))
+    return result.total, outcome
+
+
+def _mark(attempt: Attempt, outcome: Outcome) -> Piece:
+    """The number that decided it, where that comes from a sheet: its own, or the last one missed."""
+    outcomes = attempt.move.outcomes
+    decider = outcomes[-2] if outcome is outcomes[-1] and len(outcomes) > 1 else outcome
+    if len(decider.limits) != 1 or "@" not in decider.limits[0]:
+        return ""
+    [limit] = decider.limits
+    number = f"{show_value(worked_out(limit, attempt.names))} or {'more' if decider.at_least else 'less'}"
+    return attempt.veil(limit, Aside(f" ({f'{decider.name} takes ' * (decider is not outcome)}{number})"))
+
+
+def _apply(scene: Scene, book: Book, attempt: Attempt, consequences: Consequences, names: Names) -> None:
+    if consequences.text:
+        scene.say(consequences.text)
+    for change in consequences.changes:
+        whom = attempt.target if change.on_target and attempt.target else attempt.actor
+        with sheets.resizing(book.sheet, whom):
+            _change(scene, book, attempt, change, whom, names)
+    for lasting in consequences.effects:
+        whom = attempt.target if lasting.on_target and attempt.target else attempt.actor
+        whom.affect(Effect(lasting.name, lasting.rounds, lasting.bonuses))
+        bonuses = ", ".join(f"{key} {bonus:+}".replace("-", "−") for key, bonus in lasting.bonuses.items())
+        length = f" for {counted(lasting.rounds, 'round')}" if lasting.rounds else ""
+        scene.say(whom, ": ", Strong(lasting.name), f" ({bonuses})" * bool(bonuses), length, ".")
+
+
+def _change(
+    scene: Scene, book: Book, attempt: Attempt, change: Change, whom: Character, names: Names
+) -> None:
+    key = attempt.chosen if change.key == CHOSEN else change.key
+    roll, hidden = dice.parse_one(change.amount, values=names), attempt.secret_in(change.amount)
+    about = {"damage": f"damage to {whom.name}", "heal": f"healing for {whom.name}"}.get(change.how, key)
+    amount = (
+        scene.roll(roll, about, by=hidden or attempt.actor).total
+        if roll.draws
+        else worked_out(change.amount, names)
+    )
+    system = scene.table.rules.system
+    if change.how in ("damage", "heal"):
+        (system.damage if change.how == "damage" else system.heal)(scene, whom, max(0, amount))
+        return
+    before = whom[key]
+    wanted = {"gain": before + max(0, amount), "lose": before - max(0, amount), "set": amount}[change.how]
+    rating = book.sheet.values.get(key)
+    whom[key] = rating.bounded(wanted) if rating else wanted
+    moved = whom[key] - before
+    if change.how == "gain" and amount > 0 and not moved and attempt.move.cost and not scene.entry.drew:
+        raise Refused(whom, f"’s {key} is at its most, so that would be paid for nothing.")
+    gains = moved > 0 if change.how == "set" else change.how == "gain"
+    scene.say(whom, " gains " if gains else " loses ", whom.veil(f"{abs(moved)} "), key, whom.shown(key), ".")
+
+
+def say_odds(scene: Scene, args: Args, move: Move) -> None:
+    from pbp_engine.dice.odds import odds_report
+
+    attempt = read_attempt(scene, args, move)
+    if move.roll is None:
+        raise Misread(f"{move.name} rolls no dice, so it always works.")
+    hidden = attempt.secret_in(
+        " ".join([move.roll, *(limit for each in move.outcomes for limit in each.limits)])
+    )
+    if hidden and not (scene.is_gm and scene.private):
+        raise Refused("That would give away ", hidden, "’s numbers.")
+    _check_formulas(attempt)
+    text = attempt.first + attempt.rest
+    if not move.outcomes:
+        scene.show(odds_report(text, values=attempt.names))
+        return
+    chances = chances_of(attempt)
+    scene.say(joined((attempt.actor, attempt.title, dice.parse_one(text, values=attempt.names).expression)))
+    scene.show([grid(("Outcome", "Chance"), ((name, percent(chance)) for name, chance in chances.items()))])
+
+
+def chances_of(attempt: Attempt) -> dict[str, Fraction]:
+    """A natural result that an outcome names is followed by itself; the other rolls go by their totals."""
+    from pbp_engine.dice.odds import odds
+
+    outcomes = attempt.move.outcomes
+    [whole] = odds(attempt.first + attempt.rest, values=attempt.names)
+    rolls = {(total, 0): chance for total, chance in whole.chances.items()}
+    if naturals := {natural for outcome in outcomes for natural in outcome.natural}:
+        [first], [rest] = odds(attempt.first), odds(f"0{attempt.rest}", values=attempt.names)
+        for natural, added in product(naturals & first.chances.keys(), rest.chances):
+            rolls[natural + added, natural] = first.chances[natural] * rest.chances[added]
+            rolls[natural + added, 0] = rolls.get((natural + added, 0), 0) - rolls[natural + added, natural]
+    chances = dict.fromkeys((outcome.name for outcome in outcomes), Fraction())
+    for (total, natural), chance in rolls.items():
+        if outcome := attempt.outcome(total, natural):
+            chances[outcome.name] += chance
+    return chances

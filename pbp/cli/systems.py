@@ -1,0 +1,47 @@
+"""`pbp systems`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbp.errors import Mistake
+
+
+def systems(
+    system: Annotated[
+        str | None, typer.Argument(help="A system’s name, or a house system’s file.", show_default=False)
+    ] = None,
+    copy: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Copy a built-in house system, to make it your own.")
+    ] = None,
+) -> None:
+    """List the game systems, check one, or copy one."""
+    from pbp.systems import load_system, shipped_files, system_names
+
+    if copy:
+        _copy(shipped_files(), system or "", copy)
+    elif system:
+        loaded = load_system(system, Path())
+        print(f"{loaded.title}\n  !{loaded.example}")
+        for verb in loaded.verbs:
+            print(f"  !{verb.usages[0]}\n      {verb.about.splitlines()[0] if verb.about else ''}")
+    else:
+        for name in system_names():
+            note = " (a house system: --copy FILE makes it yours)" * (name in shipped_files())
+            try:
+                print(f"{name:14} {load_system(name, Path()).title}{note}")
+            except Mistake as broken:
+                print(f"{name:14} {broken}")
+
+
+def _copy(shipped: dict[str, Path], name: str, to: Path) -> None:
+    if name.lower() not in shipped:
+        raise Mistake(f"Name the system to copy: {', '.join(shipped)}.")
+    to = to if to.suffix else to.with_name(f"{to.name}.toml")
+    try:
+        with to.open("xb") as file:
+            file.write(shipped[name.lower()].read_bytes())
+    except FileExistsError:
+        raise Mistake(f"{to} is there already. Choose another name.") from None
+    print(f'Wrote {to}. Edit it, check it with `pbp systems {to}`, and set system = "{to.as_posix()}".')

@@ -1,0 +1,1 @@
+"""The house systems that come with pbp, each a TOML file."""
