@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 
 from pbp_engine.systems.mouse_guard import MouseGuard, odds
-from tests.support import ROOT
+from tests.support import ROOT, pbp
 from tests.table.random_play import play_at_random
 from tests.table.support import Tabletop
 
@@ -107,12 +107,15 @@ def test_a_mouse_that_tests_is_not_marked_away():
 def test_the_demo_has_no_refusal_whatever_the_dice(seed):
     table = Tabletop(MouseGuard(), seed=bytes([seed]))
     for step in tomllib.loads((ROOT / "pbp/demo/games/mouse-guard.toml").read_text("utf-8"))["post"]:
-        if "by" not in step:
-            continue
         account = "gm" if step["by"] == "Morgan" else step["by"]
         reply = table.say(account, step["text"], private=step.get("private", False))
         assert reply["ok"], reply.text
     assert "Exchange 1" in reply.text
+
+
+def test_the_demo_ends_with_an_exchange_that_a_private_message_sets_off():
+    done = pbp("demo", "mouse-guard")
+    assert done.returncode == 0 and "Exchange 1" in done.stdout
 
 
 def test_the_manuals_example_is_what_the_bot_says():

@@ -122,7 +122,7 @@ def test_a_systems_own_approvals(table):
 def test_shared_verbs_can_be_extended_or_dropped(table):
     assert "%" in table.say("alice", "!odds dare").text
     assert "%" in table.say("alice", "!odds 1d4").text
-    assert "no verb" in table.say("gm", "!initiative 1d20").text
+    assert "no use for initiative" in table.say("gm", "!initiative").text
     listed = table.say("alice", "!help").text
     assert "`!strike NAME` Declare a blow." in listed and "initiative" not in listed
 

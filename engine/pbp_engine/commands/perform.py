@@ -64,6 +64,8 @@ def extended(saved: str, extra: str) -> str:
 
 
 def unknown_verb(scene: Scene, word: str, rest: str = "") -> Misread:
+    if word in scene.table.rules.system.without:
+        return Misread(f"This game has no use for {word}. For its own verbs, type ", Typed("help"), ".")
     near = slip_for(word, [*scene.table.rules.verbs, *macros_of(scene.table, scene.seat)])
     if near or looks_like_dice(rest):
         meant = f"{near} {rest}" if near else f"roll {rest} # {word}"

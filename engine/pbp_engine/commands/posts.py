@@ -24,7 +24,8 @@ def answers(table: Table, tag: Tag, seat: int) -> bool:
     knows = partial(_knows, table, seat)
     if word not in table.rules.verbs and word in macros_of(table, seat):
         return tag.form == "!" or bool(_AFTER_A_MACRO.match(rest)) or knows(split_verb(rest)[0])
-    return is_live(tag, table.rules.usages, knows)
+    dropped = tag.form == "!" and word in table.rules.system.without
+    return dropped or is_live(tag, table.rules.usages, knows)
 
 
 def _knows(table: Table, seat: int, word: str) -> bool:
