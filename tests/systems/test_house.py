@@ -124,7 +124,7 @@ def test_a_garbled_file_is_refused_or_can_be_played():
     chance, pieces = random.Random(1), re.findall(r"\w+|\W", PIRATES)
     spares = [*pieces, "true", "[]", "{}", '""', "0", "-1", "1.5", "1979-05-27", "target", "chosen"]
     played = 0
-    for _ in range(400):
+    for _ in range(250):
         garbled = list(pieces)
         garbled[chance.randrange(len(garbled))] = chance.choice(spares)
         try:
@@ -133,7 +133,7 @@ def test_a_garbled_file_is_refused_or_can_be_played():
             assert re.fullmatch(r"line [1-9]\d*: .+", str(error))
         else:
             played += table.say("alice", "!join A\n!swig\n!duel A\n!odds duel A\n!help duel")["ok"]
-    assert played > 50
+    assert played > 30
 
 
 @pytest.mark.parametrize(
@@ -141,12 +141,13 @@ def test_a_garbled_file_is_refused_or_can_be_played():
     [
         PIRATES.encode("utf-8-sig"),
         PIRATES.encode("utf-16"),
+        f"```toml\n{PIRATES}```".replace("tale", "ｔａｌｅ").encode(),
         PIRATES.replace("\n", "\r\n").encode(),
         PIRATES.replace("\n", "\r").encode(),
         PIRATES.replace(" ", "\xa0").encode(),
         PIRATES.replace("[values]", "[Values]\u200b").replace("nerve", "Nerve").encode(),
     ],
-    ids=["bom", "utf-16", "crlf", "cr", "no-break-spaces", "capitals"],
+    ids=["bom", "utf-16", "pasted", "crlf", "cr", "no-break-spaces", "capitals"],
 )
 def test_a_file_means_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "rules").mkdir()

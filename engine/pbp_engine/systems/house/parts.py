@@ -13,6 +13,7 @@ LONGEST_TEXT = 500
 BIGGEST = 1_000_000
 _LONGEST_VALUE = 100  # in lines: how far back the beginning of a value is looked for
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
+_CODE_FENCE = re.compile(r"\s*```\w*\s*")
 _ODD_SPACES = re.compile("[\xa0\u2002-\u200a\u202f\u3000]")
 
 
@@ -74,7 +75,7 @@ class Part:
         return text
 
     def word(self, what: str, known: Collection[str]) -> str:
-        return self.among(self.text().casefold(), what, known)
+        return self.among(clean(self.text()).casefold(), what, known)
 
     def words(self, what: str, known: Collection[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(each.word(what, known) for each in self.each()))
@@ -109,8 +110,9 @@ def hint(word: str, known: Collection[str]) -> str:
 
 
 def parts_of(text: str) -> Part:
-    # Text that was copied from a web page or a word processor has spaces that TOML does not know.
+    # Text that was copied from a page or a post brings along things that TOML does not know.
     lines = [visible(line) for line in re.split(r"\r\n|\r|\n", _ODD_SPACES.sub(" ", text))]
+    lines = ["" if _CODE_FENCE.fullmatch(line) else line for line in lines]
     try:
         return Part(tomllib.loads("\n".join(lines)), (), lines)
     except tomllib.TOMLDecodeError as error:

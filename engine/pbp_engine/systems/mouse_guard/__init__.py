@@ -29,6 +29,7 @@ class MouseGuard(System):
         conflicts.act,
         rewards.vote,
         odds.odds,
+        testing.roll,
         rewards.condition,
         rewards.twist,
         conflicts.conflict,

@@ -25,6 +25,7 @@ from pbp_engine.systems.mouse_guard.testing import (
     EXPOSED_DICE,
     Request,
     challenge_to,
+    names_rating,
     read_recovery,
     read_test,
 )
@@ -69,7 +70,7 @@ def odds(scene: Scene, args: Args) -> None:
     """Show the exact chances of a test, typed as you would type it, or of any dice."""
     if args.take("recover"):
         request = read_recovery(args)
-    elif args.take("test") or (args.peek().replace("-", "").isalpha() and "=" in scene.command):
+    elif args.take("test") or names_rating(scene, args):
         request = read_test(scene, args)
     else:
         shared("odds").play(scene, args)

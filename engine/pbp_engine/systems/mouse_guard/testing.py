@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Slot, Typed, Waiting, verb
+from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Slot, Typed, Waiting, shared, verb
 from pbp_engine.systems.mouse_guard import pools, rolls
 from pbp_engine.systems.mouse_guard.pools import BASES, Attempt, Choices
 from pbp_engine.systems.mouse_guard.results import TEST
 from pbp_engine.systems.mouse_guard.rolls import Test
-from pbp_engine.systems.mouse_guard.sheets import CONDITIONS, conditions, term
+from pbp_engine.systems.mouse_guard.sheets import CONDITIONS, conditions, rated, term
 from pbp_engine.systems.mouse_guard.turns import checks_left, in_players_turn, pay_checks, take_turn
 
 HIGHEST_OBSTACLE = 30
@@ -63,10 +63,35 @@ class Request:
 
 def read_test(scene: Scene, args: Args) -> Request:
     attempt = pools.read_attempt(args, args.word("a skill or ability"))
-    obstacle, rival = args.number_option("ob", None, most=HIGHEST_OBSTACLE), args.option("vs")
+    obstacle = _read_obstacle(args)
+    rival = args.word("an opponent") if args.take("vs") else args.option("vs")
     if (obstacle is None) == (rival is None):
         raise args.misread("A test has either an obstacle or an opponent.")
     return Request(attempt, pools.read_choices(args), obstacle, scene.table.named(rival) if rival else None)
+
+
+def _read_obstacle(args: Args) -> int | None:
+    """ob=3, or as the book has it, Ob 3 and Ob3."""
+    if joined_up := args.take(*(f"ob{number}" for number in range(HIGHEST_OBSTACLE + 1))):
+        return int(joined_up.removeprefix("ob"))
+    if args.take("ob"):
+        return args.number(least=0, most=HIGHEST_OBSTACLE)
+    return args.number_option("ob", None, most=HIGHEST_OBSTACLE)
+
+
+def names_rating(scene: Scene, args: Args) -> bool:
+    """Whether the next word begins a test rather than some dice."""
+    word, mouse = args.peek(), scene.character
+    return bool(mouse and rated(mouse, word)) or (word.replace("-", "").isalpha() and "=" in scene.command)
+
+
+def _roll_dice(scene: Scene, args: Args) -> None:
+    if args.peek() != "all" and names_rating(scene, args):
+        raise Misread("Skills and abilities are tested. Type ", Typed(f"test {term(args.peek())} ob=N"), ".")
+    shared("roll").play(scene, args)
+
+
+roll = replace(shared("roll"), play=_roll_dice)
 
 
 def read_recovery(args: Args) -> Request:
