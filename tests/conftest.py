@@ -1,5 +1,7 @@
 from hypothesis import settings
 
+from tests.browser import chromium, page  # noqa: F401
+from tests.postgres import postgres, postgres_server  # noqa: F401
 from tests.spirit import spirit  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -1,7 +1,8 @@
 """From a config to the things that it describes."""
 
-from dataclasses import dataclass
-from urllib.parse import quote
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sqlmodel import select
 
@@ -10,7 +11,7 @@ from pbp.config import Arrangements, Config, GameConfig
 from pbp.errors import Failure, Mistake
 from pbp.forums import open_forum
 from pbp.proofs.beacon import QUICKNET
-from pbp.store.database import Database
+from pbp.store.database import open_database
 from pbp.store.private import Memory, make_key, read_key
 from pbp.store.tables import GameRow
 from pbp.systems import load_system
@@ -25,20 +26,24 @@ class Venue:
     """A forum, and the games that are played on it."""
 
     name: str
+    table: Mapping[str, Any]  # of the config
     forum: Forum
     memory: Memory
-    campaigns: list[Campaign]
+    campaigns: list[Campaign] = field(default_factory=list)
 
 
-def assemble(config: Config) -> list[Venue]:
-    """Finds every mistake in the config, and touches neither the network nor the disk."""
+def assemble(config: Config, running: Sequence[Venue] = ()) -> list[Venue]:
+    """Finds every mistake in the config, without a request. Forums that are `running` unchanged are kept."""
     if not config.games:
-        raise Mistake(f"{config.path}: it has no game. Add a [games.NAME] table, as in config.example.toml.")
+        raise Mistake(f"{config.path}: it has no game. `pbp init THREAD_URL` adds one.")
     venues = {}
     for name, table in config.forums.items():
-        memory = Memory(config.key_file.with_suffix(".sessions") / f"{quote(name, safe='')}.json")
+        if same := next((venue for venue in running if (venue.name, venue.table) == (name, table)), None):
+            venues[name] = replace(same, campaigns=[])
+            continue
+        memory = Memory(config.memory_file(name))
         with config.at(f"forums.{name}"):
-            venues[name] = Venue(name, open_forum(table, config.folder, memory), memory, [])
+            venues[name] = Venue(name, table, open_forum(table, config.folder, memory), memory)
     readers: dict[tuple[str, str], str] = {}
     for name, game in config.games.items():
         with config.at(f"games.{name}"):
@@ -63,8 +68,8 @@ def rules_of(config: Config, game: GameConfig) -> Rules:
 
 def install(config: Config, *, new_key: bool = False, clock: Clock = utc_now) -> Installation:
     """Open the database and the key. Unless asked for, a key is made only for an empty database."""
-    database = Database(config.database)
-    with database.lock("key"):
+    database = open_database(config)
+    with database.alone("key"):
         if config.key_file.exists():
             return Installation(database, read_key(config.key_file), clock)
         with database.reading() as session:
@@ -89,6 +94,7 @@ def _campaign(config: Config, name: str, game: GameConfig, forum: Forum) -> Camp
     threads = [home, *map(thread, game.also_read), *filter(None, [reply_in])]
     return Campaign(
         name=name,
+        config=game,
         forum=forum,
         system=game.system,
         rules=rules_of(config, game),

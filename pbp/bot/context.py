@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
+from pbp.config import GameConfig
 from pbp.proofs.beacon import Chain
 from pbp.proofs.keys import Key
 from pbp.store.database import Database
@@ -37,6 +38,7 @@ class Installation:
 @dataclass(frozen=True, kw_only=True)
 class Campaign:
     name: str
+    config: GameConfig
     forum: Forum
     system: str
     rules: Rules

@@ -3,7 +3,7 @@
 import logging
 from datetime import datetime, timedelta
 
-from sqlmodel import col, select
+from sqlmodel import col, select, update
 
 from pbp.bot.context import Campaign, Installation, site_of
 from pbp.bot.outbox import LEARNED_LIMIT, Outbox, undelivered
@@ -19,6 +19,7 @@ from pbp_adapters.posts import Sent, Thread
 _READY_AT = "pbp.next_post"
 _FIRST_PAUSE = timedelta(seconds=10)
 _WHISPER_PAUSE = timedelta(hours=1)
+_LOOK_AHEAD = 100
 _REFUSALS = (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported)
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class Courier:
         )
         heads: dict[object, Reply] = {}
         with self._database.reading() as session:
-            for reply in session.exec(here.order_by(col(Reply.first), col(Reply.id))):
+            for reply in session.exec(here.order_by(col(Reply.first), col(Reply.id)).limit(_LOOK_AHEAD)):
                 heads.setdefault((reply.thread, reply.under, reply.to_seat), reply)
         return min(filter(self._may_go, heads.values()), key=lambda reply: reply.refusals, default=None)
 
@@ -72,7 +73,7 @@ class Courier:
                 self._rewrite(campaign, reply, None)
             elif not reply.to_seat:
                 raise
-            elif reply.refusals == 1:
+            elif not reply.refusals:
                 log.warning("Game %s: a private message waits, and is in `pbp log`. %s", campaign.name, error)
 
     def keep_gap(self) -> None:
@@ -120,8 +121,14 @@ class Courier:
     def _deliver(self, campaign: Campaign, reply: Reply) -> None:
         # Written down first: after a crash, nobody knows whether it left.
         with self._database.writing() as session:
-            session.add(reply)
-            reply.state, reply.sent_at, reply.sends = Delivery.UNSURE, self._clock(), reply.sends + 1
+            claim = update(Reply).where(
+                col(Reply.id) == reply.id, col(Reply.state) == reply.state, col(Reply.sends) == reply.sends
+            )
+            # A copy that has just lost the forum's lock may still be at work.
+            if not session.exec(
+                claim.values(state=Delivery.UNSURE, sent_at=self._clock(), sends=reply.sends + 1)
+            ).rowcount:
+                return
             thread = session.get_one(ThreadRow, reply.thread)
             to = (
                 Seats(session, campaign.name, campaign.site).account(reply.to_seat) if reply.to_seat else None
@@ -139,23 +146,23 @@ class Courier:
             )
             self._settle(reply, Delivery.UNSURE)
         except errors.ForumError as error:
-            reply.sends -= 1
-            reply.refusals += isinstance(error, _REFUSALS)
-            self._settle(reply, Delivery.WAITING)
+            refusals = reply.refusals + isinstance(error, _REFUSALS)
+            self._settle(reply, Delivery.WAITING, sends=reply.sends, refusals=refusals)
             raise
         else:
             self._rebuffs = 0
+            facts = {"game": campaign.name, "entry": reply.last}
+            log.info("Game %s: sent a reply, up to entry #%s.", campaign.name, reply.last, extra=facts)
             if sent.held:
                 log.warning("Game %s: a reply is held until a moderator approves it.", campaign.name)
             accepted = Delivery.DELIVERED if reply.to_seat else Delivery.ACCEPTED
             self._settle(reply, Delivery.HELD if sent.held else accepted)
 
-    def _settle(self, reply: Reply, state: Delivery) -> None:
+    def _settle(self, reply: Reply, state: Delivery, **counts: int) -> None:
+        erased = {"text": ""} if state == Delivery.DELIVERED else {}
+        sent = update(Reply).where(col(Reply.id) == reply.id, col(Reply.state) == Delivery.UNSURE)
         with self._database.writing() as session:
-            session.add(reply)
-            reply.state, reply.sent_at = state, self._clock()
-            if state == Delivery.DELIVERED:
-                reply.text = ""
+            session.exec(sent.values(state=state, sent_at=self._clock(), **counts, **erased))
         if state != Delivery.WAITING:
             self.keep_gap()
 

@@ -6,9 +6,8 @@ from sqlmodel import col, select
 
 from pbp.bot.context import Installation, site_of
 from pbp.bot.courier import Courier
-from pbp.bot.layout import RECEIPT_TITLE
 from pbp.bot.pages import read_to_end
-from pbp.proofs.receipts import Marker, markers_in
+from pbp.proofs.receipts import RECEIPT_TITLE, Marker, Note, markers_in
 from pbp.store.tables import Entry, ThreadRow
 from pbp_adapters import errors
 from pbp_adapters.document import Bold, Folded, Link, Paragraph
@@ -42,7 +41,13 @@ def say_farewell(installation: Installation, forum: Forum, courier: Courier, row
                 ".",
             )
             done = forum.reply(
-                thread, forum.write([Paragraph((line,)), Folded(RECEIPT_TITLE, (str(marker),))])
+                thread,
+                forum.write(
+                    [
+                        Paragraph((line,)),
+                        Folded(RECEIPT_TITLE, (str(marker), str(Note("to", (entry.body["threads"][0],))))),
+                    ]
+                ),
             ).held
             courier.keep_gap()
     except (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported) as error:

@@ -2,13 +2,21 @@
 
 import logging
 from contextlib import suppress
+from datetime import datetime, timedelta
 
-from sqlmodel import col, delete, select
+from sqlmodel import Session, col, delete, select
 
-from pbp.bot.context import Installation
+from pbp.bot.context import Campaign, Installation
+from pbp.bot.courier import Courier
+from pbp.bot.seats import Seats
+from pbp.config import Config
 from pbp.errors import Failure
-from pbp.store.tables import Trouble
+from pbp.store.tables import Heartbeat, Trouble
+from pbp_adapters.document import Paragraph
 from pbp_adapters.errors import ForumError
+
+SILENCE = timedelta(minutes=5)
+_LASTING = timedelta(hours=1)
 
 log = logging.getLogger(__name__)
 
@@ -20,11 +28,23 @@ def describe(subject: str, error: Exception) -> str:
         log.debug("An unexpected error", exc_info=error)
         text = f"A fault in pbp itself ({type(error).__name__}: {error})."
     text = " ".join(text.split())
-    return (
-        text
-        if text.casefold().startswith(subject.casefold())
-        else f"{subject[0].upper()}{subject[1:]}: {text}"
-    )
+    named = text.casefold().startswith(subject.casefold())
+    return text if named else f"{subject[0].upper()}{subject[1:]}: {text}"
+
+
+def is_alive(session: Session, forum: str, now: datetime) -> bool:
+    """Whether some copy of the bot is at work on the forum."""
+    beat = session.get(Heartbeat, forum)
+    return beat is not None and now - beat.at < SILENCE
+
+
+def drop_stale_troubles(installation: Installation, config: Config) -> None:
+    """Those of games and forums that have left the config would never clear."""
+    present = {f"game {name}" for name in config.games} | {f"forum {name}" for name in config.forums}
+    with installation.database.writing() as session:
+        for trouble in session.exec(select(Trouble)).all():
+            if not {trouble.subject, trouble.subject.rpartition("'s ")[0]} & present:
+                session.delete(trouble)
 
 
 class Health:
@@ -32,13 +52,17 @@ class Health:
         self._installation = installation
         self.troubles: dict[str, str] = {}  # that this process has met
         self.alerts = 0
-        with installation.database.reading() as session:
+        self.reload()
+
+    def reload(self) -> None:
+        """Another process may have left troubles for this one to clear."""
+        with self._installation.database.reading() as session:
             self._stored = set(session.exec(select(Trouble.subject)))
 
     def alert(self, subject: str, message: str) -> None:
         """Tell of something that went wrong and is over."""
         self.alerts += 1
-        log.error("%s", describe(subject, Failure(message)))
+        log.error("%s", describe(subject, Failure(message)), extra={"subject": subject})
 
     def report(self, subject: str, error: Exception) -> None:
         message = describe(subject, error)
@@ -46,7 +70,7 @@ class Health:
             return
         self.troubles[subject] = message
         self._stored.add(subject)
-        log.error("%s", message)
+        log.error("%s", message, extra={"subject": subject})
         # The trouble may be the database itself.
         with suppress(Failure), self._installation.database.writing() as session:
             trouble = session.get(Trouble, subject) or Trouble(
@@ -55,6 +79,29 @@ class Health:
             trouble.message = message
             session.add(trouble)
 
+    def tell_gm(self, campaign: Campaign, courier: Courier, *subjects: str) -> None:
+        """A GM may never see the log, so a trouble that lasts is worth one private message."""
+        database, forum = self._installation.database, campaign.forum
+        if not (forum.traits.private_messages and courier.ready):
+            return
+        lasting = select(Trouble).where(
+            col(Trouble.subject).in_(subjects),
+            ~col(Trouble.told),
+            Trouble.since <= self._installation.clock() - _LASTING,
+        )
+        with suppress(Failure, ForumError):
+            with database.writing() as session:
+                if not (trouble := session.exec(lasting).first()):
+                    return
+                trouble.told = True
+                seats = Seats(session, campaign.name, campaign.site)
+                gm = next(filter(None, map(seats.account, sorted(seats.gms(campaign.gms)))), None)
+            if gm:
+                forum.whisper(
+                    gm, f"{campaign.name} needs you", forum.write([Paragraph(((trouble.message,),))])
+                )
+                courier.keep_gap()
+
     def clear(self, subject: str) -> None:
         if subject not in self._stored:
             return
@@ -62,4 +109,4 @@ class Health:
             session.exec(delete(Trouble).where(col(Trouble.subject) == subject))
         self._stored.remove(subject)
         self.troubles.pop(subject, None)
-        log.info("All is well again with %s.", subject)
+        log.info("All is well again with %s.", subject, extra={"subject": subject})

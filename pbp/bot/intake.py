@@ -5,11 +5,12 @@ from datetime import datetime
 from functools import cached_property
 from itertools import chain
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, insert, select
 
 from pbp.bot.context import Campaign
 from pbp.bot.pages import Stretch
 from pbp.bot.seats import Seats, name_key
+from pbp.proofs.chain import digest
 from pbp.proofs.receipts import Marker, markers_in
 from pbp.store.tables import Arrival, Happened, PostRow, ThreadRow
 from pbp_adapters.posts import Account, Post
@@ -27,22 +28,19 @@ class Intake:
     def __init__(
         self, session: Session, campaign: Campaign, thread: ThreadRow, bot: Account | None, now: datetime
     ):
-        self._session, self._campaign, self._thread, self._bot, self._now = (
-            session,
-            campaign,
-            thread,
-            bot,
-            now,
-        )
+        self._session, self._campaign, self._thread = session, campaign, thread
+        self._bot, self._now = bot, now
+        self._arrivals: list[tuple[PostRow, dict[str, object]]] = []
         self._latest = thread.read_at
         self.markers: list[tuple[Marker, PostRow]] = []  # newly seen in the bot's own words, or a GM's
         self.orphans: list[PostRow] = []  # whose authors' accounts are gone
         self.in_doubt = False  # a post is missing, but not yet for certain
 
-    def take(self, stretch: Stretch, *, history: bool = False) -> None:
+    def take(self, stretch: Stretch, *, history: bool = False, complete: bool = True) -> None:
         posts = stretch.posts
         known = {row.forum_id: row for row in self._rows([post.id for post in posts])}
-        self._notice_missing(stretch, known)
+        if complete:
+            self._notice_missing(stretch, known)
         last_known = max((index for index, post in enumerate(posts) if post.id in known), default=-1)
         position = min((row.position for row in known.values()), default=0)
         for index, post in enumerate(posts):
@@ -50,9 +48,10 @@ class Intake:
                 position = row.position
                 self._compare(row, post)
                 continue
-            if index > last_known and stretch.to_end:
+            if at_end := index > last_known and stretch.to_end:
                 position = self._end = self._end + 1
-            self._add(post, position, history)
+            self._add(post, position, history=history, late=not at_end)
+        self._store_arrivals()
 
     @cached_property
     def _seats(self) -> Seats:
@@ -77,7 +76,7 @@ class Intake:
             self._campaign.forum.settings.username
         )
 
-    def _add(self, post: Post, position: int, history: bool) -> None:
+    def _add(self, post: Post, position: int, *, history: bool, late: bool) -> None:
         own = self._is_own(post)
         author = storable(post.author)
         seat = None
@@ -91,6 +90,7 @@ class Intake:
             seat=seat,
             author=author,
             own=own,
+            late=late,
             playable=not (own or history),
             url=post.url,
             posted_at=post.posted_at or self._now,
@@ -106,14 +106,17 @@ class Intake:
         self._arrive(Happened.POST, row, self._latest)
 
     def _compare(self, row: PostRow, post: Post) -> None:
-        row.missed, row.deleted = 0, False
+        if row.missed:
+            row.missed, row.deleted = 0, False
         if row.forgotten:
+            # A forum may merge the bot's next reply into a post of its own that has been blanked here.
+            self.markers += [(marker, row) for marker in markers_in(post.text) if row.own]
             return
         if row.seat and not post.author_id:
             self.orphans.append(row)
         before, text = row.text, storable(post.text)
-        if text != before:
-            row.text, row.html = text, storable(post.html)
+        if text != before and digest({"text": text}) != row.redacted_from:
+            row.text, row.html, row.redacted_from = text, storable(post.html), ""
             self._notice_markers(row, before)
             self._arrive(Happened.EDIT, row, self._now, before)
 
@@ -147,18 +150,13 @@ class Intake:
         self._arrive(Happened.DELETION, row, self._now)
 
     def _arrive(self, kind: Happened, row: PostRow, at: datetime, before: str = "") -> None:
-        if not row.playable and kind != Happened.DELETION:
-            return
-        if row.id is None:
+        if row.playable or kind == Happened.DELETION:
+            arrival = {"kind": kind, "at": at, "seat": row.seat, "text": row.text, "before": before}
+            self._arrivals.append((row, arrival))
+
+    def _store_arrivals(self) -> None:
+        """All at once, which is many times quicker than one by one."""
+        if self._arrivals:
             self._session.flush()
-        self._session.add(
-            Arrival(
-                game=self._campaign.name,
-                kind=kind,
-                at=at,
-                post=row.id,
-                seat=row.seat,
-                text=row.text,
-                before=before,
-            )
-        )
+            rows = [{"game": self._campaign.name, "post": row.id, **rest} for row, rest in self._arrivals]
+            self._session.connection().execute(insert(Arrival), rows)

@@ -38,7 +38,10 @@ def moved(campaign: Campaign, former: str) -> Event:
 
 
 def new_terms(campaign: Campaign) -> Event:
-    line = (Strong("The GM has changed how this game is set up."), f" Its rules are {campaign.system}.")
+    line = (
+        Strong("The GM has changed how this game is set up."),
+        f" Its rules are {campaign.rules.system.title}.",
+    )
     return Event(kind="terms", report=(line, *_terms(campaign)))
 
 
@@ -92,6 +95,11 @@ def fault(seat: int | None) -> Event:
 
 def awaited(request: str) -> Event:
     return Event(kind="request", report=((f"The dice for {request} are on their way from the beacon.",),))
+
+
+def status(summary: Report) -> Report:
+    """Else a reader would take it for a summary of the moment at which it stands in the thread."""
+    return (*summary, (Aside("This post is kept up to date."),)) if summary else ()
 
 
 def which_game(names: Sequence[str]) -> Report:

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select, update
 
 from pbp.bot import notices
 from pbp.bot.context import Campaign, Installation
-from pbp.bot.intake import Intake
+from pbp.bot.intake import Intake, storable
 from pbp.bot.outbox import Outbox, undelivered
 from pbp.bot.pages import Stretch, read_to_end
 from pbp.bot.reader import Reader, active_threads, bot_account, check_markers, confirm
@@ -57,7 +57,8 @@ def set_up(installation: Installation, campaign: Campaign, *, afresh: bool = Fal
             if not afresh:
                 check_markers(ledger, intake.markers)
             confirm(session, row, intake.markers, installation.clock())
-            row.cursor, row.title, row.read_at = stretch.pages[-1].cursor, stretch.pages[0].title, began
+            row.cursor, row.cursor_post = stretch.pages[-1].cursor, stretch.pages[-1].posts[0].id
+            row.title, row.read_at = storable(stretch.pages[0].title), began
         _announce(ledger, campaign, former, installation.clock(), afresh)
 
 
@@ -77,6 +78,7 @@ def _terms(campaign: Campaign) -> str:
             "stage": campaign.stage.id,
             "system": campaign.system,
             "dialect": campaign.rules.dialect,
+            "forms": list(campaign.rules.forms),
             "beacon": campaign.beacon_name,
         }
     )

@@ -63,12 +63,12 @@ class Outbox:
             self._add(marker, text, thread=thread, under=under)
 
     def whisper(self, entry: Entry, thread: int, *, only: int | None = None) -> None:
-        if not self._forum.traits.private_messages:
+        if not (self._forum.traits.private_messages and "secret" in entry.parts):
             return
         marker = Marker(entry.seq, entry.seq, entry.head)
-        fits = partial(self._fits, limit=self._forum.traits.max_whisper_length)
+        fullness = partial(self._fullness, limit=self._forum.traits.max_whisper_length)
         for whisper in whispers_of(entry):
-            parts = split(self._layout.entry(entry, whisper.report), fits)
+            parts = split(self._layout.entry(entry, whisper.report), fullness)
             for seat in whisper.seats:
                 if self._seats.account(seat) and only in (None, seat):
                     for blocks in parts:
@@ -84,7 +84,7 @@ class Outbox:
         receipt = self._layout.receipt([], marker)
         # It stays among older posts, where it would otherwise pass for news from the future.
         whole = self._layout.blocks(((Aside("This post is kept up to date."),), *said))
-        blocks = split(whole, lambda blocks: self._fits([*blocks, receipt]))[0]
+        blocks = split(whole, lambda blocks: self._fullness([*blocks, receipt]))[0]
         thread.status_digest, thread.status_text = digest, self._forum.write([*blocks, receipt])
         begun = undelivered(game.name).where(Reply.thread == thread.id, Reply.status)
         if not thread.status_post and not self._session.exec(begun).first():
@@ -123,12 +123,18 @@ class Outbox:
                 return None
 
     def _posts(self, passages: Sequence[Passage]) -> Iterator[tuple[Marker, str]]:
-        for group in runs(
-            _with_silent_neighbours(passages), lambda run: self._fits(self._post(_joined(run)))
-        ):
-            run = _joined(group)
-            if self._fits(blocks := self._post(run)):
-                yield _marker(run), self._forum.write(blocks)
+        written: dict[Marker, str] = {}
+
+        def fullness(groups: Sequence[list[Passage]]) -> float:
+            run = _joined(groups)
+            marker = _marker(run)
+            receipt = self._layout.receipt([entry for entry, _ in run], marker)
+            written[marker] = self._forum.write([*run_together(run), receipt])
+            return _length(written[marker]) / max_length(self._forum)
+
+        for run in map(_joined, runs(_with_silent_neighbours(passages), fullness)):
+            if _length(text := written[_marker(run)]) <= max_length(self._forum):
+                yield _marker(run), text
             else:
                 yield from self._parts(run)
 
@@ -136,18 +142,13 @@ class Outbox:
         """One entry that is too long by itself."""
         entries, whole = [entry for entry, _ in run], _marker(run)
         room = self._layout.receipt(entries, replace(whole, note=_WIDEST_NOTE))
-        parts = split(run_together(run), lambda blocks: self._fits([*blocks, room]))
+        parts = split(run_together(run), lambda blocks: self._fullness([*blocks, room]))
         for number, blocks in enumerate(parts, 1):
             marker = replace(whole, note=f"part {number}/{len(parts)}")
             yield marker, self._forum.write([*blocks, self._layout.receipt(entries, marker)])
 
-    def _post(self, run: Sequence[Passage]) -> list[Block]:
-        return [*run_together(run), self._layout.receipt([entry for entry, _ in run], _marker(run))]
-
-    def _fits(self, blocks: Sequence[Block], limit: int | None = None) -> bool:
-        text = self._forum.write(blocks)
-        # Forms send a line break as two characters, and some forums count both.
-        return len(text) + text.count("\n") <= min(max_length(self._forum), limit or math.inf)
+    def _fullness(self, blocks: Sequence[Block], limit: int | None = None) -> float:
+        return _length(self._forum.write(blocks)) / min(max_length(self._forum), limit or math.inf)
 
     def _add(
         self, marker: Marker, text: str, *, thread: int, under: str | None = None, to_seat: int | None = None
@@ -165,6 +166,11 @@ class Outbox:
                 status=marker.note == STATUS,
             )
         )
+
+
+def _length(text: str) -> int:
+    """Forms send a line break as two characters, and some forums count both."""
+    return len(text) + text.count("\n")
 
 
 def _with_silent_neighbours(passages: Sequence[Passage]) -> list[list[Passage]]:

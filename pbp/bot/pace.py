@@ -19,21 +19,12 @@ class Backoff:
     def fail(self, now: datetime, poll: timedelta, asked: timedelta | None = None) -> None:
         wait = min(poll * 2 ** min(self.failures, 16), max(poll, _LONGEST_BACKOFF))
         self.failures += 1
-        self.until = now + max(_jittered(wait), asked or timedelta())
+        self.until = now + max(wait * random.uniform(0.5, 1.5), asked or timedelta())
 
     def succeed(self) -> None:
         self.failures, self.until = 0, AT_ONCE
 
 
-def quiet_gap(poll: timedelta, quiet_for: timedelta) -> timedelta:
-    """A minute more for each hour of silence, up to a few polls."""
-    return min(max(poll, quiet_for / 60), poll * _QUIET_POLLS)
-
-
-def watched_gap(poll: timedelta, games: int) -> timedelta:
-    """Where the forum's list of activity tells of new posts, a read only looks for edits."""
-    return _jittered(poll * max(_WATCHED_POLLS, 2 * games))
-
-
-def _jittered(length: timedelta) -> timedelta:
-    return length * random.uniform(0.5, 1.5)
+def quiet_gap(poll: timedelta, quiet_for: timedelta, *, watched: bool) -> timedelta:
+    """A minute for each hour of silence. Where the forum lists new posts, a read only looks for edits."""
+    return min(max(poll, quiet_for / 60), poll * (_WATCHED_POLLS if watched else _QUIET_POLLS))

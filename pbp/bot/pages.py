@@ -7,6 +7,7 @@ from pbp_adapters.errors import Unreadable
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Page, Post, Thread
 
+PAGES_BEHIND_A_SHIFT = 5
 Known = Callable[[str], bool]
 
 
@@ -15,6 +16,7 @@ class Stretch:
     """Neighbouring pages, read one after the other."""
 
     pages: tuple[Page, ...]
+    turned_page: bool = False  # new posts may lie across a boundary
 
     @property
     def posts(self) -> list[Post]:
@@ -30,17 +32,26 @@ class Stretch:
 
 
 def read_to_end(
-    forum: Forum, thread: Thread, cursor: str | None, known: Known, *, look_back: bool = False
+    forum: Forum,
+    thread: Thread,
+    cursor: str | None,
+    known: Known,
+    *,
+    look_back: bool = False,
+    began_with: str | None = None,
 ) -> Stretch:
     """A complete read: from a page that begins with a known post, to the end of the thread."""
     start = forum.page(thread, cursor)
+    # If the page has shifted, a post before it has been deleted or approved.
+    shifted = began_with not in (None, start.posts[0].id) or not known(start.posts[0].id)
+    at_least = PAGES_BEHIND_A_SHIFT if shifted else int(look_back)
     earlier: list[Page] = []
-    if look_back or not known(start.posts[0].id):
-        for page in follow(forum, thread, start, lambda page: page.previous):
-            earlier.insert(0, page)
-            if known(page.posts[0].id):
-                break
-    return Stretch((*earlier, start, *follow(forum, thread, start, lambda page: page.next)))
+    for page in follow(forum, thread, start, lambda page: page.previous) if at_least else ():
+        earlier.insert(0, page)
+        if len(earlier) >= at_least and known(page.posts[0].id):
+            break
+    later = tuple(follow(forum, thread, start, lambda page: page.next))
+    return Stretch((*earlier, start, *later), turned_page=bool(later or (earlier and shifted)))
 
 
 def follow(forum: Forum, thread: Thread, page: Page, onward: Callable[[Page], str | None]) -> Iterator[Page]:

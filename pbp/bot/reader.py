@@ -67,20 +67,32 @@ class Reader:
             ]
         bot = bot_account(self._forum)
         for row in threads:
-            began = self._clock()
-            audit = reread and row.audited_at < row.reread_at and began - row.audited_at >= AUDIT_GAP
-            look_back = reread and not audit
-            stretch = read_to_end(
-                self._forum, _thread(row), row.cursor, partial(self._knows, row), look_back=look_back
-            )
+            self._read(row, bot, reread)
+
+    def _read(self, row: ThreadRow, bot: Account | None, reread: bool) -> None:
+        began = self._clock()
+        audit = reread and row.audited_at < row.reread_at and began - row.audited_at >= AUDIT_GAP
+        look_back = reread and not audit
+        known = partial(self._knows, row)
+        to_end = partial(
+            read_to_end, self._forum, _thread(row), row.cursor, known, began_with=row.cursor_post
+        )
+        first = stretch = to_end(look_back=look_back)
+        if first.turned_page:
+            # A deletion between two requests slides a post onto the page already read, so read them twice.
             with self._database.writing() as session:
                 session.add(row)
-                self._take(session, row, stretch, bot)
-                row.cursor, row.read_at = stretch.pages[-1].cursor, began
-                row.reread_at = began if look_back else row.reread_at
-                self._send_lost_again(session, row)
-            if audit and not stretch.from_start:
-                self._audit(row, bot)
+                self._take(session, row, first, bot, complete=False)
+            stretch = to_end()
+        with self._database.writing() as session:
+            session.add(row)
+            if not self._take(session, row, stretch, bot).in_doubt:
+                row.cursor, row.cursor_post = first.pages[-1].cursor, first.pages[-1].posts[0].id
+            row.read_at = began
+            row.reread_at = began if look_back else row.reread_at
+            self._send_lost_again(session, row)
+        if audit and not first.from_start:
+            self._audit(row, bot)
 
     def _audit(self, row: ThreadRow, bot: Account | None) -> None:
         """Reread the next of the older pages, so that in time each is reread."""
@@ -95,9 +107,17 @@ class Reader:
                 row.audit_post = page.posts[-1].id
             row.audited_at = self._clock()
 
-    def _take(self, session: Session, row: ThreadRow, stretch: Stretch, bot: Account | None) -> Intake:
+    def _take(
+        self,
+        session: Session,
+        row: ThreadRow,
+        stretch: Stretch,
+        bot: Account | None,
+        *,
+        complete: bool = True,
+    ) -> Intake:
         intake = Intake(session, self._campaign, row, bot, self._clock())
-        intake.take(stretch)
+        intake.take(stretch, complete=complete)
         if intake.markers or intake.orphans:
             ledger = Ledger(session, session.get_one(GameRow, row.game))
             check_markers(ledger, intake.markers)

@@ -1,6 +1,7 @@
 """Playing what has arrived and what has fallen due, in one transaction with the replies."""
 
 import logging
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
@@ -22,7 +23,9 @@ from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Game
 from pbp_engine.play import DiceNotReady, Event, Posting, Tag, Whisper
 
-ARRIVALS_A_TURN = 100  # then other games get theirs
+# After either, other games get their turn.
+ARRIVALS_A_TURN = 200
+SECONDS_A_TURN = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +44,7 @@ class Referee:
         self, session: Session, installation: Installation, campaign: Campaign, rounds: Mapping[int, str]
     ):
         self._session, self._campaign, self._now = session, campaign, installation.clock()
-        self._ledger = Ledger(session, session.get_one(GameRow, campaign.name))
+        self._ledger = Ledger(session, session.get_one(GameRow, campaign.name, with_for_update=True))
         self._seats = Seats(session, campaign.name, campaign.site)
         self._dealer = Dealer(self._ledger, campaign, self._seats, installation.key, rounds)
         self._outbox = Outbox(self._ledger, campaign, self._seats)
@@ -55,25 +58,30 @@ class Referee:
         # Nothing falls due past the last moment of which everything has been read.
         horizon = min(mail_read_at, *(row.read_at for row in self._threads.values()))
         waiting = (
-            select(Arrival)
+            select(Arrival, PostRow)
+            .outerjoin(PostRow)
             .where(Arrival.game == self._campaign.name)
             .order_by(col(Arrival.at), col(Arrival.id))
         )
         arrivals = self._session.exec(waiting.limit(ARRIVALS_A_TURN)).all()
+        self._dealer.expect(post for _, post in arrivals if post)
+        turn_ends = time.monotonic() + SECONDS_A_TURN
         try:
-            for arrival in arrivals:
+            for count, (arrival, post) in enumerate(arrivals, 1):
                 self._record(self._game.advance(min(arrival.at, horizon), self._now))
-                self._play(arrival)
+                self._play(arrival, post)
                 self._session.delete(arrival)
-            self._played.more = len(arrivals) == ARRIVALS_A_TURN
-            if not self._played.more:
+                if count == ARRIVALS_A_TURN or time.monotonic() > turn_ends:
+                    self._played.more = True
+                    break
+            else:
                 self._record(self._game.advance(horizon, self._now))
         except DiceNotReady as dice:
             self._wait_for(dice)
         self._outbox.answer(*self._place)
         self._ledger.game.due_at = self._played.due_at = self._game.due
         if self._campaign.status_post and self._campaign.forum.traits.edits:
-            self._outbox.status(self._stage, self._game.status())
+            self._outbox.status(self._stage, notices.status(self._game.status()))
         return self._played
 
     def _wait_for(self, dice: DiceNotReady) -> None:
@@ -83,8 +91,7 @@ class Referee:
         if isinstance(dice, Unannounced):
             self._record([notices.awaited(dice.request)], body={"announces": dice.request})
 
-    def _play(self, arrival: Arrival) -> None:
-        post = self._session.get(PostRow, arrival.post) if arrival.post else None
+    def _play(self, arrival: Arrival, post: PostRow | None) -> None:
         match arrival.kind, post:
             case Happened.POST, PostRow() as post:
                 self._post(arrival, post)
@@ -108,8 +115,7 @@ class Referee:
             if any(tag.form in self._campaign.rules.forms for tag in live_tags(arrival.text)):
                 self._record([notices.guest(post.author)], post)
             return
-        request = self._dealer.request_for(post) if tags else None
-        events = self._ask(arrival, tags, text=arrival.text, request=request)
+        events = self._ask(arrival, tags, text=arrival.text, request=self._dealer.request_for(post))
         if tags:
             post.tags = list(map(asdict, self._slots(tags, events)))
         self._record(events, post)
@@ -138,7 +144,7 @@ class Referee:
             self._record([notices.deleted(post.seat, accepted)], post, body=concerns)
         if self._campaign.forum.traits.erases_deleted:
             self._outbox.answer(*self._place)
-            forget_post(self._ledger, post)
+            forget_post(self._ledger, post, self._outbox)
 
     def _letter(self, arrival: Arrival) -> None:
         tags = find_tags(arrival.text, self._campaign.rules.forms)

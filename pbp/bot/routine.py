@@ -9,7 +9,7 @@ from pbp.bot.context import Campaign, Installation
 from pbp.bot.courier import Courier
 from pbp.bot.opening import set_up
 from pbp.bot.outbox import undelivered
-from pbp.bot.pace import AT_ONCE, NEVER, Backoff, quiet_gap, watched_gap
+from pbp.bot.pace import AT_ONCE, NEVER, Backoff, quiet_gap
 from pbp.bot.reader import Reader, active_threads
 from pbp.bot.referee import Played, Referee
 from pbp.store.tables import Arrival, Delivery, GameRow, Reply
@@ -20,16 +20,11 @@ _LOOK_FOR_REPLY = timedelta(seconds=20)
 
 
 class Routine:
-    def __init__(
-        self, installation: Installation, campaign: Campaign, courier: Courier, neighbours: int
-    ) -> None:
-        self._installation, self._database, self._clock = (
-            installation,
-            installation.database,
-            installation.clock,
-        )
-        self.campaign, self._courier, self._neighbours = campaign, courier, neighbours
-        self._poll = campaign.forum.settings.poll
+    def __init__(self, installation: Installation, campaign: Campaign, courier: Courier) -> None:
+        self._installation, self.campaign, self._courier = installation, campaign, courier
+        self._database, self._clock = installation.database, installation.clock
+        self._poll = self._gap = campaign.forum.settings.poll
+        self._last_read = AT_ONCE
         self._is_set_up = False
         self._is_waiting = False  # for dice
         self._reread_at = AT_ONCE
@@ -41,6 +36,11 @@ class Routine:
         self.sent_since_read = False
         self.reading, self.sending = Backoff(), Backoff()
 
+    @property
+    def is_playing(self) -> bool:
+        """Its turn ended with more to play."""
+        return self.play_at == AT_ONCE and not self.reading.failures
+
     def is_due(self, now: datetime, *, may_post: bool) -> bool:
         to_send = may_post and self.has_replies and self.sending.until <= now
         return self.reading.until <= now and (min(self.read_at, self.play_at) <= now or to_send)
@@ -49,6 +49,11 @@ class Routine:
         tokens = tuple(map(activity.get, self.campaign.threads))
         if tokens != self._tokens:
             self._tokens, self.read_at = tokens, AT_ONCE
+
+    def staleness(self, now: datetime) -> float:
+        """For a watched game: 1 or more when it is time to look for edits."""
+        waits = None not in self._tokens and self.read_at > now
+        return (now - self._last_read) / max(self._gap, timedelta(seconds=1)) if waits else 0
 
     def wake(self) -> None:
         if not self._is_waiting:
@@ -65,7 +70,8 @@ class Routine:
         Reader(self._installation, self.campaign).read(reread=reread)
         if reread:
             self._reread_at = now + REREAD_GAP
-        self.read_at, self.sent_since_read = self._clock() + self._gap(), False
+        self.sent_since_read = False
+        self._plan_next_read()
 
     def has_work(self) -> bool:
         with self._database.reading() as session:
@@ -74,7 +80,7 @@ class Routine:
                 select(Arrival.id).where(Arrival.game == self.campaign.name).limit(1)
             ).first()
         self._expect(due_at)
-        return arrived is not None or due_at <= self._clock()
+        return arrived is not None or min(due_at, self.play_at) <= self._clock()
 
     def play(self, mail_read_at: datetime) -> list[str]:
         """Returns the faults of the game's rules, if any."""
@@ -116,13 +122,12 @@ class Routine:
         now = self._clock()
         self.read_at = min(self.read_at, due_at if due_at > now else now + min(self._poll, _LOOK_FOR_REPLY))
 
-    def _gap(self) -> timedelta:
-        name = self.campaign.name
+    def _plan_next_read(self) -> None:
+        name, now, watched = self.campaign.name, self._clock(), None not in self._tokens
         unseen = undelivered(name).where(col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED)))
         with self._database.reading() as session:
-            if session.exec(unseen.limit(1)).first():
-                return self._poll
+            expecting = session.exec(unseen.limit(1)).first()
             last_post = max(row.posted_at for row in active_threads(session, name))
-        if None in self._tokens:
-            return quiet_gap(self._poll, self._clock() - last_post)
-        return watched_gap(self._poll, self._neighbours)
+        self._last_read = now
+        self._gap = self._poll if expecting else quiet_gap(self._poll, now - last_post, watched=watched)
+        self.read_at = NEVER if watched and not expecting else now + self._gap

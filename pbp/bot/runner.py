@@ -1,100 +1,114 @@
-"""Running the workers: one thread for each forum, and only while this copy holds that forum's lock."""
+"""Running the bot: a thread for each forum, and an eye on the config file."""
 
 import logging
 import signal
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from hashlib import sha256
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from threading import Event
 
-from apscheduler.executors.pool import ThreadPoolExecutor as JobPool
-from apscheduler.schedulers.background import BackgroundScheduler
-from filelock import BaseFileLock, Timeout
-
-from pbp.bot.assembly import Venue
-from pbp.bot.context import Installation, site_of
-from pbp.bot.worker import Worker
-from pbp_adapters.forum import Forum
+from pbp.bot.assembly import Venue, assemble
+from pbp.bot.context import Installation
+from pbp.bot.health import drop_stale_troubles
+from pbp.bot.shift import Shift
+from pbp.config import Config, load_config
+from pbp.errors import Failure, Mistake
 
 TICK_SECONDS = 1
+_MOST_THREADS = 10_000  # they are made only as forums need them
 
 log = logging.getLogger(__name__)
 
 
-def forum_lock(installation: Installation, forum: Forum) -> BaseFileLock:
-    account = f"{forum.settings.username}@{site_of(forum)}"
-    return installation.database.lock(f"forum-{sha256(account.encode()).hexdigest()[:16]}")
-
-
-class Shift:
-    """A forum's worker, for as long as this copy of the bot holds the forum."""
-
-    def __init__(self, installation: Installation, venue: Venue) -> None:
-        self._venue = venue
-        self._lock = forum_lock(installation, venue.forum)
-        self._has_waited = False
-        self.worker = Worker(installation, venue.name, venue.forum, venue.campaigns)
-
-    def tick(self) -> None:
-        if self._holds_forum():
-            self.worker.tick()
-
-    def run_once(self) -> None:
-        if self._holds_forum():
-            self.worker.run_once(time.sleep)
-
-    def finish_run(self) -> bool:
-        """True if all went well."""
-        if self._lock.is_locked:
-            self.worker.finish_run(time.sleep)
-            self.end()
-        return not (self.worker.health.troubles or self.worker.health.alerts)
-
-    def end(self) -> None:
-        self._lock.release(force=True)
-
-    def _holds_forum(self) -> bool:
-        if self._lock.is_locked:
-            return True
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            if not self._has_waited:
-                log.warning(
-                    "Forum %s: another copy of pbp is at work there, so this one is not.", self._venue.name
-                )
-            self._has_waited = True
-            return False
-        self._venue.memory.reload()
-        return True
-
-
 def run_once(installation: Installation, venues: Sequence[Venue]) -> bool:
+    """True if all went well."""
     shifts = [Shift(installation, venue) for venue in venues]
     with ThreadPoolExecutor(len(shifts)) as pool:
         list(pool.map(Shift.run_once, shifts))
         return all(list(pool.map(Shift.finish_run, shifts)))
 
 
-def run_forever(installation: Installation, venues: Sequence[Venue]) -> None:
-    """Until SIGTERM or Ctrl-C, after which whatever is in hand is finished."""
-    shifts = [Shift(installation, venue) for venue in venues]
-    # A tick that is skipped because the last is still at work is no cause for a warning.
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)
-    scheduler = BackgroundScheduler(timezone="UTC", executors={"default": JobPool(len(shifts))})
-    for shift in shifts:
-        scheduler.add_job(
-            shift.tick, "interval", seconds=TICK_SECONDS, coalesce=True, misfire_grace_time=None
-        )
-    stop = Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    scheduler.start()
-    while not stop.wait(TICK_SECONDS):
-        pass
-    for shift in shifts:
-        shift.worker.stopping.set()
-    scheduler.shutdown()
-    for shift in shifts:
-        shift.end()
+class Runner:
+    def __init__(self, installation: Installation, config: Config, venues: Sequence[Venue]) -> None:
+        # Here, since a run from cron needs no scheduler.
+        from apscheduler.executors.pool import ThreadPoolExecutor as JobPool
+        from apscheduler.schedulers.background import BackgroundScheduler
+
+        # A tick that is skipped because the last is still at work is no cause for a warning.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        self._scheduler = BackgroundScheduler(timezone=UTC, executors={"default": JobPool(_MOST_THREADS)})
+        self._installation, self.config = installation, config
+        self._saved = self._settling = self._config_stamp()
+        self._shifts: dict[str, Shift] = {}
+        self._staff(venues)
+        drop_stale_troubles(installation, config)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """On leaving, whatever is in hand is finished."""
+        self._scheduler.start()
+        try:
+            yield
+        finally:
+            for shift in self._shifts.values():
+                shift.stop()
+            self._scheduler.shutdown()
+            for shift in self._shifts.values():
+                shift.end()
+
+    def run_until_signalled(self, on_reload: Callable[[Sequence[Venue]], None] = lambda _: None) -> None:
+        stop = Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        with self.running():
+            while not stop.wait(TICK_SECONDS):
+                if self.follow_config():
+                    on_reload([shift.venue for shift in self._shifts.values()])
+
+    def follow_config(self) -> bool:
+        """Take up a changed config, once it has stood still for a tick. A mistake in it changes nothing."""
+        stamp, settling = self._config_stamp(), self._settling
+        self._settling = stamp
+        if stamp == self._saved or stamp != settling:
+            return False
+        self._saved = stamp
+        try:
+            config = load_config(self.config.path)
+            if (config.database, config.key_file) != (self.config.database, self.config.key_file):
+                raise Mistake("Another database or key needs a restart.")
+            self._staff(assemble(config, [shift.venue for shift in self._shifts.values()]))
+            drop_stale_troubles(self._installation, config)
+        except Failure as failure:
+            log.error("%s The bot goes on with the config as it was.", failure)
+            return False
+        self.config = config
+        log.info("The config has changed. It has %s games.", len(config.games))
+        return True
+
+    def _staff(self, venues: Sequence[Venue]) -> None:
+        wanted = {venue.name: venue for venue in venues}
+        for name, shift in list(self._shifts.items()):
+            if name in wanted and wanted[name].forum is shift.venue.forum:
+                shift.venue = wanted.pop(name)
+            else:
+                self._scheduler.remove_job(name)
+                self._shifts.pop(name).end()
+        for name, venue in wanted.items():
+            self._shifts[name] = Shift(self._installation, venue)
+            self._scheduler.add_job(
+                self._shifts[name].tick,
+                "interval",
+                id=name,
+                seconds=TICK_SECONDS,
+                next_run_time=datetime.now(UTC),
+                coalesce=True,
+                misfire_grace_time=None,
+            )
+
+    def _config_stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self.config.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size

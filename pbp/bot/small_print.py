@@ -15,12 +15,15 @@ def small_print(ledger: Ledger, entries: Sequence[Entry]) -> Iterator[Opening | 
     for entry in [entry for entry in entries if "public_key" in entry.body][-1:]:
         yield from _terms(entry)
     yield from _proofs(ledger, entries)
-    notes: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    posts: dict[str, list[str]] = defaultdict(list)
+    facts: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
-        for heading, value in (*_answered(ledger, entry), *_facts(entry)):
-            notes[heading].append(f"#{entry.seq}={value}" if value else f"#{entry.seq}")
-    for (topic, *subject), words in notes.items():
-        yield Note(topic, (*subject, *words))
+        for listed, said in ((posts, _answered(ledger, entry)), (facts, _facts(entry))):
+            for heading, value in said:
+                listed[heading].append(f"#{entry.seq}={value}" if value else f"#{entry.seq}")
+    if posts:
+        yield Note("tags", tuple(word for post, words in posts.items() for word in (post, *words)))
+    yield from (Note(topic, tuple(words)) for topic, words in facts.items())
 
 
 def _terms(entry: Entry) -> Iterator[Opening | Note]:
@@ -49,25 +52,25 @@ def _proofs(ledger: Ledger, entries: Sequence[Entry]) -> Iterator[Proof]:
     return (Proof(*proof, tuple(dice)) for proof, dice in shown.items())
 
 
-def _answered(ledger: Ledger, entry: Entry) -> Iterator[tuple[tuple[str, ...], str]]:
-    """The tag that the entry accepted or refused, if any."""
+def _answered(ledger: Ledger, entry: Entry) -> Iterator[tuple[str, str]]:
+    """The post whose tag the entry accepted or refused, if any, and the tag's fingerprint."""
     if not entry.post or entry.kind == "guest":
         return
     post = ledger.session.get_one(PostRow, entry.post)
-    heading = ("tags", post.forum_id)
     if entry.body.get("refused"):
-        yield heading, ALL_TAGS if entry.kind == "fault" else ""
-    yield from ((heading, fingerprint(slot["played"])) for slot in post.tags if slot["entry"] == entry.seq)
+        yield post.forum_id, ALL_TAGS if entry.kind == "fault" else ""
+    accepted = (slot["played"] for slot in post.tags if slot["entry"] == entry.seq)
+    yield from ((post.forum_id, fingerprint(wording)) for wording in accepted)
 
 
-def _facts(entry: Entry) -> Iterator[tuple[tuple[str, ...], str]]:
+def _facts(entry: Entry) -> Iterator[tuple[str, str]]:
     body = entry.body
     if entry.kind in ("secret", "sealed"):
-        yield (entry.kind,), ""
+        yield entry.kind, ""
     facts = {
         "reveals": None if body.get("hidden") else ",".join(map(str, body.get("reveals", ()))),
         "undoes": body.get("undoes"),
         "flags": ",".join(map(str, body.get("concerns", ()))),
         "announces": body.get("announces"),
     }
-    yield from (((topic,), str(value)) for topic, value in facts.items() if value)
+    yield from ((topic, str(value)) for topic, value in facts.items() if value)

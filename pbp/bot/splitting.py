@@ -1,55 +1,62 @@
 """Cutting what is too long for one post."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from pbp_adapters.document import Block, Line, Paragraph, Span, Table
 
 Item = TypeVar("Item")
-Fits = Callable[[Sequence[Item]], bool]
+Fullness = Callable[[Sequence[Item]], float]  # of a post that holds them: over 1 is too long
+
+_FIRST_GUESS = 16
 
 
-def runs(items: Sequence[Item], fits: Fits[Item]) -> Iterator[Sequence[Item]]:
-    """The longest runs that fit, in order. An item that does not fit by itself is a run of its own."""
+def runs(items: Sequence[Item], fullness: Fullness[Item]) -> Iterator[Sequence[Item]]:
+    """Runs that about fill a post each. An item that does not fit by itself is a run of its own."""
+    count = _FIRST_GUESS
     while items:
-        count = _most_that_fit(items, fits)
+        count = _most_that_fit(items, fullness, guess=min(count, len(items)))
         yield items[:count]
         items = items[count:]
 
 
-def _most_that_fit(items: Sequence[Item], fits: Fits[Item]) -> int:
-    if fits(items):
-        return len(items)
-    return max(1, bisect_left(range(1, len(items)), True, key=lambda count: not fits(items[:count])))
+def _most_that_fit(items: Sequence[Item], fullness: Fullness[Item], guess: int) -> int:
+    """By proportion, since each try means writing a whole post."""
+    fitting, too_many = 0, len(items) + 1
+    while fitting < guess < too_many:
+        full = fullness(items[:guess])
+        fitting, too_many = (guess, too_many) if full <= 1 else (fitting, guess)
+        guess = min(max(int(guess / full) if full else len(items), 1), too_many - 1)
+    return max(fitting, 1)
 
 
-def split(blocks: Sequence[Block], fits: Fits[Block]) -> list[Sequence[Block]]:
+def split(blocks: Sequence[Block], fullness: Fullness[Block]) -> list[Sequence[Block]]:
     """Between blocks if it can, else between lines or rows, else between words."""
-    return list(runs([piece for block in blocks for piece in _pieces(block, fits)], fits))
+    if blocks and fullness(blocks) <= 1:
+        return [blocks]
+    return list(runs([piece for block in blocks for piece in _pieces(block, fullness)], fullness))
 
 
-def _pieces(block: Block, fits: Fits[Block]) -> list[Block]:
-    def paragraph_fits(lines: Sequence[Line]) -> bool:
-        return fits([Paragraph(tuple(lines))])
+def _pieces(block: Block, fullness: Fullness[Block]) -> list[Block]:
+    def as_paragraph(lines: Sequence[Line]) -> float:
+        return fullness([Paragraph(tuple(lines))])
 
     match block:
         case Paragraph(lines):
-            short = [piece for line in lines for piece in _break(line, paragraph_fits)]
-            return [Paragraph(tuple(run)) for run in runs(short, paragraph_fits)]
+            short = [piece for line in lines for piece in _break(line, as_paragraph)]
+            return [Paragraph(tuple(run)) for run in runs(short, as_paragraph)]
         case Table(header, rows):
-            return [
-                Table(header, tuple(run)) for run in runs(rows, lambda run: fits([Table(header, tuple(run))]))
-            ]
+            tables = runs(rows, lambda run: fullness([Table(header, tuple(run))]))
+            return [Table(header, tuple(run)) for run in tables]
         case _:
             return [block]
 
 
-def _break(line: Line, fits: Fits[Line]) -> list[Line]:
-    if fits([line]):
+def _break(line: Line, fullness: Fullness[Line]) -> list[Line]:
+    if fullness([line]) <= 1:
         return [line]
     words = [word for span in line for word in _words(span)]
-    return [tuple(run) for run in runs(words, lambda run: fits([tuple(run)]))]
+    return [tuple(run) for run in runs(words, lambda run: fullness([tuple(run)]))]
 
 
 def _words(span: Span) -> list[Span]:

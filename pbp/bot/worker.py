@@ -13,7 +13,7 @@ from pbp.bot.context import Campaign, Installation
 from pbp.bot.courier import Courier
 from pbp.bot.farewell import pending_farewells, say_farewell
 from pbp.bot.health import Health
-from pbp.bot.mail import read_mail
+from pbp.bot.mail import Mailbox
 from pbp.bot.pace import AT_ONCE, Backoff
 from pbp.bot.routine import Routine
 from pbp.store.tables import Arrival, Happened
@@ -38,35 +38,45 @@ class Worker:
         self.name, self.forum = name, forum
         self.health = Health(installation)
         self.stopping = Event()
+        self.on_progress: Callable[[], None] = lambda: None
         self._courier = Courier(installation, forum)
-        self._routines = {
-            game.name: Routine(installation, game, self._courier, len(campaigns)) for game in campaigns
-        }
+        self._mailbox = Mailbox(installation, forum)
+        self._routines: dict[str, Routine] = {}
         self._backoff = Backoff()
         self._sweep_at = AT_ONCE
-        self._mail_read_at: datetime | None = None
         self._mail_is_fresh = False
         self._silences = 0
+        self.take_on(campaigns)
+
+    def take_on(self, campaigns: Sequence[Campaign]) -> None:
+        """These games from now on. One whose config has not changed goes on undisturbed."""
+        former = self._routines
+        self._routines = {}
+        for game in campaigns:
+            same = game.name in former and former[game.name].campaign.config == game.config
+            self._routines[game.name] = (
+                former[game.name] if same else Routine(self._installation, game, self._courier)
+            )
 
     def tick(self) -> None:
         """Do what is due by now, and never wait."""
-        now = self._clock()
-        if now < self._backoff.until:
-            return
-        with self._forum_guard():
-            lockout.check_login(self._installation, self.forum)
-            if now >= self._sweep_at:
-                self._sweep()
-            self._wake_for_arrivals()
-            may_post = self._courier.ready
-            self._visit(
-                routine for routine in self._routines.values() if routine.is_due(now, may_post=may_post)
-            )
+        while self._backoff.until <= (now := self._clock()) and not self.stopping.is_set():
+            with self._forum_guard():
+                lockout.check_login(self._installation, self.forum)
+                if now >= self._sweep_at:
+                    self._sweep()
+                self._wake_for_arrivals()
+                may_post = self._courier.ready
+                self._visit(each for each in self._routines.values() if each.is_due(now, may_post=may_post))
+            if not any(routine.is_playing for routine in self._routines.values()):
+                return
 
     def run_once(self, sleep: Callable[[float], None]) -> None:
         """Read every game, play what is due, send what the gaps between posts allow, and see it there."""
         with self._forum_guard():
             lockout.check_login(self._installation, self.forum)
+            if self._mailbox.read_at:
+                self._read_mail()
             give_up_at = self._clock() + PATIENCE
             routines = list(self._routines.values())
             for _ in range(_READS_A_RUN):
@@ -99,7 +109,7 @@ class Worker:
         healthy = [
             routine for routine in routines if not routine.reading.failures and not self.stopping.is_set()
         ]
-        if playing := [routine for routine in healthy if routine.play_at == AT_ONCE]:
+        if playing := [routine for routine in healthy if routine.is_playing]:
             return playing
         sending = [routine for routine in healthy if routine.has_replies and not routine.sending.failures]
         return sending if sending and self._wait_to_post(sleep, give_up_at) else []
@@ -116,7 +126,7 @@ class Worker:
     def _sweep(self) -> None:
         """What is done once a poll, for the whole forum."""
         self._sweep_at = self._clock() + self.forum.settings.poll
-        if self._mail_read_at:
+        if self._mailbox.read_at:
             self._read_mail()
         self._say_farewells(lambda: None)
         threads = [
@@ -130,6 +140,11 @@ class Worker:
             activity = {}
         for routine in self._routines.values():
             routine.watch(activity)
+        # One game a sweep, so that watching costs the same however many there are.
+        now = self._clock()
+        stalest = max(self._routines.values(), key=lambda routine: routine.staleness(now), default=None)
+        if stalest and stalest.staleness(now) >= 1:
+            stalest.read_at = AT_ONCE
 
     def _wake_for_arrivals(self) -> None:
         """The thread is read first, since a post may have come before the message or the desk's command."""
@@ -144,32 +159,32 @@ class Worker:
         for routine in sorted(routines, key=lambda routine: routine.sent_at):
             if self.stopping.is_set():
                 return
-            subject = f"game {routine.campaign.name}"
+            subject, is_read = f"game {routine.campaign.name}", False
             with self._guard(subject, routine.reading):
                 routine.read()
-                has_work = routine.has_work()
-                if has_work or not self._mail_read_at:
-                    self._read_mail()
-                if has_work or routine.has_work():
-                    for fault in routine.play(self._mail_read_at or AT_ONCE):
-                        self.health.alert(subject, fault)
-            if not routine.reading.failures and routine.sending.until <= self._clock():
+                is_read = True
+                self._play(routine, subject)
+            # A game that could not be read may be one that has to stop.
+            if is_read and routine.sending.until <= self._clock():
                 with self._guard(f"{subject}'s replies", routine.sending):
                     routine.send()
+            if routine.reading.failures or routine.sending.failures:
+                self.health.tell_gm(routine.campaign, self._courier, subject, f"{subject}'s replies")
+            self.on_progress()
+
+    def _play(self, routine: Routine, subject: str) -> None:
+        if not self._mailbox.read_at:
+            self._read_mail()
+        if routine.has_work():
+            self._read_mail()
+            for fault in routine.play(self._mailbox.read_at or AT_ONCE):
+                self.health.alert(subject, fault)
 
     def _read_mail(self) -> None:
-        if self._mail_is_fresh:
-            return
-        began, self._mail_is_fresh = self._clock(), True
-        with self._guard(f"forum {self.name}'s private messages"):
-            try:
-                if self.forum.traits.private_messages:
-                    read_mail(self._installation, self.forum, self._routines, self._mail_read_at)
-            except (errors.NotAllowed, errors.NotFound, errors.Unsupported, errors.Blocked) as error:
-                # An account without a mailbox has no unread orders, so deadlines may still fall.
-                if not self._mail_read_at:
-                    log.warning("Forum %s: private messages cannot be read. %s", self.name, error)
-            self._mail_read_at = began
+        if not self._mail_is_fresh:
+            self._mail_is_fresh = True
+            with self._guard(f"forum {self.name}'s private messages"):
+                self._mailbox.read(self._routines)
 
     @contextmanager
     def _forum_guard(self) -> Iterator[None]:

@@ -1,28 +1,47 @@
 import logging
+from contextlib import ExitStack
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from pbp.bot.assembly import assemble, install
-from pbp.bot.runner import run_forever, run_once
-from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
+from pbp.bot.logs import Log, Style
+from pbp.bot.runner import Runner, run_once
+from pbp.cli.options import DEFAULT_CONFIG, DEFAULT_HOST, DEFAULT_PORT, ConfigFile, Host, Port, PublicUrl
 from pbp.config import load_config
+from pbp.errors import Mistake
 
 
 def run(
     once: Annotated[
-        bool, typer.Option("--once", help="Read, play and send once, then exit, as from cron.")
+        bool, typer.Option("--once", help="Read, play and send, then exit, as from cron.")
     ] = False,
+    serve: Annotated[bool, typer.Option("--serve", help="Also open the desk, /health and /metrics.")] = False,
+    host: Host = DEFAULT_HOST,
+    port: Port = DEFAULT_PORT,
+    url: PublicUrl = None,
+    log_format: Annotated[Style, typer.Option(help="json is one object a line.")] = "text",
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
     """Run the bot."""
+    if once and serve:
+        raise Mistake("--once ends at once, so there would be no desk to see. Leave out one of the two.")
     loaded = load_config(config)
     venues = assemble(loaded)
+    log = Log(log_format, timed=not once)
+    log.hide_secrets_of(venues)
+    log.start(logging.WARNING if once else logging.INFO)
     installation = install(loaded)
-    logging.basicConfig(format="%(message)s" if once else "%(asctime)s %(message)s")
-    if not once:
-        logging.getLogger("pbp").setLevel(logging.INFO)
-        logging.getLogger("pbp").info("Watching %s. Ctrl-C stops it.", ", ".join(loaded.games))
-        run_forever(installation, venues)
-    elif not run_once(installation, venues):
-        raise typer.Exit(1)
+    if once:
+        raise typer.Exit(0 if run_once(installation, venues) else 1)
+    runner = Runner(installation, loaded, venues)
+    with ExitStack() as beside:
+        if serve:
+            from pbp.desk.server import serving  # here, or every run would load FastAPI
+
+            say = partial(print, flush=True)
+            beside.enter_context(
+                serving(installation.database, lambda: runner.config, host, port, url, say=say)
+            )
+        runner.run_until_signalled(log.hide_secrets_of)

@@ -1,79 +1,105 @@
 """Opening the database, and bringing it up to date."""
 
+import logging
+import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from filelock import BaseFileLock, FileLock
-from sqlalchemy import URL, Connection, event
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, create_engine
+from sqlmodel import Session
 
+from pbp.config import Config
 from pbp.errors import Failure
+from pbp.store import schema
+from pbp.store.backends import Lock, Postgres, Sqlite
+from pbp.store.copying import snapshot
 
-_BUSY_SECONDS = 60
+log = logging.getLogger(__name__)
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1
-        )
-        event.listen(self._engine, "connect", _prepare_sqlite)
-        event.listen(self._engine, "begin", _begin_sqlite)
-        with self.lock("upgrade"), self.writing() as session:
-            self._upgrade(session.connection())
+    def __init__(self, location: Path | str) -> None:
+        """A SQLite file or a postgresql:// address, as it is. Most callers want `open_database`."""
+        self._backend = Sqlite(location) if isinstance(location, Path) else Postgres(location)
+        self.name = self._backend.name
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with self._explained(), Session(self._engine, expire_on_commit=False) as session:
+        with self._explained(), Session(self._backend.reader, expire_on_commit=False) as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """One durable transaction. It holds up every other writer, so never wait for a network inside it."""
-        engine = self._engine.execution_options(writing=True)
-        with self._explained(), Session(engine, expire_on_commit=False) as session, session.begin():
+        """One durable transaction. It may hold up every other writer, so never wait for a network in it."""
+        with (
+            self._explained(),
+            Session(self._backend.writer, expire_on_commit=False) as session,
+            session.begin(),
+        ):
             yield session
 
-    def lock(self, name: str) -> BaseFileLock:
-        """Shared by every copy of the bot, and let go when its holder dies."""
-        folder = self.path.with_name(f"{self.path.name}.locks")
-        folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(folder / name, thread_local=False)
+    def lock(self, name: str) -> Lock:
+        return self._backend.lock(name)
+
+    def take(self, lock: Lock) -> bool:
+        with self._explained():
+            return lock.take()
+
+    @contextmanager
+    def alone(self, name: str) -> Iterator[None]:
+        """Wait until no other copy of the bot is doing this."""
+        lock = self.lock(name)
+        while not self.take(lock):
+            time.sleep(0.05)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def revision(self) -> int:
+        with self.reading() as session:
+            return schema.revision_of(session.connection())
+
+    def upgrade(self, backups: Path) -> None:
+        """Migrate if need be, after leaving a copy of the database as it was in the folder `backups`."""
+        newest = schema.newest_revision()
+        with self.alone("upgrade"):
+            found = self.revision()
+            if found == newest:
+                return
+            if found > newest:
+                raise Failure(f"The database {self.name} was written by a newer pbp. Upgrade pbp to open it.")
+            if found:
+                copy = backups / f"pbp-revision-{found}-{time.strftime('%Y%m%d-%H%M%S')}.db"
+                self.save(copy)
+                log.warning("Upgrading the database. It is kept as it was in %s.", copy)
+            with self.writing() as session:
+                schema.migrate(session.connection(), newest)
+
+    def save(self, file: Path) -> None:
+        with self.reading() as session:
+            snapshot(session.connection(), file)
 
     def close(self) -> None:
-        self._engine.dispose()
-
-    def _upgrade(self, connection: Connection) -> None:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", "pbp.store:migrations")
-        try:
-            command.upgrade(config, "head")
-        except CommandError as error:
-            raise Failure(f"{self.path} was written by a newer pbp. Upgrade pbp to open it.") from error
+        self._backend.writer.dispose()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
-            raise Failure(f"The database {self.path} cannot be used: {error.orig}.") from error
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
+            raise Failure(f"The database {self.name} cannot be used: {cause}.") from error
 
 
-def _prepare_sqlite(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # transactions begin in `_begin_sqlite`
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def open_database(config: Config) -> Database:
+    database = Database(config.database)
+    database.upgrade(config.key_file.parent)
+    return database
 
 
-def _begin_sqlite(connection: Connection) -> None:
-    # A writer takes its lock at once: one that reads first could not wait for it later.
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN"
-    )
+def has_database(config: Config) -> bool:
+    """For commands that must not leave an empty file behind."""
+    return not isinstance(config.database, Path) or config.database.exists()

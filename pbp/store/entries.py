@@ -10,6 +10,7 @@ from dataclasses import asdict
 from typing import Any
 
 from pbp.store import reports
+from pbp.store.erased import is_erased, stand_in
 from pbp.store.tables import Entry
 from pbp_engine.play import Change, Draw, Event, Json, Rolled, Whisper
 from pbp_engine.report import Report
@@ -70,6 +71,8 @@ def part(entry: Entry, name: str) -> dict[str, Any]:
 
 
 def report_of(entry: Entry) -> Report:
+    if is_erased(entry, "words"):
+        return stand_in(entry)
     report: Report = reports.load(part(entry, "words").get("report", []))
     return report
 

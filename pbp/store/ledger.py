@@ -1,6 +1,6 @@
 """One game's hash-chained ledger, and the state that it folds to."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from pbp.proofs import chain
 from pbp.store import entries
+from pbp.store.index import Index, likeness
 from pbp.store.tables import Entry, Fact, GameRow, PostRow
 from pbp_engine.play import Change, Event, Json
 
@@ -19,6 +20,8 @@ class Ledger:
         self.session = session
         self.game = game
         self._facts: dict[str, Fact] | None = None
+        self._index = Index(session, game)
+        self._added: dict[int, Entry] = {}  # so that showing them takes no query
 
     def append(
         self,
@@ -57,6 +60,7 @@ class Ledger:
             character=event.character,
             tale=event.tale,
             round=event.round,
+            likeness=likeness(event),
             hidden=event.hidden,
             body=whole,
             parts=salted,
@@ -64,18 +68,22 @@ class Ledger:
             head=game.head,
         )
         self.session.add(entry)
+        self._added[seq] = entry
         self.apply(event.changes)
         for revealed in event.reveals:
             self[revealed].hidden = False
+        self._index.add(entry, event, post)
         return entry
 
     def get(self, seq: int) -> Entry | None:
-        return self.session.get(Entry, (self.game.name, seq)) if 1 <= seq <= self.game.length else None
+        return self[seq] if 1 <= seq <= self.game.length else None
 
     def __getitem__(self, seq: int) -> Entry:
-        return self.session.get_one(Entry, (self.game.name, seq))
+        return self._added.get(seq) or self.session.get_one(Entry, (self.game.name, seq))
 
     def between(self, first: int, last: int) -> list[Entry]:
+        if first in self._added and last in self._added:
+            return [self._added[seq] for seq in range(first, last + 1)]
         wanted = select(Entry).where(Entry.game == self.game.name, col(Entry.seq).between(first, last))
         return list(self.session.exec(wanted.order_by(col(Entry.seq))))
 
@@ -92,6 +100,11 @@ class Ledger:
         wanted = select(Entry).where(Entry.game == self.game.name, Entry.request == request)
         return min(self.session.exec(wanted), key=lambda entry: entry.seq, default=None)
 
+    def used(self, requests: Collection[str]) -> set[str | None]:
+        """Those of these requests that have had their dice."""
+        wanted = select(Entry.request).where(Entry.game == self.game.name, col(Entry.request).in_(requests))
+        return set(self.session.exec(wanted))
+
     def state(self) -> dict[str, Json]:
         return {key: fact.value for key, fact in self._stored().items()}
 
@@ -105,8 +118,11 @@ class Ledger:
             facts = self._stored()
             if change.after is None:
                 if fact := facts.pop(change.key, None):
-                    self.session.flush()  # it may be too new to delete
-                    self.session.delete(fact)
+                    if fact in self.session.new:
+                        self.session.expunge(fact)
+                    else:
+                        self.session.delete(fact)
+                        self.session.flush()  # before its key is used again
             elif change.key in facts:
                 facts[change.key].value = change.after
             else:

@@ -2,13 +2,29 @@
 
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from sqlalchemy import JSON, Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 
-class GameRow(SQLModel, table=True):
+class Row(SQLModel):
+    """SQLModel takes each value past Pydantic without validating it, which costs more than signing a roll."""
+
+    def __init__(self, **values: Any) -> None:
+        self.__dict__.update(_defaults(type(self)), **values)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+
+
+@cache
+def _defaults(table: type[Row]) -> dict[str, Any]:
+    return {name: field.default for name, field in table.model_fields.items() if not field.is_required()}
+
+
+class GameRow(Row, table=True):
     __tablename__ = "game"
 
     name: str = Field(primary_key=True)
@@ -23,13 +39,19 @@ class GameRow(SQLModel, table=True):
     due_at: datetime | None = None
 
 
-class Entry(SQLModel, table=True):
+class Entry(Row, table=True):
     """One line of the ledger. `body` and `parts` are the record; the other columns only index it."""
 
     __tablename__ = "entry"
     __table_args__ = (
         Index("entry_by_request", "game", "request"),
         Index("entry_by_post", "post"),
+        # Each of the log's broad filters covers the others, so that no mix of them has to open an entry.
+        Index("entry_by_seat", "game", "seat", "seq", "kind", "character", "round"),
+        Index("entry_by_kind", "game", "kind", "seq", "seat", "character", "round"),
+        Index("entry_by_character", "game", "character", "seq", "seat", "kind", "round"),
+        Index("entry_by_round", "game", "round", "seq", "seat", "kind", "character"),
+        Index("entry_by_tale", "game", "tale", "seq"),
     )
 
     game: str = Field(primary_key=True, foreign_key="game.name")
@@ -42,6 +64,7 @@ class Entry(SQLModel, table=True):
     character: str | None = None
     tale: str | None = None
     round: int | None = None
+    likeness: str | None = None
     hidden: bool = False  # until it is revealed
     body: dict[str, Any] = Field(sa_type=JSON)
     parts: dict[str, Any] = Field(sa_type=JSON)
@@ -49,7 +72,38 @@ class Entry(SQLModel, table=True):
     head: str
 
 
-class Fact(SQLModel, table=True):
+class Flag(StrEnum):
+    EDITED = "edited"
+    DELETED = "deleted"
+    ADDED = "added"
+    UNDONE = "undone"
+    SECRET = "secret"
+    LATE = "late"
+    REPEATED = "repeated"
+
+
+class Flagged(Row, table=True):
+    """A flag on an entry, which a later entry may have brought about."""
+
+    __tablename__ = "flagged"
+
+    game: str = Field(primary_key=True, foreign_key="game.name")
+    flag: Flag = Field(primary_key=True, sa_type=String)
+    seq: int = Field(primary_key=True)
+
+
+class Tally(Row, table=True):
+    """How often each face of one kind of die has come up for one seat."""
+
+    __tablename__ = "tally"
+
+    game: str = Field(primary_key=True, foreign_key="game.name")
+    seat: int = Field(primary_key=True)  # 0: rolled by the bot, for nobody
+    sides: int = Field(primary_key=True)
+    counts: list[int] = Field(sa_type=JSON)
+
+
+class Fact(Row, table=True):
     """One key of a game's state: the fold of its ledger, kept so that no tick has to fold it."""
 
     __tablename__ = "fact"
@@ -59,7 +113,7 @@ class Fact(SQLModel, table=True):
     value: Any = Field(sa_type=JSON)
 
 
-class Seat(SQLModel, table=True):
+class Seat(Row, table=True):
     __tablename__ = "seat"
     __table_args__ = (Index("seat_by_account", "site", "account"),)
 
@@ -71,7 +125,7 @@ class Seat(SQLModel, table=True):
     gm_as: str | None = None  # the name in `gms` that was bound to this account
 
 
-class ThreadRow(SQLModel, table=True):
+class ThreadRow(Row, table=True):
     __tablename__ = "thread"
     __table_args__ = (UniqueConstraint("game", "site", "forum_id", name="thread_once"),)
 
@@ -83,6 +137,7 @@ class ThreadRow(SQLModel, table=True):
     title: str = ""
     active: bool = True
     cursor: str | None = None  # of the last page
+    cursor_post: str | None = None  # that the last page began with
     read_at: datetime  # when the last complete read began
     posted_at: datetime  # when someone else last posted
     audit_cursor: str | None = None  # the next older page to reread
@@ -96,7 +151,7 @@ class ThreadRow(SQLModel, table=True):
     status_text: str = ""  # that has yet to be put into it
 
 
-class PostRow(SQLModel, table=True):
+class PostRow(Row, table=True):
     """A post, as last seen."""
 
     __tablename__ = "post"
@@ -113,17 +168,19 @@ class PostRow(SQLModel, table=True):
     author: str
     own: bool = False
     playable: bool  # not history, the bot's own or forgotten
+    late: bool = False  # it appeared among posts that had been read
     forgotten: bool = False
+    redacted_from: str = ""  # a digest of its text, if a forgotten name has been taken out of that
     url: str
     posted_at: datetime
     text: str
     html: str
-    tags: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    tags: list[dict[str, Any]] = Field(default=[], sa_type=JSON)  # replaced whole, never changed
     missed: int = 0  # complete reads in a row that lacked it
     deleted: bool = False
 
 
-class Letter(SQLModel, table=True):
+class Letter(Row, table=True):
     """A private message that has been seen."""
 
     __tablename__ = "letter"
@@ -144,7 +201,7 @@ class Happened(StrEnum):
     SHOWN = "shown"  # a reply has been seen in the thread
 
 
-class Arrival(SQLModel, table=True):
+class Arrival(Row, table=True):
     """Something that has been read but not yet played."""
 
     __tablename__ = "arrival"
@@ -169,7 +226,7 @@ class Delivery(StrEnum):
     DELIVERED = "delivered"
 
 
-class Reply(SQLModel, table=True):
+class Reply(Row, table=True):
     """The outbox: a post or private message, from its writing until it has been seen."""
 
     __tablename__ = "reply"
@@ -195,7 +252,17 @@ class Reply(SQLModel, table=True):
     posted_at: datetime | None = None  # by the forum's clock
 
 
-class Trouble(SQLModel, table=True):
+class DeskToken(Row, table=True):
+    """What signs a GM in to the desk."""
+
+    __tablename__ = "desk_token"
+
+    forum: str = Field(primary_key=True)  # both as in the config
+    gm: str = Field(primary_key=True)
+    digest: str
+
+
+class Trouble(Row, table=True):
     """What is wrong with a forum or a game right now."""
 
     __tablename__ = "trouble"
@@ -203,3 +270,13 @@ class Trouble(SQLModel, table=True):
     subject: str = Field(primary_key=True)  # `forum home`, `game keep`
     message: str = ""
     since: datetime
+    told: bool = False  # a GM has been written to
+
+
+class Heartbeat(Row, table=True):
+    """Whether any copy of the bot is at work on a forum."""
+
+    __tablename__ = "heartbeat"
+
+    forum: str = Field(primary_key=True)
+    at: datetime

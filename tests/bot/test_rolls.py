@@ -133,3 +133,15 @@ def test_guests_cannot_play(world):
     [reply] = world.run()
     assert reply.count("Guests cannot play") == 1
     assert world.rolls() == []
+
+
+def test_a_turn_that_ends_on_its_last_post_leaves_the_bot_idle(world, monkeypatch):
+    world.run()
+    world.post("Alice", "[[1d20]]")
+    monkeypatch.setattr("pbp.bot.referee.SECONDS_A_TURN", -1)
+    [worker] = world.start()
+    visits = []
+    worker.on_progress = lambda: visits.append(1) or (len(visits) > 20 and worker.stopping.set())
+    worker.tick()
+    world.installation.database.close()
+    assert (len(visits), len(world.replies())) == (2, 2)

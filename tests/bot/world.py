@@ -5,16 +5,18 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from pbp.audit.export import jsonl
-from pbp.audit.verify_export import verify_export
 from pbp.bot.assembly import assemble, install
 from pbp.bot.worker import Worker
 from pbp.config import load_config
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
+from pbp.verify.export import verify_export
 from pbp_adapters.markup.words import visible
 from pbp_adapters.practice import MARKUP, Board
 
 CONFIG = """
+database = "{database}"
+
 [forums.home]
 kind = "practice"
 poll = "60s"
@@ -31,8 +33,8 @@ gms = ["Morgan"]
 
 
 class World:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, database="pbp.db"):
+        self.folder, self.database = folder, database
         self.config = folder / "config.toml"
         self.now = datetime(2027, 3, 1, 12, tzinfo=UTC)
         self.board = Board(folder / "practice.db", self.clock)
@@ -47,7 +49,9 @@ class World:
         self.now += timedelta(seconds=seconds, **length)
 
     def configure(self, *, thread="keep", forum="", options="", more=""):
-        self.config.write_text(CONFIG.format(thread=thread, forum=forum, options=options, more=more))
+        self.config.write_text(
+            CONFIG.format(database=self.database, thread=thread, forum=forum, options=options, more=more)
+        )
 
     def post(self, author, text, thread="keep"):
         self.wait(1)

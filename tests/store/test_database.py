@@ -1,27 +1,108 @@
+import shutil
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import inspect, text
 
+from pbp.config import load_config
 from pbp.errors import Failure
-from pbp.store.database import Database
+from pbp.store import schema
+from pbp.store.database import Database, open_database
 from pbp.store.tables import GameRow
 
+NEXT_MIGRATION = """
+import sqlalchemy as sa
+from alembic import op
 
-def test_the_migrations_make_the_tables(tmp_path):
-    with Database(tmp_path / "pbp.db").reading() as session:
+revision, down_revision = "{next}", "{now}"
+
+def upgrade():
+    op.add_column("game", sa.Column("motto", sa.String()))
+    {more}
+"""
+
+
+def opened(world):
+    return open_database(load_config(world.config))
+
+
+def columns(database):
+    with database.reading() as session:
+        return {column["name"] for column in inspect(session.connection()).get_columns("game")}
+
+
+@pytest.fixture
+def release(tmp_path, monkeypatch):
+    """Stands for upgrading pbp to a version with one more migration."""
+
+    def release(more=""):
+        now = schema.newest_revision()
+        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+        migration = NEXT_MIGRATION.format(now=now, next=now + 1, more=more)
+        (folder / "versions" / f"v{now + 1:03}_motto.py").write_text(migration)
+        monkeypatch.setattr(schema, "MIGRATIONS", folder)
+
+    return release
+
+
+def test_a_game_is_stored_whole_in_the_tables_that_the_migrations_make(world):
+    assert [request.partition(":")[0] for request in world.requests()] == ["post", "event"]
+    assert world.run() == []
+    with opened(world).reading() as session:
         assert compare_metadata(MigrationContext.configure(session.connection()), GameRow.metadata) == []
-        assert session.exec(text("PRAGMA journal_mode")).one() == ("wal",)
 
 
-def test_a_newer_database_is_left_alone(tmp_path):
-    with Database(tmp_path / "pbp.db").writing() as session:
+def test_an_upgrade_migrates_by_itself_after_a_backup(world, release):
+    export = world.export()
+    release()
+    assert world.run() == []
+    assert world.export() == export
+    assert "motto" in columns(opened(world))
+    [backup] = world.folder.glob("pbp-revision-*.db")
+    assert "motto" not in columns(Database(backup))
+    with Database(backup).reading() as session:
+        assert session.get(GameRow, "keep").length == len(export) - 1
+
+
+def test_a_migration_that_fails_changes_nothing(world, release):
+    release("op.execute('SELECT * FROM nowhere')")
+    with pytest.raises(Failure, match="nowhere"):
+        opened(world)
+    assert "motto" not in columns(Database(load_config(world.config).database))
+
+
+def test_a_newer_database_is_left_alone(world):
+    with opened(world).writing() as session:
         session.exec(text("UPDATE alembic_version SET version_num = '999'"))
     with pytest.raises(Failure, match="newer pbp"):
-        Database(tmp_path / "pbp.db")
+        opened(world)
+
+
+def test_a_lock_has_one_holder_at_a_time(world):
+    one, other, unrelated = opened(world).lock("a"), opened(world).lock("a"), opened(world).lock("b")
+    assert [one.take(), other.take(), unrelated.take(), one.take()] == [True, False, True, True]
+    one.release()
+    assert [other.take(), one.take()] == [True, False]
+
+
+def test_a_lock_is_known_to_be_lost_with_its_connection(postgres):
+    lock, database = Database(postgres).lock("a"), Database(postgres)
+    assert lock.take()
+    with database.writing() as session:
+        session.exec(text("SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'"))
+    assert (other := database.lock("a")).take()
+    assert [lock.take(), lock.take(), other.take()] == [False, False, True]
 
 
 def test_a_file_that_is_no_database_is_named(tmp_path):
     (tmp_path / "pbp.db").write_text("my notes " * 100)
     with pytest.raises(Failure, match=r"pbp\.db cannot be used"):
-        Database(tmp_path / "pbp.db")
+        Database(tmp_path / "pbp.db").upgrade(tmp_path)
+
+
+def test_a_server_that_refuses_is_one_line_without_the_password(postgres_server, tmp_path):
+    with pytest.raises(Failure, match="nowhere") as failure:
+        Database(f"{postgres_server.replace('pbp@', 'pbp:hunter2@')}/nowhere").upgrade(tmp_path)
+    assert "\n" not in str(failure.value)
+    assert "hunter2" not in str(failure.value)

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from urllib.parse import quote
 
 from pbp_adapters.document import (
@@ -135,7 +136,12 @@ class Writer(ABC):
             return self.mention.format(text=self._text(account.name), **fields)
         return self.bold.format(self._text(account.name.strip()))
 
-    def _text(self, text: str) -> str:
+    @cached_property
+    def _text(self) -> Callable[[str], str]:
+        """Cached, since replies repeat the same small pieces: names, signs and numbers."""
+        return lru_cache(maxsize=512)(self._as_text)
+
+    def _as_text(self, text: str) -> str:
         return self._escape(defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text)), self.breaker))
 
 

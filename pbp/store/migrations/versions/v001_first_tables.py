@@ -9,6 +9,13 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "desk_token",
+        sa.Column("forum", sa.String(), nullable=False),
+        sa.Column("gm", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("forum", "gm"),
+    )
+    op.create_table(
         "game",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("system", sa.String(), nullable=False),
@@ -23,6 +30,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "heartbeat",
+        sa.Column("forum", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("forum"),
+    )
+    op.create_table(
         "letter",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("mailbox", sa.String(), nullable=False),
@@ -35,6 +48,7 @@ def upgrade() -> None:
         sa.Column("subject", sa.String(), nullable=False),
         sa.Column("message", sa.String(), nullable=False),
         sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("told", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("subject"),
     )
     op.create_table(
@@ -47,6 +61,17 @@ def upgrade() -> None:
             ["game.name"],
         ),
         sa.PrimaryKeyConstraint("game", "key"),
+    )
+    op.create_table(
+        "flagged",
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("flag", sa.String(), nullable=False),
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game"],
+            ["game.name"],
+        ),
+        sa.PrimaryKeyConstraint("game", "flag", "seq"),
     )
     op.create_table(
         "seat",
@@ -64,6 +89,18 @@ def upgrade() -> None:
     )
     op.create_index("seat_by_account", "seat", ["site", "account"])
     op.create_table(
+        "tally",
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("sides", sa.Integer(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game"],
+            ["game.name"],
+        ),
+        sa.PrimaryKeyConstraint("game", "seat", "sides"),
+    )
+    op.create_table(
         "thread",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("game", sa.String(), nullable=False),
@@ -73,6 +110,7 @@ def upgrade() -> None:
         sa.Column("title", sa.String(), nullable=False),
         sa.Column("active", sa.Boolean(), nullable=False),
         sa.Column("cursor", sa.String(), nullable=True),
+        sa.Column("cursor_post", sa.String(), nullable=True),
         sa.Column("read_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("posted_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("audit_cursor", sa.String(), nullable=True),
@@ -101,7 +139,9 @@ def upgrade() -> None:
         sa.Column("author", sa.String(), nullable=False),
         sa.Column("own", sa.Boolean(), nullable=False),
         sa.Column("playable", sa.Boolean(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
         sa.Column("forgotten", sa.Boolean(), nullable=False),
+        sa.Column("redacted_from", sa.String(), nullable=False),
         sa.Column("url", sa.String(), nullable=False),
         sa.Column("posted_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("text", sa.String(), nullable=False),
@@ -180,6 +220,7 @@ def upgrade() -> None:
         sa.Column("character", sa.String(), nullable=True),
         sa.Column("tale", sa.String(), nullable=True),
         sa.Column("round", sa.Integer(), nullable=True),
+        sa.Column("likeness", sa.String(), nullable=True),
         sa.Column("hidden", sa.Boolean(), nullable=False),
         sa.Column("body", sa.JSON(), nullable=False),
         sa.Column("parts", sa.JSON(), nullable=False),
@@ -195,5 +236,10 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("game", "seq"),
     )
+    op.create_index("entry_by_character", "entry", ["game", "character", "seq", "seat", "kind", "round"])
+    op.create_index("entry_by_kind", "entry", ["game", "kind", "seq", "seat", "character", "round"])
     op.create_index("entry_by_post", "entry", ["post"])
     op.create_index("entry_by_request", "entry", ["game", "request"])
+    op.create_index("entry_by_round", "entry", ["game", "round", "seq", "seat", "kind", "character"])
+    op.create_index("entry_by_seat", "entry", ["game", "seat", "seq", "kind", "character", "round"])
+    op.create_index("entry_by_tale", "entry", ["game", "tale", "seq"])

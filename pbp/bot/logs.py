@@ -1,0 +1,43 @@
+"""The bot's log, as text or as JSON Lines, never with a password or key in it."""
+
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import fields
+from datetime import UTC, datetime
+from typing import Literal
+
+from pbp.bot.assembly import Venue
+
+Style = Literal["text", "json"]
+_FACTS = ("subject", "game", "entry")
+_SHORTEST_SECRET = 4  # a shorter one would blot out ordinary words
+
+
+class Log(logging.Formatter):
+    def __init__(self, style: Style, *, timed: bool) -> None:
+        super().__init__()
+        self._as_json, self._timed = style == "json", timed
+        self._secrets: set[str] = set()
+
+    def start(self, level: int) -> None:
+        handler = logging.StreamHandler()
+        handler.setFormatter(self)
+        logging.getLogger().addHandler(handler)
+        logging.getLogger("pbp").setLevel(level)
+
+    def hide_secrets_of(self, venues: Sequence[Venue]) -> None:
+        """No message of pbp's own holds one, but a library's or a plugin's might."""
+        for settings in (venue.forum.settings for venue in venues):
+            values = (str(getattr(settings, field.name)) for field in fields(settings) if not field.repr)
+            self._secrets = self._secrets | {value for value in values if len(value) >= _SHORTEST_SECRET}
+
+    def format(self, record: logging.LogRecord) -> str:
+        message = super().format(record)
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            message = message.replace(secret, "…")
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
+        if not self._as_json:
+            return f"{time} {message}" if self._timed else message
+        facts = {name: getattr(record, name) for name in _FACTS if hasattr(record, name)}
+        return json.dumps({"time": time, "level": record.levelname.lower(), "message": message, **facts})

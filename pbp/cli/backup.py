@@ -1,0 +1,20 @@
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
+from pbp.config import load_config
+from pbp.store.backup import back_up
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="The file to write, or a folder for it.")] = Path(),
+    config: ConfigFile = DEFAULT_CONFIG,
+) -> None:
+    """Save the database and the key in one file. The bot may go on running."""
+    if file.is_dir():
+        file /= f"pbp-backup-{time.strftime('%Y%m%d-%H%M%S')}.zip"
+    back_up(load_config(config), file)
+    print(f"Saved {file}. It holds the secret key: keep it on another machine, and to yourself.")

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbp.bot.locks import while_stopped
+from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
+from pbp.config import load_config
+from pbp.store import backup
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `pbp backup` wrote.")],
+    config: ConfigFile = DEFAULT_CONFIG,
+) -> None:
+    """Put a backup's database and key in place. What was there is kept."""
+    loaded = load_config(config)
+    with while_stopped(loaded):
+        games, aside = backup.restore(loaded, file)
+    print(f"Restored the key and {', '.join(games) or 'an empty database'}.")
+    if aside:
+        print(f"What was there before is kept in {aside}.")

@@ -1,0 +1,126 @@
+"""What differs between SQLite and PostgreSQL: connecting, and the locks that copies of the bot share."""
+
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Protocol
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError, PendingRollbackError
+
+from pbp.errors import Mistake
+
+_BUSY_SECONDS = 60
+# With these, each end notices within a minute that the other's machine has vanished.
+_POSTGRES = {
+    "connect_timeout": 10,
+    "keepalives_idle": 20,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 50_000,
+    "options": "-c timezone=UTC -c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10"
+    " -c tcp_keepalives_count=3",
+}
+
+
+class Lock(Protocol):
+    """Let go when its holder dies."""
+
+    def take(self) -> bool:
+        """Whether this process holds it now. Never waits."""
+
+    def release(self) -> None: ...
+
+
+class Sqlite:
+    def __init__(self, path: Path) -> None:
+        self.name, self.path = str(path), path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        url = URL.create("sqlite", database=str(path))
+        self.reader = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1)
+        self.writer = self.reader.execution_options(writing=True)
+        event.listen(self.reader, "do_connect", self._create)
+        event.listen(self.reader, "connect", _prepare_sqlite)
+        event.listen(self.reader, "begin", _begin_sqlite)
+
+    def lock(self, name: str) -> Lock:
+        return _FileLock(self.path.with_name(f"{self.path.name}.locks") / name)
+
+    def _create(self, *_: object) -> None:
+        if not self.path.exists():
+            self.path.touch(0o600)  # it holds the games' secrets
+
+
+class Postgres:
+    def __init__(self, address: str) -> None:
+        try:
+            url = make_url(address).set(drivername="postgresql+psycopg")
+            self.writer = create_engine(url, connect_args=_POSTGRES, pool_pre_ping=True, max_overflow=-1)
+        except ImportError:
+            raise Mistake("PostgreSQL needs the extra `postgres`: install pbp again with it.") from None
+        except (ArgumentError, ValueError):
+            raise Mistake("The database's address should look like postgresql://user@host/name.") from None
+        self.name = f"{url.database} on {url.host or 'this machine'}"
+        # One snapshot for a whole read, as SQLite gives, so that an export agrees with its own header.
+        self.reader = self.writer.execution_options(isolation_level="REPEATABLE READ")
+
+    def lock(self, name: str) -> Lock:
+        return _AdvisoryLock(self.writer, name)
+
+
+class _FileLock:
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = FileLock(path, thread_local=False)
+
+    def take(self) -> bool:
+        if not self._lock.is_locked:
+            with suppress(Timeout):
+                self._lock.acquire(blocking=False)
+        return self._lock.is_locked
+
+    def release(self) -> None:
+        self._lock.release()
+
+
+class _AdvisoryLock:
+    """Held by a connection of its own, and lost with it."""
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._number = int.from_bytes(sha256(f"pbp {name}".encode()).digest()[:8], signed=True)
+        self._holder: Connection | None = None
+
+    def take(self) -> bool:
+        if self._holder:
+            try:
+                return bool(self._holder.scalar(select(1)))
+            except DBAPIError:
+                self.release()
+                return False
+        connection = self._engine.connect()
+        if connection.scalar(select(func.pg_try_advisory_lock(self._number))):
+            self._holder = connection
+        else:
+            connection.close()
+        return self._holder is not None
+
+    def release(self) -> None:
+        if holder := self._holder:
+            self._holder = None
+            with suppress(DBAPIError, PendingRollbackError):
+                holder.scalar(select(func.pg_advisory_unlock(self._number)))
+            holder.close()
+
+
+def _prepare_sqlite(connection: Any, _record: object) -> None:
+    connection.isolation_level = None  # transactions begin in `_begin_sqlite`
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A writer takes its lock at once: one that reads first could not wait for it later.
+    writing = connection.get_execution_options().get("writing")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")

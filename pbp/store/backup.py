@@ -1,0 +1,100 @@
+"""A backup is one zip file, with the database (always as SQLite) and the key."""
+
+import shutil
+import time
+import zlib
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from sqlalchemy import MetaData, text
+from sqlmodel import select
+
+from pbp.config import Config
+from pbp.errors import Failure, Mistake
+from pbp.store import schema
+from pbp.store.copying import fill
+from pbp.store.database import Database, has_database, open_database
+from pbp.store.private import read_key, write_private
+from pbp.store.tables import GameRow
+
+_DATABASE, _KEY = "pbp.db", "pbp.key"
+
+
+def back_up(config: Config, file: Path) -> None:
+    if file.exists():
+        raise Mistake(f"{file} is there already. Name another file.")
+    if not (has_database(config) and config.key_file.exists()):
+        raise Failure("There is no database and key to back up. The first `pbp run` makes them.")
+    read_key(config.key_file)
+    with TemporaryDirectory(dir=file.parent) as name:
+        folder = Path(name)
+        open_database(config).save(folder / _DATABASE)
+        (draft := folder / "draft").touch(0o600)
+        with ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+            archive.write(folder / _DATABASE, _DATABASE)
+            archive.write(config.key_file, _KEY)
+        draft.replace(file)
+
+
+def restore(config: Config, file: Path) -> tuple[list[str], Path | None]:
+    """Returns the games, and the folder that keeps whatever was in the way. No bot may be running."""
+    home = config.key_file.parent
+    home.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=home) as name:
+        folder = Path(name)
+        games = _unpack(file, folder)
+        aside = Path(mkdtemp(prefix=f"before-restore-{time.strftime('%Y%m%d')}-", dir=home))
+        if config.key_file.exists():
+            shutil.copy(config.key_file, aside)
+        if isinstance(config.database, Path):
+            _replace_file(config.database, folder / _DATABASE, aside)
+        else:
+            _replace_tables(Database(config.database), folder / _DATABASE, aside)
+        write_private(config.key_file, (folder / _KEY).read_text(encoding="utf-8"))
+    if any(aside.iterdir()):
+        return games, aside
+    aside.rmdir()
+    return games, None
+
+
+def _unpack(file: Path, folder: Path) -> list[str]:
+    """Nothing is replaced until the backup has proved whole."""
+    try:
+        with ZipFile(file) as archive:
+            archive.extractall(folder, [_DATABASE, _KEY])
+    except (BadZipFile, KeyError, zlib.error, EOFError, FileNotFoundError, IsADirectoryError):
+        raise Mistake(f"{file} is not a whole backup of pbp. Nothing was changed.") from None
+    read_key(folder / _KEY)
+    (folder / _DATABASE).chmod(0o600)
+    database = Database(folder / _DATABASE)
+    try:
+        if database.revision() > schema.newest_revision():
+            raise Failure(f"{file} was written by a newer pbp. Upgrade pbp to restore it.")
+        with database.reading() as session:
+            return list(session.exec(select(GameRow.name)))
+    finally:
+        database.close()
+
+
+def _replace_file(database: Path, restored: Path, aside: Path) -> None:
+    database.parent.mkdir(parents=True, exist_ok=True)
+    for suffix in ("", "-wal", "-shm"):
+        if (old := database.with_name(database.name + suffix)).exists():
+            shutil.move(old, aside)
+    shutil.move(restored, database)
+
+
+def _replace_tables(database: Database, restored: Path, aside: Path) -> None:
+    if database.revision():
+        database.save(aside / _DATABASE)
+    source = Database(restored)
+    with database.writing() as target, source.reading() as original:
+        if schema.revision_of(target.connection()):
+            ours = MetaData()
+            ours.reflect(target.connection(), only=lambda name, _: name in GameRow.metadata.tables)
+            ours.drop_all(target.connection())
+            target.connection().execute(text("DROP TABLE alembic_version"))
+        fill(target.connection(), original.connection())
+    source.close()
+    database.close()

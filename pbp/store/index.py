@@ -1,0 +1,103 @@
+"""Flags and tallies of dice, kept up as entries are added, so that no page has to read a whole ledger."""
+
+from collections import deque
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from sqlmodel import Session, col, select
+
+from pbp.proofs import chain
+from pbp.store.tables import Entry, Flag, Flagged, GameRow, PostRow, Tally
+from pbp_engine.play import Event
+
+LATE_AFTER = timedelta(hours=1)
+MOST_SIDES = 100  # of a die that is tallied
+_LONGEST_ROUND = 200  # entries that are searched for the same roll
+_NOTICES = {"edit": Flag.EDITED, "delete": Flag.DELETED}
+_RESTART_ROUNDS = ("tale", "combat", "initiative")
+
+
+class _Earlier(NamedTuple):
+    seq: int
+    kind: str
+    round: int | None
+    likeness: str | None
+
+
+def likeness(event: Event) -> str | None:
+    """Equal for the same roll asked twice. A secret matches no open one: the flag would give it away."""
+    if not (event.draw and event.round):
+        return None
+    rolls = [roll.expression for roll in event.draw.rolls]
+    return chain.digest({"roll": [event.seat, event.kind, event.character, event.hidden, rolls]})[:16]
+
+
+class Index:
+    """For one transaction. It remembers what it has read, since a query for each entry would be slow."""
+
+    def __init__(self, session: Session, game: GameRow) -> None:
+        self._session, self._game = session, game
+        self._recent: deque[_Earlier] | None = None  # newest first
+
+    def add(self, entry: Entry, event: Event, post: PostRow | None) -> None:
+        for seq, flag in set(self._flags(entry, event, post)):
+            if seq == entry.seq or not self._session.get(Flagged, (entry.game, flag, seq)):
+                self._session.add(Flagged(game=entry.game, flag=flag, seq=seq))
+        if self._recent is not None:
+            self._recent.appendleft(_Earlier(entry.seq, entry.kind, entry.round, entry.likeness))
+        # Players see the charts, so secret dice count only once they are revealed.
+        for shown in (entry, *(self._session.get_one(Entry, (entry.game, seq)) for seq in event.reveals)):
+            if not shown.hidden:
+                self._tally(shown)
+
+    def _flags(self, entry: Entry, event: Event, post: PostRow | None) -> Iterator[tuple[int, Flag]]:
+        asked = event.tag is not None
+        if flag := _NOTICES.get(entry.kind):
+            yield from ((seq, flag) for seq in (entry.seq, *entry.body.get("concerns", ())))
+        if "added" in entry.body.get("flags", ()):
+            yield entry.seq, Flag.ADDED
+        elif asked and post and (post.late or entry.at - post.posted_at > LATE_AFTER):
+            yield entry.seq, Flag.LATE
+        if event.hidden or event.reveals:
+            yield entry.seq, Flag.SECRET
+        if event.undoes:
+            since = self._session.exec(
+                select(Entry).where(Entry.game == entry.game, Entry.seq > event.undoes)
+            )
+            set_off = [other.seq for other in since if other.body.get("cause") == event.undoes]
+            yield from ((seq, Flag.UNDONE) for seq in (entry.seq, event.undoes, *set_off))
+        if asked and entry.likeness and (twins := self._same_rolls(entry)):
+            # Several twins have flagged each other already.
+            yield from ((seq, Flag.REPEATED) for seq in (entry.seq, *(twins if len(twins) == 1 else ())))
+
+    def _same_rolls(self, entry: Entry) -> list[int]:
+        if self._recent is None:
+            earlier = select(Entry.seq, Entry.kind, Entry.round, Entry.likeness).where(
+                Entry.game == entry.game, col(Entry.seq).between(entry.seq - _LONGEST_ROUND, entry.seq - 1)
+            )
+            rows = self._session.exec(earlier.order_by(col(Entry.seq).desc()))
+            self._recent = deque(map(_Earlier._make, rows), _LONGEST_ROUND)
+        this_round = takewhile(
+            lambda other: other.round in (entry.round, None) and other.kind not in _RESTART_ROUNDS,
+            self._recent,
+        )
+        return [other.seq for other in this_round if other.likeness == entry.likeness]
+
+    @cached_property
+    def _tallies(self) -> dict[tuple[int, int], Tally]:
+        tallies = self._session.exec(select(Tally).where(Tally.game == self._game.name))
+        return {(tally.seat, tally.sides): tally for tally in tallies}
+
+    def _tally(self, entry: Entry) -> None:
+        seat = entry.seat or 0
+        for draw in entry.body.get("draws", ()):
+            dice = list(zip(draw["sides"], draw["faces"], strict=True))
+            for sides in {sides for sides, _ in dice if 1 < sides <= MOST_SIDES}:
+                if not (tally := self._tallies.get((seat, sides))):
+                    tally = Tally(game=entry.game, seat=seat, sides=sides, counts=[0] * sides)
+                    self._session.add(self._tallies.setdefault((seat, sides), tally))
+                faces = [face for size, face in dice if size == sides]
+                tally.counts = [count + faces.count(face) for face, count in enumerate(tally.counts, 1)]

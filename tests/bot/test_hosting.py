@@ -1,0 +1,55 @@
+import json
+import logging
+from datetime import timedelta
+
+from pbp.bot.logs import Log
+from pbp.bot.shift import Shift
+from pbp.monitoring import vitals
+from tests.bot.world import words
+
+
+def measure(world):
+    with world.installation.database.reading() as session:
+        return vitals(session, ["home"], world.now)
+
+
+def test_the_vitals_tell_a_bot_at_work_from_one_that_hangs_or_has_left(world):
+    world.start()
+    shift = Shift(world.installation, *world.venues)
+    assert measure(world).unattended_forums == 1
+    shift.tick()
+    assert measure(world).unattended_forums == 0
+    world.wait(minutes=6)
+    assert measure(world).unattended_forums == 1
+    shift.tick()
+    shift.end()
+    assert measure(world).unattended_forums == 1
+
+
+def test_a_lasting_trouble_is_counted_and_the_gm_is_told_once(world):
+    world.post("Morgan", "[[1d6]]")
+    world.board.lock("keep")
+    began = world.now
+    for _ in range(6):
+        world.attempt()
+        world.wait(minutes=40)
+    assert (measure(world).troubles, measure(world).undelivered_replies) == (1, 1)
+    [letter] = world.board.inbox("Morgan")
+    assert "locked" in words(letter.text)
+    assert letter.at - began >= timedelta(hours=1)
+
+    world.board.lock("keep", False)
+    world.run()
+    assert (measure(world).troubles, measure(world).undelivered_replies) == (0, 0)
+
+
+def test_a_password_is_blotted_out_of_any_log_line(world):
+    world.configure(forum='password = "hunter2"')
+    world.start()
+    log = Log("json", timed=True)
+    log.hide_secrets_of(world.venues)
+    record = logging.makeLogRecord(
+        {"msg": "Sent %s", "args": ("pw=hunter2",), "levelname": "INFO", "game": "keep"}
+    )
+    line = json.loads(log.format(record))
+    assert (line["message"], line["level"], line["game"]) == ("Sent pw=…", "info", "keep")

@@ -1,0 +1,58 @@
+import stat
+
+import pytest
+
+from pbp.bot.locks import while_stopped
+from pbp.config import load_config
+from pbp.errors import Failure, Mistake
+from pbp.store.backup import back_up, restore
+from tests.support import pbp
+
+
+def goes_on(world, export):
+    assert world.run() == []
+    assert world.export() == export
+    post = world.post("Morgan", "[[1d6]]")
+    world.run()
+    assert world.requests()[-1] == f"post:{post}"
+
+
+def test_a_backup_made_in_mid_write_brings_back_database_and_key(world):
+    export = world.export()
+    with world.installation.database.writing():
+        assert pbp("backup", cwd=world.folder).returncode == 0
+    world.installation.database.close()
+    [backup] = world.folder.glob("pbp-backup-*.zip")
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+
+    (world.folder / "pbp.key").unlink()
+    restored = pbp("restore", backup, cwd=world.folder)
+    assert (restored.returncode, "keep" in restored.stdout) == (0, True)
+    assert len(list(world.folder.glob("before-restore-*/pbp.db"))) == 1
+    goes_on(world, export)
+
+
+def test_a_backup_moves_a_game_between_kinds_of_database(world, request):
+    export = world.export()
+    back_up(load_config(world.config), world.folder / "move.zip")
+    world.database = request.getfixturevalue("postgres") if world.database == "pbp.db" else "pbp.db"
+    world.configure(options='deadline = "48h"\nstatus_post = true')
+    restore(load_config(world.config), world.folder / "move.zip")
+    goes_on(world, export)
+
+
+def test_a_torn_backup_changes_nothing(world):
+    config, file, export = load_config(world.config), world.folder / "torn.zip", world.export()
+    back_up(config, file)
+    with pytest.raises(Mistake, match="there already"):
+        back_up(config, file)
+    file.write_bytes(file.read_bytes()[:-100])
+    with pytest.raises(Mistake, match="Nothing was changed"):
+        restore(config, file)
+    goes_on(world, export)
+
+
+def test_nothing_is_restored_under_a_running_bot(world):
+    config = load_config(world.config)
+    with while_stopped(config), pytest.raises(Failure, match="is running"), while_stopped(config):
+        pass
