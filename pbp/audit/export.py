@@ -1,15 +1,19 @@
-"""A ledger as JSON Lines: a header, then one entry a line."""
+"""A game without its secrets, a line at a time, in each of the formats."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
+from pbp.audit import chronicle
+from pbp.audit.query import Log
+from pbp.audit.spreadsheet import spreadsheet
 from pbp.proofs.keys import SCHEME
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Entry
 
 
 def jsonl(ledger: Ledger) -> Iterator[str]:
+    """A header, then one entry a line."""
     game = ledger.game
     header = {
         "format": SCHEME,
@@ -30,3 +34,17 @@ def public_line(entry: Entry) -> dict[str, Any]:
         return {"seq": entry.seq, "kind": entry.kind, "digest": entry.digest}
     parts = {name: part for name, part in entry.parts.items() if name != "secret"}
     return {**entry.body, "parts": parts, "digest": entry.digest, "head": entry.head}
+
+
+class Format(NamedTuple):
+    lines: Callable[[Ledger], Iterator[str]]
+    suffix: str
+    media_type: str
+
+
+FORMATS = {
+    "jsonl": Format(jsonl, "jsonl", "application/jsonl"),
+    "csv": Format(lambda ledger: spreadsheet(Log(ledger)), "csv", "text/csv"),
+    "html": Format(lambda ledger: chronicle.html(Log(ledger)), "html", "text/html"),
+    "markdown": Format(lambda ledger: chronicle.markdown(Log(ledger)), "md", "text/markdown"),
+}

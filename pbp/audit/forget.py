@@ -1,42 +1,198 @@
 """Erasing people's text and identity. The chain holds only their digests, so it still verifies."""
 
-from collections.abc import Callable
+import logging
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
 
-from sqlmodel import col, select
+from sqlalchemy import event
+from sqlmodel import Session, col, delete, select
 
-from pbp.store.entries import changes_of
+from pbp.audit.erasure import NAMING_VERBS, Erasure
+from pbp.audit.traces import Traces
+from pbp.bot.outbox import Outbox, undelivered
+from pbp.bot.seats import name_key
+from pbp.proofs import chain
+from pbp.proofs.receipts import STATUS, markers_in
+from pbp.store.entries import part
+from pbp.store.erased import FORGOTTEN
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Entry, PostRow, Seat, ThreadRow
-from pbp_engine.play import Change
+from pbp.store.tables import (
+    Arrival,
+    Delivery,
+    DeskToken,
+    Entry,
+    Happened,
+    PostRow,
+    Reply,
+    Seat,
+    ThreadRow,
+    Trouble,
+)
+from pbp_engine.table.characters import id_of
 
-FORGOTTEN = "(forgotten)"
+_BATCH = 500
+_SECONDS_FOR_READERS = 10
+
+log = logging.getLogger(__name__)
 
 
-def forget_post(ledger: Ledger, post: PostRow) -> None:
-    post.text = post.html = ""
-    post.author, post.tags, post.playable, post.forgotten = FORGOTTEN, [], False, True
-    for entry in ledger.session.exec(select(Entry).where(Entry.post == post.id)).all():
-        state = ledger.state()
-        typed = (change for change in changes_of(entry) if change.privacy == "words")
-        ledger.apply(
-            Change(c.key, c.after, None) for c in typed if c.after is not None and state.get(c.key) == c.after
-        )
-        _erase(entry, lambda name: name not in ("game", "secret"))
+def posts_of(ledger: Ledger) -> Iterator[PostRow]:
+    session = ledger.session
+    ids = session.exec(select(PostRow.id).join(ThreadRow).where(ThreadRow.game == ledger.game.name)).all()
+    for start in range(0, len(ids), _BATCH):
+        yield from session.exec(select(PostRow).where(col(PostRow.id).in_(ids[start : start + _BATCH]))).all()
+
+
+def forget_post(ledger: Ledger, post: PostRow, outbox: Outbox | None) -> set[int]:
+    """Returns the entries that lost their words. Without an outbox, their unsent replies are dropped."""
+    # What a post sets off, such as a summary or another player's standing order, is not its author's.
+    erased = _erase(ledger, Traces(), [post], lambda entry: (entry.post, entry.seat) == (post.id, post.seat))
+    _write_again(ledger, erased, outbox)
+    return erased
+
+
+def forget_player(
+    ledger: Ledger, seats: Collection[int], posts: Sequence[PostRow], outbox: Outbox | None
+) -> set[int]:
+    """Their seats stay, with the characters and the dice, but nothing says whose they were."""
+    session, game = ledger.session, ledger.game.name
+    traces = _unseat(ledger, seats, {post.author for post in posts})
+    for arrival in session.exec(
+        select(Arrival).where(Arrival.game == game, col(Arrival.seat).in_(seats))
+    ).all():
+        _withdraw(session, arrival)
+    as_guest = {post.id for post in posts if not post.seat}
+    erased = _erase(ledger, traces, posts, lambda entry: entry.seat in seats or entry.post in as_guest)
+    _write_again(ledger, erased, outbox)
+    return erased
 
 
 def forget_account(ledger: Ledger, number: int) -> None:
-    """The seat stays, with its characters and dice, but nothing says whose it was."""
+    """Only who it was: what they wrote is still on the forum."""
+    if ledger.session.get_one(Seat, (ledger.game.name, number)).account is not None:
+        _erase(ledger, _unseat(ledger, [number], set()), [], lambda _: False)
+
+
+def _unseat(ledger: Ledger, numbers: Collection[int], names: set[str]) -> Traces:
     session, game = ledger.session, ledger.game.name
-    seat = session.get_one(Seat, (game, number))
-    if seat.account is None:
-        return
-    seat.account, seat.name, seat.gm_as = None, FORGOTTEN, None
-    threads = select(ThreadRow.id).where(ThreadRow.game == game)
-    for post in session.exec(select(PostRow).where(col(PostRow.thread).in_(threads), PostRow.seat == number)):
+    for entry in session.exec(select(Entry).where(Entry.game == game, col(Entry.seat).in_(numbers))):
+        names.add(part(entry, "author").get("name", FORGOTTEN))
+        entry.parts = {name: each for name, each in entry.parts.items() if name != "author"}
+    for post in posts_of(ledger):
+        if post.seat in numbers:
+            names.add(post.author)
+            post.author = FORGOTTEN
+    for number in numbers:
+        seat = session.get_one(Seat, (game, number))
+        names.add(seat.name)
+        if seat.gm_as:
+            session.exec(delete(DeskToken).where(col(DeskToken.gm) == seat.gm_as))
+        seat.account, seat.name, seat.gm_as = None, FORGOTTEN, None
+    session.exec(delete(Reply).where(col(Reply.game) == game, col(Reply.to_seat).in_(numbers)))
+    # A name that a character or another player also bears is theirs too, and stays.
+    others = {name_key(name) for name in session.exec(select(Seat.name).where(Seat.game == game))}
+    cast = {key.rpartition("/")[2] for key in ledger.state()}
+    return Traces(
+        name for name in names - {FORGOTTEN} if name_key(name) not in others and id_of(name) not in cast
+    )
+
+
+def _erase(
+    ledger: Ledger, traces: Traces, posts: Sequence[PostRow], is_theirs: Callable[[Entry], bool]
+) -> set[int]:
+    session, game = ledger.session, ledger.game.name
+    erasure = Erasure(ledger, traces, is_theirs)
+    erasure.run()
+    for post in posts:
+        traces.add_post(post.text)
+        _blank(post)
         post.author = FORGOTTEN
-    for entry in session.exec(select(Entry).where(Entry.game == game, Entry.seat == number)):
-        _erase(entry, lambda name: name == "author")
+    for post in posts_of(ledger):
+        _clean(post, traces, erasure.erased)
+    ids = {post.id for post in posts}
+    for arrival in session.exec(select(Arrival).where(Arrival.game == game)).all():
+        arrival.text, arrival.before = map(traces.without_names, (arrival.text, arrival.before))
+        if arrival.post in ids:
+            _withdraw(session, arrival)
+    for reply in session.exec(undelivered(game)):
+        reply.text = traces.without_names(reply.text)
+    for thread in session.exec(select(ThreadRow).where(ThreadRow.game == game)):
+        thread.status_text = thread.status_digest = ""
+    for trouble in session.exec(select(Trouble)):
+        trouble.message = traces.without_names(trouble.message)
+    event.listen(session, "after_commit", _empty_the_journal, once=True)
+    return erasure.erased
 
 
-def _erase(entry: Entry, goes: Callable[[str], bool]) -> None:
-    entry.parts = {name: part for name, part in entry.parts.items() if not goes(name)}
+def _withdraw(session: Session, arrival: Arrival) -> None:
+    arrival.text = arrival.before = ""
+    if arrival.kind != Happened.DELETION:  # which the bot may be playing at this moment
+        session.delete(arrival)
+
+
+def _blank(post: PostRow) -> None:
+    """The bot never reads a forgotten post again."""
+    post.text = post.html = ""
+    post.tags, post.playable, post.forgotten = [], False, True
+
+
+def _clean(post: PostRow, traces: Traces, erased: set[int]) -> None:
+    shows_erased = erased and any(
+        marker.note == STATUS or any(seq in erased for seq in range(marker.first, marker.last + 1)[:_BATCH])
+        for marker in markers_in(post.text)
+    )
+    if post.own and (shows_erased or traces.names(post.text)):
+        _blank(post)
+        return
+    lines = (
+        traces.without_names(line, any_case=any(f"{verb} " in line[:8] for verb in NAMING_VERBS))
+        for line in post.text.splitlines(keepends=True)
+    )
+    # A GM may have pasted a reply that the bot could not post.
+    text = FORGOTTEN if shows_erased else "".join(lines)
+    if text != post.text or traces.names(post.html) or traces.is_quoted_in(post.html, post.text):
+        post.html = ""
+    if text != post.text:
+        post.redacted_from = post.redacted_from or chain.digest({"text": post.text})
+        post.text = text
+        post.tags = [_without_names(slot, traces) for slot in post.tags]
+
+
+def _without_names(slot: dict[str, object], traces: Traces) -> dict[str, object]:
+    return {
+        name: traces.without_names(value, any_case=True) if isinstance(value, str) else value
+        for name, value in slot.items()
+    }
+
+
+def _write_again(ledger: Ledger, erased: set[int], outbox: Outbox | None) -> None:
+    """A reply keeps its place in the outbox: one that may have been stored must not be sent twice."""
+    session, waiting = ledger.session, undelivered(ledger.game.name)
+    batches: dict[object, list[Reply]] = {}
+    for reply in session.exec(waiting):
+        if reply.to_seat or reply.status or not erased.isdisjoint(range(reply.first, reply.last + 1)):
+            batches.setdefault((reply.thread, reply.first, reply.to_seat, reply.status), []).append(reply)
+    for old in batches.values() if erased else ():
+        reply = old[0]
+        fates = {
+            each.marker: {name: getattr(each, name) for name in ("state", "sends", "sent_at")} for each in old
+        }
+        for each in old:
+            session.delete(each)
+        if outbox and not reply.status:
+            outbox.rewrite(reply, reply.thread, reply.under)
+            same = waiting.filter_by(
+                thread=reply.thread, first=reply.first, to_seat=reply.to_seat, status=False
+            )
+            for new in session.exec(same):
+                new.sqlmodel_update(fates.get(new.marker, {"state": Delivery.WAITING}))
+
+
+def _empty_the_journal(session: Session) -> None:
+    """SQLite overwrites what is deleted, but keeps older copies of its pages in the write-ahead log."""
+    url = session.get_bind().engine.url
+    if url.get_backend_name() == "sqlite" and url.database:
+        with closing(sqlite3.connect(url.database, timeout=_SECONDS_FOR_READERS)) as database:
+            if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                log.warning("Erased text may stay in %s-wal until every pbp has stopped.", url.database)

@@ -1,28 +1,75 @@
-"""The audit log: the whole ledger for the GM's eyes, secrets included."""
+"""The audit log as text and as JSON: for the GM's eyes, secrets included."""
 
+import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any, Literal
 
-from sqlmodel import select
-
+from pbp.audit.query import Log, Record
 from pbp.audit.words import lines_of, printable
 from pbp.store.entries import part, report_of, whispers_of
-from pbp.store.ledger import Ledger
-from pbp.store.tables import Seat
+from pbp.store.tables import Entry
+
+Piece = tuple[Literal["same", "gone", "new"], str]
+_WORDS_AROUND = 8
+_MOST_WORDS = 2_000  # that are compared one by one, which takes their square in time
+_MARKS = {"same": "{}", "gone": "[-{}-]", "new": "{{+{}+}}"}
 
 
-def log_lines(ledger: Ledger) -> Iterator[str]:
-    names = {
-        seat.number: seat.name
-        for seat in ledger.session.exec(select(Seat).where(Seat.game == ledger.game.name))
+def as_text(log: Log, record: Record) -> Iterator[str]:
+    entry = record.entry
+    facts = [f"#{entry.seq}", f"{entry.at:%Y-%m-%d %H:%M} UTC", entry.kind, record.player or ""]
+    facts += [f"post {entry.body['post']}"] if "post" in entry.body else []
+    facts += [f"({flag})" for flag in (*record.flags, *notes_on(entry))]
+    yield printable("  ".join(filter(None, facts)))
+    said = [*lines_of(report_of(entry), log.name_of)]
+    if entry.body.get("hidden") and (command := part(entry, "words").get("command")):
+        said.append(f"typed: {printable(command)}")
+    said += (f"privately: {line}" for line in _whispered(log, entry) if line)
+    if change := what_changed(entry):
+        said.append(printable(f"changed: {' '.join(_MARKS[how].format(text) for how, text in change)}"))
+    yield from (f"    {line}" for line in said if line)
+
+
+def as_json(log: Log, record: Record) -> dict[str, Any]:
+    entry = record.entry
+    return {name: value for name, value in entry.body.items() if name != "digests"} | {
+        "player": record.player,
+        "character": entry.character,
+        "tale": entry.tale,
+        "round": entry.round,
+        "flags": list(record.flags),
+        "notes": notes_on(entry),
+        "url": record.url or None,
+        "command": part(entry, "words").get("command"),
+        "said": list(lines_of(report_of(entry), log.name_of)),
+        "privately": _whispered(log, entry),
+        "edit": part(entry, "edit") or None,
     }
-    for entry in ledger:
-        facts = [f"#{entry.seq}", f"{entry.at:%Y-%m-%d %H:%M} UTC", entry.kind]
-        facts += [printable(names[entry.seat])] if entry.seat else []
-        facts += [f"post {entry.body['post']}"] if "post" in entry.body else []
-        facts += [f"({flag})" for flag in entry.body.get("flags", ())]
-        yield "  ".join(facts)
-        said = list(lines_of(report_of(entry), names.__getitem__))
-        for whisper in whispers_of(entry):
-            said += (f"privately: {line}" for line in lines_of(whisper.report, names.__getitem__))
-        said += (f"{when}: {printable(text)}" for when, text in part(entry, "edit").items())
-        yield from (f"    {line}" for line in said if line)
+
+
+def notes_on(entry: Entry) -> list[str]:
+    """What is worth knowing beside the flags: `refused`, `desk`, `private`, `revealed`."""
+    notes = ["refused"] if entry.body.get("refused") else []
+    notes += [note for note in entry.body.get("flags", ()) if note != "added"]
+    return notes + ["revealed"] * (bool(entry.body.get("hidden")) and not entry.hidden)
+
+
+def what_changed(entry: Entry) -> list[Piece]:
+    """An edit, word by word, with a few of the words around each change."""
+    edit = part(entry, "edit")
+    before, after = (re.findall(r"\S+", edit.get(when, "")) for when in ("before", "after"))
+    matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _MOST_WORDS)
+    pieces: list[Piece] = []
+    for group in matcher.get_grouped_opcodes(_WORDS_AROUND):
+        pieces += [("same", "…")] if group[0][1] else []
+        for how, start, end, new_start, new_end in group:
+            pieces.append(("same" if how == "equal" else "gone", " ".join(before[start:end])))
+            pieces += [] if how == "equal" else [("new", " ".join(after[new_start:new_end]))]
+    if pieces and end < len(before):
+        pieces.append(("same", "…"))
+    return [piece for piece in pieces if piece[1]]
+
+
+def _whispered(log: Log, entry: Entry) -> list[str]:
+    return [line for whisper in whispers_of(entry) for line in lines_of(whisper.report, log.name_of)]

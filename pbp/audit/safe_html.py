@@ -23,7 +23,7 @@ _SMILEY = re.compile(r"\W.{0,15}|8-?\)")
 
 
 def safe_html(html: str, base: str = "") -> str:
-    """Text, formatting and links, resolved against `base`. Nothing runs or loads: a picture becomes a link."""
+    """Text, formatting and links, which start from `base`. Nothing runs or loads: pictures become links."""
     cleaned = nh3.clean(
         html,
         tags=_TAGS,

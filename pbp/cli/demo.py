@@ -1,3 +1,5 @@
+import sys
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -9,20 +11,35 @@ from rich.panel import Panel
 from rich.text import Text
 
 from pbp.audit.export import jsonl
-from pbp.audit.verify_export import verify_export
+from pbp.bot.assembly import assemble
+from pbp.bot.context import utc_now
 from pbp.bot.layout import RECEIPT_TITLE
+from pbp.bot.runner import Runner
+from pbp.cli.options import DEFAULT_HOST, Port, wait_for_signal
+from pbp.config import load_config
 from pbp.demo.performance import BOT, GAME, Performance
+from pbp.desk.tokens import games_by_gm
 from pbp.errors import Failure
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
+from pbp.verify.export import verify_export
 from pbp_adapters.markup.words import visible
 from pbp_adapters.practice import MARKUP, Message
 
 _WIDTH = 120
 
 
-def demo(system: Annotated[str, typer.Argument(help="Whose rules to play by.")] = "freeform") -> None:
+def demo(
+    system: Annotated[str, typer.Argument(help="Whose rules to play by.")] = "freeform",
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Play on in the browser, with the GM's desk.")
+    ] = False,
+    port: Port = 0,
+) -> None:
     """Watch a short game on the built-in practice forum. Needs no account or network."""
+    if serve:
+        _serve(system, port)
+        return
     console = Console()
     console.width = min(console.width, _WIDTH)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -32,8 +49,30 @@ def demo(system: Annotated[str, typer.Argument(help="Whose rules to play by.")] 
         with performance.installation.database.reading() as session:
             found = verify_export(jsonl(Ledger(session, session.get_one(GameRow, GAME))))
     if found.faults:
-        raise Failure(found.faults[0])
+        raise Failure(str(found.faults[0]))
     console.print(f"Verified with the public key alone: {found.entries} entries and {found.rolls} rolls.")
+
+
+def _serve(system: str, port: int) -> None:
+    from pbp.desk.server import new_link, serving  # here, since the plain demo needs no FastAPI
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        performance = Performance(Path(folder), system)
+        for _ in performance.play():
+            pass
+        config = load_config(performance.config_file)
+        installation = replace(performance.installation, clock=utc_now)
+        [gm] = games_by_gm(config)
+        with (
+            serving(installation.database, lambda: config, DEFAULT_HOST, port, say=lambda _: None) as address,
+            Runner(installation, config, assemble(config)).running(),
+        ):
+            link = f"{new_link(installation.database, gm, address)}&practice={GAME}"
+            print(f"The practice forum and the GM's desk are at\n  {link}")
+            print("Ctrl-C ends the demo, and nothing is kept.", flush=True)
+            if sys.stdout.isatty():
+                typer.launch(link)
+            wait_for_signal()
 
 
 def _panel(message: Message, recipient: str | None) -> Panel:

@@ -1,8 +1,10 @@
 """What several commands share."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 from typing import Annotated
 
 import typer
@@ -10,13 +12,30 @@ from sqlmodel import select
 
 from pbp.config import load_config, unknown
 from pbp.errors import Failure, Mistake
-from pbp.store.database import Database
+from pbp.store.database import has_database, open_database
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
 
 DEFAULT_CONFIG = Path("config.toml")
 ConfigFile = Annotated[Path, typer.Option("--config", metavar="FILE", help="The config file.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="The game's name in the config.")]
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Where the desk listens. 0.0.0.0 is every network.")
+]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The desk's port. 0 is any free one.")]
+PublicUrl = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="The desk's own, if it is behind a proxy.")
+]
+
+
+def wait_for_signal() -> None:
+    """Ctrl-C, or SIGTERM."""
+    stop = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    while not stop.wait(1):  # on Windows, an endless wait would not hear Ctrl-C
+        pass
 
 
 @contextmanager
@@ -24,13 +43,13 @@ def ledger_of(game: str, config_file: Path, *, writing: bool = False) -> Iterato
     """Needs neither the key nor a password, and finds games that have left the config too."""
     config = load_config(config_file)
     played: dict[str, GameRow] = {}
-    if config.database.exists():
-        database = Database(config.database)
+    if has_database(config):
+        database = open_database(config)
         with database.writing() if writing else database.reading() as session:
-            played = {row.name: row for row in session.exec(select(GameRow))}
-            if game in played:
-                yield Ledger(session, played[game])
+            if row := session.get(GameRow, game, with_for_update=writing or None):
+                yield Ledger(session, row)
                 return
+            played = {row.name: row for row in session.exec(select(GameRow))}
     if game in config.games:
         raise Failure(f"Game {game} has not begun: `pbp run` opens it.")
     raise Mistake(f"{config_file}: {unknown('game', game, {**config.games, **played})}")

@@ -1,0 +1,163 @@
+"""A game as a story to keep: its posts, rolls and summaries, tale by tale, without its secrets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import chain, pairwise
+
+from markupsafe import Markup
+from sqlmodel import col, select
+
+from pbp.audit.query import Log, Record
+from pbp.audit.safe_html import safe_html, web_address
+from pbp.audit.words import as_markdown, html_of, markdown_of
+from pbp.store.entries import report_of
+from pbp.store.tables import Flag, PostRow, ThreadRow
+from pbp_engine.report import Report
+
+_BATCH = 200
+_TOLD = (Flag.EDITED, Flag.DELETED, Flag.ADDED, Flag.UNDONE)  # the flags that the thread knows of
+_HEAD = Markup("""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>{style}</style>
+<header><h1>{title}</h1><p>{about}</p></header>""")
+_POST = Markup('<article><header><b>{}</b> <a{}>{}</a></header><div class="body">{}</div></article>')
+_RESULT = Markup('<section class="result {}" id="e{}"><small>{}</small><div>{}</div></section>')
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    seq: int
+
+
+@dataclass(frozen=True)
+class Result:
+    seq: int
+    report: Report
+    flags: tuple[Flag, ...]
+
+    @property
+    def label(self) -> str:
+        return " ".join((f"#{self.seq}", *self.flags))
+
+
+def html(log: Log) -> Iterator[str]:
+    style = Markup(files("pbp.audit").joinpath("chronicle.css").read_text("utf-8"))
+    yield _HEAD.format(title=title_of(log), style=style, about=_about(log))
+    if starts := sorted((log.tale_span(tale)[0], tale) for tale in log.distinct("tale")):
+        links = (Markup('<li><a href="#t{}">{}</a>').format(*start) for start in starts)
+        yield Markup("<nav><ol>{}</ol></nav>").format(Markup().join(links))
+    for piece in _story(log):
+        match piece:
+            case Chapter(title, seq):
+                yield Markup('<h2 id="t{}">{}</h2>').format(seq, title)
+            case Result(seq, report, flags):
+                yield _RESULT.format(" ".join(flags), seq, piece.label, html_of(report, log.name_of))
+            case PostRow():
+                link = Markup(' href="{}"').format(url) if (url := web_address(piece.url)) else ""
+                yield _POST.format(piece.author, link, _date(piece), _body(piece))
+    yield Markup("<footer>{}</footer></html>").format(_colophon(log))
+
+
+def markdown(log: Log) -> Iterator[str]:
+    yield f"# {as_markdown(title_of(log))}\n\n{as_markdown(_about(log))}\n"
+    for piece in _story(log):
+        match piece:
+            case Chapter(title):
+                yield f"## {as_markdown(title)}\n"
+            case Result(_, report):
+                lines = f"`{piece.label}` {markdown_of(report, log.name_of)}".split("\n")
+                yield "".join(f"> {line}\n" for line in lines)
+            case PostRow():
+                lines = [as_markdown(line.strip()) for line in (_absence(piece) or piece.text).splitlines()]
+                yield f"### {as_markdown(piece.author)} · {_date(piece)}\n"
+                yield "".join(f"{line}  \n" if line else "\n" for line in lines)
+    yield f"---\n\n{as_markdown(_colophon(log))}"
+
+
+def _story(log: Log) -> Iterator[Chapter | Result | PostRow]:
+    """Only a chapter that something is told in."""
+    for piece, following in pairwise(chain(_pieces(log), [None])):
+        if piece and not (isinstance(piece, Chapter) and isinstance(following, Chapter | None)):
+            yield piece
+
+
+def _pieces(log: Log) -> Iterator[Chapter | Result | PostRow]:
+    posts = _posts(log)
+    post, tale = next(posts, None), None
+    for record in log.all():
+        entry = record.entry
+        if not (report := report_of(entry)):
+            continue
+        # A tale begins above the post that began it.
+        while post and _comes_before(post, record) and post.id != entry.post:
+            yield post
+            post = next(posts, None)
+        if entry.tale not in (None, tale):
+            tale = entry.tale
+            yield Chapter(tale or "An untitled tale", entry.seq)
+        if post and post.id == entry.post:
+            yield post
+            post = next(posts, None)
+        yield Result(entry.seq, report, () if entry.hidden else tuple(f for f in record.flags if f in _TOLD))
+        if entry.kind == "tale" and entry.tale is None and tale is not None:
+            tale = None
+            yield Chapter("Between tales", entry.seq)
+    yield from chain(filter(None, [post]), posts)
+
+
+def _comes_before(post: PostRow, record: Record) -> bool:
+    if record.entry.post:
+        return post.id <= record.entry.post
+    return post.posted_at <= record.entry.at and not post.tags
+
+
+def _posts(log: Log) -> Iterator[PostRow]:
+    """As they were first seen. The bot's own say only what the ledger does."""
+    theirs = select(PostRow.id).join(ThreadRow).where(ThreadRow.game == log.game.name, ~col(PostRow.own))
+    for ids in log.session.exec(
+        theirs.order_by(col(PostRow.id)).execution_options(yield_per=_BATCH)
+    ).partitions():
+        yield from log.session.exec(
+            select(PostRow).where(col(PostRow.id).in_(ids)).order_by(col(PostRow.id))
+        ).all()
+
+
+def _body(post: PostRow) -> Markup:
+    if absence := _absence(post):
+        return Markup("<p><i>{}</i></p>").format(absence)
+    if post.html:
+        return Markup(safe_html(post.html, post.url))
+    return Markup("<p>{}</p>").format(Markup("<br>").join(post.text.splitlines()))
+
+
+def _absence(post: PostRow) -> str:
+    if post.forgotten:
+        return "This post has been erased."
+    return "This post was deleted." if post.deleted else ""
+
+
+def _date(post: PostRow) -> str:
+    return f"{post.posted_at.day} {post.posted_at:%B %Y, %H:%M} UTC"
+
+
+def title_of(log: Log) -> str:
+    home = select(ThreadRow.title).where(ThreadRow.game == log.game.name, ThreadRow.url == log.game.home_url)
+    return log.session.exec(home).first() or log.game.name
+
+
+def _about(log: Log) -> str:
+    return f"A chronicle of the game played at {log.game.home_url}"
+
+
+def _colophon(log: Log) -> str:
+    game = log.game
+    return (
+        f"Kept by pbp. Table {game.table_id}, {game.length:,} entries, head {game.head}. "
+        "The game’s jsonl export holds the proof of every roll."
+    )

@@ -1,0 +1,149 @@
+"""Finding entries in a ledger of any length, for the log, the exports and the desk."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from sqlmodel import col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from pbp.store.erased import FORGOTTEN, is_erased
+from pbp.store.ledger import Ledger
+from pbp.store.tables import Entry, Flag, Flagged, PostRow, Seat
+
+_BATCH = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filter:
+    seats: Sequence[int] = ()
+    character: str | None = None
+    tale: str | None = None
+    round: int | None = None
+    kind: str | None = None
+    since: datetime | None = None
+    before: datetime | None = None
+    flag: Flag | None = None
+
+
+EVERYTHING = Filter()
+
+
+@dataclass(frozen=True)
+class Record:
+    """An entry, with what the rest of the database knows of it."""
+
+    entry: Entry
+    player: str | None
+    flags: tuple[Flag, ...]
+    url: str  # of its post, if it has one
+
+
+class Log:
+    def __init__(self, ledger: Ledger) -> None:
+        self.game, self.session = ledger.game, ledger.session
+
+    @cached_property
+    def names(self) -> Mapping[int, str]:
+        seats = select(Seat.number, Seat.name).where(Seat.game == self.game.name).order_by(col(Seat.number))
+        return dict(self.session.exec(seats).all())
+
+    def name_of(self, seat: int) -> str:
+        return self.names.get(seat, f"seat {seat}")
+
+    def all(self, wanted: Filter = EVERYTHING) -> Iterator[Record]:
+        """Oldest first, a batch at a time."""
+        first, last = self._span(wanted)
+        while found := self._records(self._matching(wanted, first, last).order_by(col(Entry.seq)), _BATCH):
+            yield from found
+            first = found[-1].entry.seq + 1
+
+    def latest(self, wanted: Filter, most: int, *, up_to: int | None = None) -> list[Record]:
+        """Newest first."""
+        first, last = self._span(wanted)
+        matching = self._matching(wanted, first, last if up_to is None else min(last, up_to))
+        return self._records(matching.order_by(col(Entry.seq).desc()), most)
+
+    def flag_counts(self, since: datetime) -> dict[Flag, int]:
+        counts = select(Flagged.flag, func.count()).where(
+            Flagged.game == self.game.name, col(Flagged.flag).in_(Flag), Flagged.seq >= self._first_at(since)
+        )
+        return {Flag(flag): count for flag, count in self.session.exec(counts.group_by(Flagged.flag))}
+
+    def distinct(self, name: str) -> list[str]:
+        """Every character, tale or kind. It leaps through the index, from each value to the next."""
+        column = getattr(Entry, name)
+        least = select(func.min(column).label("value")).where(Entry.game == self.game.name)
+        found = least.cte(recursive=True)
+        following = least.where(column > found.c.value).correlate(found).scalar_subquery()
+        found = found.union_all(select(following).where(found.c.value.is_not(None)))
+        return [value for value in self.session.exec(select(found.c.value)) if value]
+
+    def tale_span(self, tale: str) -> tuple[int, int]:
+        def end(which: Any) -> int:
+            found = select(which(Entry.seq)).where(Entry.game == self.game.name, Entry.tale == tale)
+            return self.session.exec(found).one() or 0
+
+        return end(func.min), end(func.max)
+
+    def _span(self, wanted: Filter) -> tuple[int, int]:
+        first, last = self.tale_span(wanted.tale) if wanted.tale else (1, self.game.length)
+        if wanted.since:
+            first = max(first, self._first_at(wanted.since))
+        if wanted.before:
+            last = min(last, self._first_at(wanted.before) - 1)
+        return first, last
+
+    def _first_at(self, moment: datetime) -> int:
+        """Entries are in the order of time, so halving finds the first at or after a moment."""
+
+        def time_of(seq: int) -> datetime:
+            found = select(Entry.at).where(Entry.game == self.game.name, Entry.seq == seq)
+            return self.session.exec(found).one()
+
+        return bisect_left(range(self.game.length + 1), moment, lo=1, key=time_of)
+
+    def _matching(self, wanted: Filter, first: int, last: int) -> SelectOfScalar[int]:
+        exact = {name: getattr(wanted, name) for name in ("character", "tale", "round", "kind")}
+        found = select(Entry.seq).filter_by(
+            game=self.game.name, **{name: value for name, value in exact.items() if value is not None}
+        )
+        if wanted.seats:
+            found = found.where(col(Entry.seat).in_(wanted.seats))
+        if not wanted.flag:
+            return found.where(col(Entry.seq).between(first, last))
+        flagged = select(Flagged.seq).filter_by(game=self.game.name, flag=wanted.flag)
+        return found.where(col(Entry.seq).in_(flagged.where(col(Flagged.seq).between(first, last))))
+
+    def _records(self, matching: SelectOfScalar[int], most: int) -> list[Record]:
+        seqs = self.session.exec(matching.limit(most)).all()
+        return [
+            record
+            for start in range(0, len(seqs), _BATCH)
+            for record in self._load(seqs[start : start + _BATCH])
+        ]
+
+    def _load(self, seqs: Sequence[int]) -> list[Record]:
+        flags = defaultdict(list)
+        flagged = select(Flagged.seq, Flagged.flag).where(
+            Flagged.game == self.game.name, col(Flagged.flag).in_(Flag), col(Flagged.seq).in_(seqs)
+        )
+        for seq, flag in self.session.exec(flagged):
+            flags[seq].append(Flag(flag))
+        entries = select(Entry, PostRow.url).outerjoin(PostRow)
+        records = {
+            entry.seq: Record(entry, self._player(entry), tuple(sorted(flags[entry.seq])), url or "")
+            for entry, url in self.session.exec(
+                entries.where(Entry.game == self.game.name, col(Entry.seq).in_(seqs))
+            )
+        }
+        return [records[seq] for seq in seqs]
+
+    def _player(self, entry: Entry) -> str | None:
+        if not entry.seat:
+            return None
+        return FORGOTTEN if is_erased(entry, "author") else self.name_of(entry.seat)

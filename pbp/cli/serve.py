@@ -1,0 +1,67 @@
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbp.bot.seats import name_key
+from pbp.cli.options import (
+    DEFAULT_CONFIG,
+    DEFAULT_HOST,
+    DEFAULT_PORT,
+    ConfigFile,
+    Host,
+    Port,
+    PublicUrl,
+    wait_for_signal,
+)
+from pbp.config import Config, load_config, unknown
+from pbp.desk.tokens import games_by_gm
+from pbp.errors import Failure
+from pbp.store.database import open_database
+
+
+def serve(
+    host: Host = DEFAULT_HOST,
+    port: Port = DEFAULT_PORT,
+    url: PublicUrl = None,
+    link: Annotated[
+        str | None,
+        typer.Option(metavar="GM", help="Only print a new sign-in link, which ends their old one."),
+    ] = None,
+    config: ConfigFile = DEFAULT_CONFIG,
+) -> None:
+    """Open the GM's desk to a browser. The bot runs apart from it; `pbp run --serve` runs both."""
+    from pbp.desk.server import address_of, new_link, serving  # here, or `pbp --help` would load FastAPI
+
+    loaded = load_config(config)
+    if link is None:
+        say = partial(print, flush=True)
+        with serving(open_database(loaded), _following(loaded), host, port, url, say=say):
+            wait_for_signal()
+        return
+    address, gms = address_of(host, port, url), games_by_gm(loaded)
+    with loaded.at("games"):
+        if not (named := [gm for gm in gms if gm.key == name_key(link)]):
+            raise unknown("GM", link, {gm.name: gm for gm in gms})
+    database = open_database(loaded)
+    for gm in named:
+        print(f"{gm.name} ({', '.join(gms[gm])}): {new_link(database, gm, address)}")
+
+
+def _following(config: Config) -> Callable[[], Config]:
+    """The config as it was last saved without a mistake, so that a GM who is taken out is shut out."""
+
+    @lru_cache(maxsize=1)
+    def read(path: Path, _saved: int) -> Config:
+        return load_config(path)
+
+    def latest() -> Config:
+        nonlocal config
+        with suppress(Failure, OSError):
+            config = read(config.path, config.path.stat().st_mtime_ns)
+        return config
+
+    return latest

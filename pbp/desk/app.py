@@ -1,0 +1,51 @@
+"""The desk as a web application."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from pbp.desk import pages, practice, signing_in
+from pbp.desk.guard import Guard
+from pbp.desk.rendering import render
+from pbp.desk.visit import Desk
+from pbp.errors import Failure
+from pbp.monitoring import monitoring
+from pbp.verify.page import verifier_page
+
+
+def desk_app(desk: Desk, guard: Guard) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.desk = desk
+    app.middleware("http")(guard)
+    for error in (HTTPException, RequestValidationError, Failure, Exception):
+        app.add_exception_handler(error, _explain)
+    for router in (signing_in.router, pages.router, practice.router):
+        app.include_router(router)
+    app.include_router(monitoring(desk.database, lambda: desk.config().forums))
+    app.get("/verifier")(_verifier)
+    app.mount("/static", StaticFiles(packages=[("pbp.desk", "static")]))
+    return app
+
+
+def _verifier() -> HTMLResponse:
+    # It is one file, and states its own policy. Only a header can forbid framing.
+    return HTMLResponse(verifier_page(), headers={"Content-Security-Policy": "frame-ancestors 'none'"})
+
+
+def _explain(_request: Request, error: Exception) -> HTMLResponse:
+    match error:
+        case HTTPException(status_code=401):
+            return HTMLResponse(render("sign_in", visit=None, refusal=""), 401)
+        case HTTPException(detail="Not Found"):
+            status, problem = 404, "There is no such page."
+        case HTTPException():
+            status, problem = error.status_code, error.detail
+        case RequestValidationError():
+            status, problem = 400, "That address or form is not one of the desk’s."
+        case Failure():
+            status, problem = 503, "The database or the game’s set-up is at fault. `pbp check` says how."
+        case _:
+            status, problem = 500, "A fault in pbp itself. Its log has the details."
+    return HTMLResponse(render("problem", visit=None, problem=problem), status)

@@ -1,0 +1,54 @@
+"""The desk's buttons. Each leaves a command for the bot, which plays and announces it like any other."""
+
+from pbp.audit.words import lines_of
+from pbp.desk.standing import Standing
+from pbp.desk.tokens import Gm
+from pbp.errors import Mistake
+from pbp.store.entries import changes_of
+from pbp.store.tables import Arrival, Entry, Happened
+from pbp_engine.game import Game
+from pbp_engine.play import DiceNotReady, Posting, Tag
+from pbp_engine.table.phases import TURN
+from pbp_engine.table.secrets import LATEST
+from pbp_engine.table.store import unmarked
+
+VERBS = ("next", "pause", "resume", "deadline", "undo", "reveal")
+_LONGEST_ARGUMENT = 60
+
+
+def phase_mark(standing: Standing) -> str:
+    """Tells one phase from every other."""
+    turn = TURN.decode(standing.game.state.get(TURN.folder))
+    return str(turn.opened) if turn else ""
+
+
+def secret_number(entry: Entry) -> int | None:
+    """Of a secret that is still kept."""
+    kept = (LATEST.decode(unmarked(c.after)) for c in changes_of(entry) if c.key == LATEST.folder)
+    return next((secret.number for secret in kept if secret), None) if entry.hidden else None
+
+
+def prepare(standing: Standing, gm: Gm, verb: str, argument: str, phase: str) -> Arrival:
+    """Raises `Mistake` for what the rules would refuse, so that the thread is spared it."""
+    if verb not in VERBS or len(argument) > _LONGEST_ARGUMENT or not argument.isprintable():
+        raise Mistake("The desk has no such command.")
+    command = " ".join([verb, *argument.split()])
+    if not (seat := standing.gm_seats.get(gm.key)):
+        raise Mistake(f"Post once in the thread as {gm.name}, so that the bot knows your account.")
+    if command in (waiting.text for waiting in standing.commands):
+        raise Mistake(f"“{command}” is waiting for the bot already.")
+    if verb == "next" and phase != phase_mark(standing):
+        raise Mistake("The game has moved on since you opened that page. Look again first.")
+    _rehearse(standing, seat, command)
+    return Arrival(game=standing.name, kind=Happened.DESK, at=standing.now, seat=seat, text=command)
+
+
+def _rehearse(standing: Standing, seat: int, command: str) -> None:
+    posting = Posting(seat=seat, at=standing.now, tags=[Tag(command, command)])
+    try:
+        events = Game(standing.rules, standing.ledger.state(), standing).play(posting, standing.now)
+    except DiceNotReady:
+        return
+    for refusal in (event for event in events if not event.ok):
+        said = " ".join(lines_of(refusal.report, standing.log.name_of))
+        raise Mistake(said.partition("” · ")[2] or said)

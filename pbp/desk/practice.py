@@ -1,0 +1,93 @@
+"""The practice forum as a page. Since one may post there as anyone, it is for the game's GMs."""
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from pbp.audit.safe_html import safe_html
+from pbp.bot.layout import RECEIPT_TITLE
+from pbp.bot.seats import name_key
+from pbp.desk.rendering import segment
+from pbp.desk.standing import Standing
+from pbp.desk.visit import Field, Submitting, Visit, Visiting
+from pbp.forums import open_forum
+from pbp_adapters.errors import ForumError
+from pbp_adapters.practice import ADDRESS, Message, PracticeForum
+
+_SHOWN = 40
+_LONGEST_NAME = 40
+_MARKDOWN = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable(["table", "strikethrough"])
+
+router = APIRouter()
+
+
+@router.get("/practice/{name:path}")
+def thread(visit: Visiting, name: str, author: str = "") -> HTMLResponse:
+    return _page(visit, visit.own_game(name), author or visit.games[name].name)
+
+
+@router.post("/practice/{name:path}")
+def post(
+    visit: Submitting, name: str, author: Field = "", text: Field = "", privately: Field = ""
+) -> Response:
+    standing = visit.own_game(name)
+    forum, author, text = _forum(visit, standing), " ".join(author.split()), text.replace("\r\n", "\n")
+    board, bot = forum.board, forum.settings.username
+    if not 0 < len(author) <= _LONGEST_NAME or name_key(author) == name_key(bot):
+        return _page(
+            visit,
+            standing,
+            author,
+            text,
+            f"Post under a name of up to {_LONGEST_NAME} letters, but not the bot’s.",
+        )
+    if not text.strip():
+        return _page(visit, standing, author, text, "Write something first.")
+    try:
+        if privately:
+            board.whisper(author, bot, text)
+        else:
+            board.post(forum.thread(standing.config.thread).id, author, text)
+    except ForumError as error:
+        return _page(visit, standing, author, text, str(error))
+    return RedirectResponse(f"/practice/{segment(name)}?author={segment(author)}#write", 303)
+
+
+def _forum(visit: Visit, standing: Standing) -> PracticeForum:
+    if not standing.is_practice:
+        raise HTTPException(404, "That game is not on the practice forum.")
+    forum = open_forum(visit.config.forums[standing.config.forum], visit.config.folder, {})
+    assert isinstance(forum, PracticeForum)
+    return forum
+
+
+def _page(visit: Visit, standing: Standing, author: str, draft: str = "", refusal: str = "") -> HTMLResponse:
+    forum = _forum(visit, standing)
+    board, thread = forum.board, forum.thread(standing.config.thread).id
+    public = board.posts(thread, max(board.count(thread) - _SHOWN, 0))
+    private = [message for message in board.inbox(author) if public and message.id > public[0].id]
+    messages = sorted((*public, *private), key=lambda message: message.id)
+    return visit.page(
+        "practice",
+        400 if refusal else 200,
+        game=standing,
+        author=author,
+        draft=draft,
+        refusal=refusal,
+        bot=forum.settings.username,
+        people=sorted({*standing.config.gms, *standing.log.names.values()} - {"practice"}),
+        messages=[(message, message in private, *_shown(message, forum, thread)) for message in messages],
+    )
+
+
+def _shown(message: Message, forum: PracticeForum, thread: str) -> tuple[Markup, Markup]:
+    """Its body and its receipt."""
+    body, receipt = message.text, ""
+    if message.author == forum.settings.username:
+        body, _, receipt = body.partition(f"*{RECEIPT_TITLE}*")
+
+    def html(text: str) -> Markup:
+        return Markup(safe_html(_MARKDOWN.render(text)).replace(f'href="{ADDRESS}/{thread}#', 'href="#'))
+
+    return html(body), html(receipt)

@@ -1,0 +1,61 @@
+"""The templates, and what they may call. Whatever they print is escaped."""
+
+from datetime import datetime
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from pbp.audit.log import notes_on, what_changed
+from pbp.audit.safe_html import web_address
+from pbp.audit.words import html_of
+from pbp.desk.commands import phase_mark, secret_number
+from pbp.store.entries import part, report_of, whispers_of
+from pbp.store.erased import dice_of
+from pbp_adapters.practice import ADDRESS
+from pbp_engine.table.times import show_length, show_moment
+from pbp_engine.table.wording import counted
+
+
+def segment(name: str) -> str:
+    return quote(name, safe="")
+
+
+def _from_now(moment: datetime, now: datetime) -> str:
+    if abs(moment - now).total_seconds() < 120:
+        return "in a moment" if moment > now else "just now"
+    return f"in {show_length(moment - now)}" if moment > now else f"{show_length(now - moment)} ago"
+
+
+def _forum_link(url: str) -> str | None:
+    """The practice forum's addresses lead nowhere."""
+    return None if url.startswith(ADDRESS) else web_address(url)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("pbp.desk"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters |= {
+    "segment": segment,
+    "from_now": _from_now,
+    "forum_link": _forum_link,
+    "moment": show_moment,
+    "length_of_time": show_length,
+    "counted": counted,
+    "html": html_of,
+    "thousands": partial(str.format, "{:,}"),
+}
+_TEMPLATES.globals |= {
+    each.__name__: each
+    for each in (dice_of, notes_on, part, phase_mark, report_of, secret_number, what_changed, whispers_of)
+}
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{template}.html").render(values)

@@ -1,0 +1,98 @@
+"""Serving the desk from a thread of its own."""
+
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Thread
+from urllib.parse import urlsplit
+
+import uvicorn
+
+from pbp.bot.context import Clock, utc_now
+from pbp.config import Config
+from pbp.desk.app import desk_app
+from pbp.desk.guard import Guard
+from pbp.desk.tokens import Gm, games_by_gm, has_token, new_token
+from pbp.desk.visit import Desk
+from pbp.errors import Failure, Mistake
+from pbp.store.database import Database
+
+_SECONDS_TO_FINISH = 3
+
+
+@contextmanager
+def serving(
+    database: Database,
+    config: Callable[[], Config],
+    host: str,
+    port: int,
+    url: str | None = None,
+    *,
+    say: Callable[[str], object] = print,
+    clock: Clock = utc_now,
+) -> Iterator[str]:
+    """Yields its address. `say` is told that, and a sign-in link for each GM who has none."""
+    with _listen(host, port) as listener:
+        port = listener.getsockname()[1]
+        address = address_of(host, port, url)
+        # Browsers share cookies among a machine's ports.
+        desk = Desk(database, config, clock, f"pbp_desk_{port}", secure=address.startswith("https:"))
+        settings = uvicorn.Config(
+            desk_app(desk, Guard([host], url and address)),
+            log_config=None,
+            access_log=False,  # it would hold the sign-in links
+            server_header=False,
+            lifespan="off",
+            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        )
+        say(f"The desk is at {address}")
+        _invite(database, config(), address, say)
+        server = uvicorn.Server(settings)
+        thread = Thread(target=server.run, args=([listener],), name="desk", daemon=True)
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def address_of(host: str, port: int, url: str | None) -> str:
+    if not url:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and not parts.path.strip("/"):
+            return f"{parts.scheme}://{parts.netloc.lower()}"
+    except ValueError:
+        pass
+    raise Mistake("--url is the address that people open, with no path, such as https://desk.example.")
+
+
+def new_link(database: Database, gm: Gm, address: str) -> str:
+    with database.writing() as session:
+        return f"{address}/sign-in?token={new_token(session, gm)}"
+
+
+def _invite(database: Database, config: Config, address: str, say: Callable[[str], object]) -> None:
+    gms = games_by_gm(config)
+    with database.reading() as session:
+        new = [gm for gm in gms if not has_token(session, gm)]
+    for gm in new:
+        say(f"{gm.name} ({', '.join(gms[gm])}) signs in with this link, which is shown only once:")
+        say(f"  {new_link(database, gm, address)}")
+    if not gms:
+        say('Nobody can sign in, since no game names a GM. Add gms = ["NAME"] to one.')
+    elif len(new) < len(gms):
+        say("For a new sign-in link: pbp serve --link NAME")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, UnicodeError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise Failure(
+            f"The desk cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
+        ) from None

@@ -1,0 +1,59 @@
+"""A desk on a free port, beside a bot that works only when the test lets it."""
+
+import re
+from contextlib import contextmanager
+
+import lxml.html
+import requests
+
+from pbp.config import load_config
+from pbp.desk.server import serving
+from pbp.store.database import open_database
+from tests.bot.world import World
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+OTHER_GAME = '[games."mire/2"]\nforum = "home"\nthread = "mire"\ngms = ["Nia"]'
+
+
+@contextmanager
+def world_with_desk(folder, url=None):
+    world = World(folder)
+    world.configure(options='deadline = "48h"', more=OTHER_GAME)
+    world.run()
+    world.post("Alice", "!join Ash hp=9/9\n[roll=Swim]1d20[/roll]")
+    world.post(HOSTILE, f'!join Birch motto="{HOSTILE}"\n!act {HOSTILE}')
+    world.post("Morgan", "!tale start The ford")
+    world.board.whisper("Morgan", "dicebot", "!npc Wolf hp=777500 hidden\n!secret roll 1d37+888000 # ambush")
+    world.run()
+    config, said = load_config(world.config), []
+    database = open_database(config)
+    with serving(
+        database, lambda: config, "127.0.0.1", 0, url, say=said.append, clock=world.clock
+    ) as address:
+        world.address = address
+        world.links = dict(re.findall(r"(\w+) \(.*\n +(\S+)", "\n".join(said)))
+        yield world
+    database.close()
+
+
+class Client:
+    def __init__(self, address, link=None):
+        self._address, self._session = address, requests.Session()
+        self._session.trust_env = False
+        if link:
+            self._session.get(link, timeout=30).raise_for_status()
+
+    def get(self, path, **options):
+        return self._session.get(self._address + path, timeout=30, **options)
+
+    def page(self, path):
+        answer = self.get(path)
+        answer.raise_for_status()
+        return lxml.html.fromstring(answer.text)
+
+    def post(self, path, headers=None, **fields):
+        return self._session.post(self._address + path, fields, headers=headers, timeout=30)
+
+    def press(self, path, button, **typed):
+        [form] = self.page(path).xpath("//form[button[. = $label]]", label=button)
+        return self.post(form.action, **dict(form.fields) | typed)
