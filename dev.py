@@ -42,6 +42,8 @@ def run(command: list[str], cwd: Path | None = None) -> int:
 def main(arguments: list[str]) -> int:
     install("[dev]" if arguments[:1] in (["test"], ["lint"]) else "")
     if arguments[:1] == ["test"]:
+        # The tests start pbp hundreds of times, on machines that may not cache its bytecode by themselves.
+        run(["python", "-m", "compileall", "-q", "pbp", "engine", "adapters"], cwd=ROOT)
         return run(["pytest", "--numprocesses", "auto", "--dist", "loadgroup", *arguments[1:]], cwd=ROOT)
     if arguments[:1] == ["lint"]:
         return max(run(check, cwd=ROOT) for check in CHECKS)

@@ -1,6 +1,9 @@
 """A GM at the command line."""
 
 import json
+import subprocess
+import sys
+import time
 
 from tests.support import pbp
 
@@ -11,14 +14,44 @@ def table(values):
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
 
 
+def eventually(holds, seconds=90):
+    give_up = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < give_up, "it never came to pass"
+        time.sleep(0.2)
+
+
 class GM:
     def __init__(self, folder, settings, thread_url, **options):
         self.folder, self.settings, self.thread_url, self.options = folder, settings, thread_url, options
+        self.database = "pbp.db"
+        self._logs = {}
         self.configure()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for bot in self._logs:
+            bot.kill()
+            bot.wait()
+
+    def start(self, *options):
+        """`pbp run`, in the background."""
+        log = self.folder / f"bot{len(self._logs)}.log"
+        with log.open("w") as errors:
+            command = [sys.executable, "-m", "pbp", "run", *map(str, options)]
+            bot = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=errors)
+        self._logs[bot] = log
+        return bot
+
+    def log(self, bot):
+        return self._logs[bot].read_text()
 
     def configure(self, **changes):
         game = {"forum": "home", "thread": self.thread_url, "gms": ["Morgan"]}
         (self.folder / "config.toml").write_text(
+            f"{table({'database': self.database})}"
             f"[forums.home]\n{table({**QUICK, **self.settings, **changes})}"
             f"[games.keep]\n{table(game)}[games.keep.options]\n{table(self.options)}"
         )
