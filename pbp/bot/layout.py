@@ -75,14 +75,14 @@ class Layout:
                     yield Table(tuple(map(plain, piece.header)), rows)
 
     def _line(self, line: report.Line) -> document.Line:
+        if line and isinstance(line[0], report.Aside) and line[0].text.startswith("Commitment "):
+            return (Small(plain("".join(span.text for span in line if isinstance(span, report.Aside)))),)
         return tuple(map(self._span, line))
 
     def _span(self, span: report.Span) -> document.Span:
         match span:
             case report.Strong(text):
                 return Bold(plain(text))
-            case report.Aside(text) if text.startswith("Commitment "):
-                return Small(plain(text))
             case report.Aside(text):
                 return Italic(plain(text))
             case report.Dropped(text):

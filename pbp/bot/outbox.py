@@ -20,7 +20,7 @@ from pbp.store.ledger import Ledger
 from pbp.store.tables import Delivery, Entry, Reply, ThreadRow
 from pbp_adapters.document import Block
 from pbp_adapters.forum import Forum
-from pbp_engine.report import Aside, Report
+from pbp_engine.report import Report
 
 Passage = tuple[Entry, list[Block]]
 LEARNED_LIMIT = "pbp.max_length"
@@ -82,9 +82,7 @@ class Outbox:
         game = self._ledger.game
         marker = Marker(game.length, game.length, game.head, STATUS)
         receipt = self._layout.receipt([], marker)
-        # It stays among older posts, where it would otherwise pass for news from the future.
-        whole = self._layout.blocks(((Aside("This post is kept up to date."),), *said))
-        blocks = split(whole, lambda blocks: self._fullness([*blocks, receipt]))[0]
+        blocks = split(self._layout.blocks(said), lambda blocks: self._fullness([*blocks, receipt]))[0]
         thread.status_digest, thread.status_text = digest, self._forum.write([*blocks, receipt])
         begun = undelivered(game.name).where(Reply.thread == thread.id, Reply.status)
         if not thread.status_post and not self._session.exec(begun).first():

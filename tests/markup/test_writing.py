@@ -129,6 +129,7 @@ def test_only_the_bot_mentions_and_links(markup):
 
 def test_small_print_within_a_line():
     blocks = [Paragraph((("Sealed. ", Small("Commitment 9f")),))]
+    assert Markdown().write([Paragraph(((Small("and "), "so"),))]) == "*and* so"
     assert BBCode(small="[size=1]{}[/size]").write(blocks) == "Sealed. [size=1]Commitment 9f[/size]"
     assert BBCode().write(blocks) == "Sealed. [i]Commitment 9f[/i]"
     assert Markdown(small="-# {}").write(blocks) == "Sealed. *Commitment 9f*"
@@ -137,3 +138,12 @@ def test_small_print_within_a_line():
 def test_a_row_as_a_line_names_only_the_columns_that_need_it():
     rows = ((("Ash",), ("hp 8/10",)), (("Birch",), ("3",)))
     assert BBCode().write([Table(("Who", "Now"), rows)]) == "[b]Ash[/b] · hp 8/10\n[b]Birch[/b] · Now: 3"
+
+
+def test_small_print_in_a_box_is_read_back_and_other_code_is_not():
+    markup = Markdown(boxes_small_print=True)
+    written = markup.write([Folded("Receipt", ("pbp1 #2 head 9f", "```", "a_b *c* [[1d20]]"))])
+    assert written.startswith("````text")
+    words = markup.read(f"Rolled.\n\n{written}\n\n```\n[[1d6]]\n```")
+    assert visible(words).splitlines() == ["Rolled.", "Receipt", "pbp1 #2 head 9f", "```", "a_b *c* [[1d20]]"]
+    assert "[[" not in words

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
-from pbp_adapters.markup.words import BLOCK_HOLE, CODE_MARK, EDGE, HOLE, finish, typed
+from pbp_adapters.markup.words import BLOCK_HOLE, BOX_MARK, CODE_MARK, EDGE, HOLE, finish, typed
 
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|center|d[dlt]|details|div|fieldset|figcaption|figure|footer|h[1-6r]|"
@@ -59,7 +59,9 @@ class HtmlReader:
             elif type(node) is NavigableString:
                 yield typed(_SOURCE_LINE_END.sub(" ", node))
             elif isinstance(node, Tag):
-                if id(node) in left_out or _NEVER_WORDS.fullmatch(node.name):
+                if node.name == "pre" and (box := node.get_text()).startswith(BOX_MARK):
+                    yield EDGE + typed(box[1:].strip()) + EDGE
+                elif id(node) in left_out or _NEVER_WORDS.fullmatch(node.name):
                     yield BLOCK_HOLE if _BLOCKS.fullmatch(node.name) else HOLE
                 else:
                     stack += self._unfold(node)[::-1]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pbp_adapters.document import Bold, Italic, Line, Span, Strike
+from pbp_adapters.document import Block, Bold, Folded, Italic, Line, Small, Span, Strike
 from pbp_adapters.markup.html_reader import HtmlReader
+from pbp_adapters.markup.words import BOX_MARK
 from pbp_adapters.markup.writer import Writer, one_line, text_of
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Markdown(Writer):
     link: str = "[{text}]({url})"
     escaped: str = "\\`*~[]>|"  # the signs that take a backslash wherever they stand
     less_than: str = "<"  # an entity, where the breaker is not enough to stop <a@b> becoming a link
+    boxes_small_print: bool = False  # a code block is the only small type that the forum has
 
     html: bool = False  # posts may hold HTML
     unwrap: tuple[str, ...] = ()  # patterns for the forum's own marks, of which only group 1 is read
@@ -43,8 +45,12 @@ class Markdown(Writer):
         text = re.sub(f"[{re.escape(self.escaped)}]|{_LOOSE_UNDERSCORE}|!$|(?<= )#+ *$", r"\\\g<0>", text)
         return text.replace("<", self.less_than)
 
-    def _small(self, text: str) -> str:
-        return self.italic.format(text)  # `small` may work only on a whole line
+    def _block(self, block: Block) -> str:
+        if not (self.boxes_small_print and isinstance(block, Folded)):
+            return super()._block(block)
+        body = "\n".join(map(self._defused, filter(None, (block.title, *block.lines))))
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+        return f"{fence}text\n{BOX_MARK}{body}\n{fence}"
 
     def _code(self, text: str) -> str:
         text = text.strip()
@@ -91,6 +97,8 @@ def _is_wordlike(span: Span, index: int) -> bool:
 
 
 def _spaces_outside(span: Span) -> tuple[Span, ...]:
+    if isinstance(span, Small):  # `small` may work only on a whole line
+        span = Italic(span.text)
     if not isinstance(span, Bold | Italic | Strike):
         return (one_line(span) if isinstance(span, str) else span,)
     text = one_line(span.text)

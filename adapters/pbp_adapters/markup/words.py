@@ -9,6 +9,8 @@ EDGE = "\ufdd2"  # a line ends here, unless one just has
 
 # Where a forum has no inline code, bold text that starts with this invisible character stands in for it.
 CODE_MARK = "\u2060"
+# A code block that starts with this one is a reply's small print, and so among its own words.
+BOX_MARK = "\u2063"
 HAIR_SPACE = "\u200a"
 
 _OURS = dict.fromkeys(range(0xFDD0, 0xFDF0))

@@ -114,7 +114,7 @@ class Writer(ABC):
             case Italic(text):
                 return self.italic.format(self._text(text))
             case Small(text):
-                return self._small(self._text(text))
+                return (self.italic if self.small == "{}" else self.small).format(self._text(text))
             case Strike(text):
                 return (self.strike or "{}✗").format(self._text(text))
             case Code(text):
@@ -125,9 +125,6 @@ class Writer(ABC):
                 return self._mention(account)
             case _:
                 return self._text(text_of(span))
-
-    def _small(self, text: str) -> str:
-        return (self.italic if self.small == "{}" else self.small).format(text)
 
     def _mention(self, account: Account) -> str:
         fields = {"id": account.id, "name": account.name, "slug": account.name.replace(" ", "-")}
@@ -142,7 +139,10 @@ class Writer(ABC):
         return lru_cache(maxsize=512)(self._as_text)
 
     def _as_text(self, text: str) -> str:
-        return self._escape(defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text)), self.breaker))
+        return self._escape(self._defused(text))
+
+    def _defused(self, text: str) -> str:
+        return defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text)), self.breaker)
 
 
 def defused(text: str, breaker: str) -> str:

@@ -19,7 +19,7 @@ class _Markdown(Markdown):
         )
 
 
-MARKUP = _Markdown(mention="@{slug}")
+MARKUP = _Markdown(mention="@{slug}", boxes_small_print=True)
 
 _RENDERED = Html(from_markdown=True, leave_out=".link-preview", smilies={"1f60e": "8)", "2764": "<3"})
 
