@@ -51,7 +51,7 @@ class Entry(Row, table=True):
         Index("entry_by_kind", "game", "kind", "seq", "seat", "character", "round"),
         Index("entry_by_character", "game", "character", "seq", "seat", "kind", "round"),
         Index("entry_by_round", "game", "round", "seq", "seat", "kind", "character"),
-        Index("entry_by_tale", "game", "tale", "seq"),
+        Index("entry_by_tale", "game", "tale", "seq", "seat", "kind", "character", "round"),
     )
 
     game: str = Field(primary_key=True, foreign_key="game.name")

@@ -242,4 +242,4 @@ def upgrade() -> None:
     op.create_index("entry_by_request", "entry", ["game", "request"])
     op.create_index("entry_by_round", "entry", ["game", "round", "seq", "seat", "kind", "character"])
     op.create_index("entry_by_seat", "entry", ["game", "seat", "seq", "kind", "character", "round"])
-    op.create_index("entry_by_tale", "entry", ["game", "tale", "seq"])
+    op.create_index("entry_by_tale", "entry", ["game", "tale", "seq", "seat", "kind", "character", "round"])
