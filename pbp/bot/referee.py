@@ -36,6 +36,7 @@ class Played:
     waiting: bool = False  # for dice
     round_wanted: int | None = None
     due_at: datetime | None = None
+    receipted: int = 0
     faults: list[str] = field(default_factory=list)
 
 
@@ -80,6 +81,7 @@ class Referee:
             self._wait_for(dice)
         self._outbox.answer(*self._place)
         self._ledger.game.due_at = self._played.due_at = self._game.due
+        self._played.receipted = self._ledger.game.receipted
         if self._campaign.status_post and self._campaign.forum.traits.edits:
             self._outbox.status(self._stage, notices.status(self._game.status()))
         return self._played

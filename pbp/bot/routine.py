@@ -26,7 +26,7 @@ class Routine:
         self._poll = self._gap = campaign.forum.settings.poll
         self._last_read = AT_ONCE
         self._is_set_up = False
-        self._is_waiting = False  # for dice
+        self._played = Played()
         self._reread_at = AT_ONCE
         self._tokens: tuple[str | None, ...] = (None,) * len(campaign.threads)
         self.read_at = AT_ONCE
@@ -56,7 +56,7 @@ class Routine:
         return (now - self._last_read) / max(self._gap, timedelta(seconds=1)) if waits else 0
 
     def wake(self) -> None:
-        if not self._is_waiting:
+        if not self._played.waiting:
             self.read_at = AT_ONCE
 
     def read(self) -> None:
@@ -87,9 +87,8 @@ class Routine:
         beacon, rounds = self.campaign.beacon, dict[int, str]()
         faults = []
         while True:
-            played = self._referee(rounds, mail_read_at)
+            played = self._played = self._referee(rounds, mail_read_at)
             faults += played.faults
-            self._is_waiting = played.waiting
             self._expect(played.due_at or NEVER)
             self.play_at = AT_ONCE if played.more else NEVER
             if not (beacon and played.round_wanted):
@@ -107,7 +106,9 @@ class Routine:
                 self.has_replies = False
                 self._courier.update_status(self.campaign)
                 return
-            if not self._courier.ready:
+            # The rest of the batch may yet fit into the newest reply.
+            unfinished = self.is_playing and reply.last >= self._played.receipted
+            if unfinished or not self._courier.ready:
                 return
             self._courier.send(self.campaign, reply)
             self.sent_at, self.sent_since_read = self._clock(), True

@@ -145,3 +145,11 @@ def test_a_turn_that_ends_on_its_last_post_leaves_the_bot_idle(world, monkeypatc
     worker.tick()
     world.installation.database.close()
     assert (len(visits), len(world.replies())) == (2, 2)
+
+
+def test_a_batch_that_takes_several_turns_still_gets_one_reply(world, monkeypatch):
+    monkeypatch.setattr("pbp.bot.referee.SECONDS_A_TURN", 0)
+    for _ in range(5):
+        world.post("alice", "[[1d6]]")
+    [reply] = world.run()
+    assert reply.count("→") == 5
