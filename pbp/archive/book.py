@@ -1,5 +1,6 @@
 """The archive as one page to read: it loads nothing and runs nothing."""
 
+import re
 from collections import Counter
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -11,8 +12,15 @@ from markupsafe import Markup
 
 from pbp.archive.lines import Lines, SavedPost
 from pbp.audit.safe_html import safe_html, web_address
+from pbp.proofs.receipts import RECEIPT_TITLE
+from pbp_adapters.markup.words import BOX_MARK
 
 POSTS_A_STOP = 100  # in the list of places to jump to
+# The cleaner drops the small type of the bot's receipts, and its output has a fixed shape.
+_RECEIPT = re.compile(
+    rf"<(em|i)>{RECEIPT_TITLE}</\1><br>\s*(?P<lines>pbp1 [^<]*(?:<br>[^<]*)*)"
+    rf"|<pre><code>{BOX_MARK}{RECEIPT_TITLE}\n(?P<box>[^<]*)</code></pre>"
+)
 
 
 def write_book(path: Path, saved: Lines, *, is_whole: bool) -> None:
@@ -40,8 +48,14 @@ def write_book(path: Path, saved: Lines, *, is_whole: bool) -> None:
 
 def _body(post: SavedPost) -> Markup:
     if post.html:
-        return Markup(safe_html(post.html, post.url or post.thread))
+        html = re.sub("</?span>", "", safe_html(post.html, post.url or post.thread))
+        return Markup(_RECEIPT.sub(_folded, html))
     return Markup("<br>").join(post.text.splitlines())
+
+
+def _folded(receipt: re.Match[str]) -> str:
+    lines = receipt["lines"] or receipt["box"].replace("\n", "<br>")
+    return f'<details class="receipt"><summary>{RECEIPT_TITLE}</summary>{lines}</details>'
 
 
 def _day(moment: datetime) -> str:

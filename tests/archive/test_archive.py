@@ -188,6 +188,19 @@ def test_no_session_is_saved_and_no_line_is_split(archive, site, thread):
     assert saved("html")[-1] == 'a\u2028b <a href="file.php?id=7">map</a>'
 
 
+@pytest.mark.parametrize(
+    "receipt",
+    [
+        '<span style="font-size: 75%"><em>Receipt</em></span><br>\n<span>pbp1 #2 head 9f</span><br>tags 7',
+        '<pre><code class="language-text">\u2063Receipt\npbp1 #2 head 9f\ntags 7</code></pre>',
+    ],
+)
+def test_a_receipt_is_folded(archive, site, thread, receipt):
+    site.post(thread, "dicebot", "", html=f"1d6 → 4<br>{receipt}<hr>More")
+    archive()
+    assert "</summary>pbp1 #2 head 9f<br>tags 7</details><hr>More" in BOOK.read_text(encoding="utf-8")
+
+
 def test_the_book_loads_nothing_runs_nothing_and_fits_a_phone(archive, site, thread, page):  # noqa: F811
     thread.title = "</title><script>document.title = 'ran'</script>"
     hostile = (
