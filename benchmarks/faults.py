@@ -15,7 +15,7 @@ def main(requests=100_000, seed=1):
     began = time.perf_counter()
     with TemporaryDirectory() as folder:
         season = Season(Path(folder), seed=seed, games=40, forums=4)
-        season.play(requests, fault_rate=0.005, crash_rate=0.0002)
+        season.play(requests, fault_rate=0.005, crash_rate=0.0004)
         season.settle(hours=2000)
         harm = season.audit()
     faults = sum((site.faults for site in season.sites), Counter())
