@@ -73,7 +73,8 @@ class PhpBBStandIn(StandIn):
             return self.notice(request, "The requested topic does not exist.", 404)
         if thread.private and not request.user:
             return self.login_form(request, "The board requires you to be logged in to view this forum.")
-        posts = [post for post in thread.posts if not post.deleted]
+        shown = (post for post in thread.posts if not post.extra.get("held") or post.author == request.user)
+        posts = [post for post in shown if not post.deleted]
         last = (len(posts) - 1) // PAGE * PAGE
         start = min(int(request.query.get("start", 0)) // PAGE * PAGE, last)
         turns = {"canonical": start, "prev": start - PAGE, "next": start + PAGE}
@@ -94,10 +95,11 @@ class PhpBBStandIn(StandIn):
     def shown(self, post):
         profile = f"memberlist.php?u={self.user_id(post.author)}"
         html = post.extra.get("html") or escape(post.text).replace("\n", "<br>")
+        held = '<p class="post-notice unapproved">Not approved</p>' if post.extra.get("held") else ""
         return (
             f'<div class="post" id="p{post.id}"><div class="postbody"><p class="author">'
             f'<a class="username" href="{profile}">{escape(post.author)}</a>'
-            f'<time datetime="{post.iso_time}"></time></p><div class="content">{html}</div></div></div>'
+            f'<time datetime="{post.iso_time}"></time></p>{held}<div class="content">{html}</div></div></div>'
         )
 
     @route("GET", "/posting.php")
@@ -111,9 +113,9 @@ class PhpBBStandIn(StandIn):
     @route("POST", "/posting.php")
     def reply(self, request):
         thread = self.threads[request.query["t"]]
+        post = self.post(thread, request.user, request.body["message"], held=self.held)
         if self.held:
             return Answer(302, "", {"Location": thread.url})
-        post = self.post(thread, request.user, request.body["message"])
         return Answer(302, "", {"Location": f"/viewtopic.php?p={post.id}#p{post.id}"})
 
     @route("GET", "/search.php")

@@ -129,10 +129,13 @@ def test_a_long_thread_is_not_read_to_its_end(check, site, thread):
     assert len(site.requests) < 20
 
 
-def test_posts_that_are_held(check, site):
+def test_a_held_post_counts_only_once_others_can_see_it(check, site, thread):
     site.held = True
     check(command=("run", "--once"))
     one(check().lines("note"), "holds 1 of the bot's posts")
+    thread.posts[-1].extra.clear()
+    check(command=("run", "--once"))
+    assert ("holds" in check().out, len(thread.by("dicebot"))) == (False, 1)
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ class Selectors:
     quote: Pick = NOTHING
     code: Pick = NOTHING
     signature: Pick = NOTHING
+    hidden: Pick = NOTHING
     ignore: Pick = NOTHING
     title: Pick = NOTHING
     own_address: Pick = NOTHING

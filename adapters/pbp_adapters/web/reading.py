@@ -39,6 +39,8 @@ def read_posts(
             continue
         # Without its body, nothing in the post is of its author's making.
         detach(body)
+        if selectors.hidden.finds(element):  # the bot sees its own held post, which nobody else does
+            continue
         html = _inner_html(body)
         posts[post_id] = Post(
             id=post_id,
