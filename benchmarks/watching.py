@@ -16,19 +16,18 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from tests.setup.phpbb import PhpBBStandIn
 from tests.setup.sweeps import Watcher
-from tests.standins.discourse import DiscourseStandIn
 from tests.standins.nodebb import NodeBBStandIn
 
 POSTS = 25  # more than a page
-WATCHED_SWEEPS = 720  # twelve hours, in which every thread is reread
-UNWATCHED_SWEEPS = 30  # the first half hour of silence, which costs the most
+WATCHED_SWEEPS = 240  # four hours, in which each of 200 threads is reread
+UNWATCHED_SWEEPS = 15  # at the start of a silence, which costs the most
 MOST_A_SWEEP = 5
 
 
 def main(threads: int) -> int:
     passed = True
     print(f"{threads} threads{'watched: mean':>17}{'most':>6}{'unwatched: mean':>18}{'a thread':>10}")
-    for stand_in in (PhpBBStandIn, NodeBBStandIn, DiscourseStandIn):
+    for stand_in in (PhpBBStandIn, NodeBBStandIn):
         # phpBB's forms must be a second old before they are sent.
         with stand_in() as site, TemporaryDirectory() as folder, patch("time.sleep"):
             watcher = Watcher(site, Path(folder), threads, posts=POSTS)

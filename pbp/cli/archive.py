@@ -45,9 +45,8 @@ def archive(
     finally:
         if saved.last:
             write_book(book, saved, is_whole=is_whole)
-    count = len(saved.versions)
-    news = f" ({count - before:,} new)" if before else ""
-    print(f"Saved {count:,} post{'s' * (count != 1)}{news} in {saved.path} and {book}")
+    news = f" ({len(saved.versions) - before:,} new)" if before else ""
+    print(f"Saved {_posts(saved)}{news} in {saved.path} and {book}")
 
 
 def _files(source: Source, out: Path | None) -> tuple[Lines, Path]:
@@ -70,15 +69,19 @@ def _fetch(source: Source, saved: Lines, console: Console) -> None:
     columns = (TextColumn("Saving"), BarColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
     done = max(len({versions[0].page for versions in saved.versions.values()}) - 1, 0)
     with Progress(*columns, console=console) as progress:
-        task = progress.add_task("", total=None, completed=done)
+        task = progress.add_task("", total=None, completed=done, visible=False)
         for page in source.pages(saved):
             saved.add(source.thread, page)
             done += 1
             total = page.page_count and max(page.page_count, done + 1) if page.next else done
             where = f"page {done} of {total}" if total else f"page {done}"
             progress.update(
-                task, completed=done, total=total, description=f"{where}, {len(saved.versions):,} posts"
+                task, completed=done, total=total, visible=True, description=f"{where}, {_posts(saved)}"
             )
+
+
+def _posts(saved: Lines) -> str:
+    return "1 post" if len(saved.versions) == 1 else f"{len(saved.versions):,} posts"
 
 
 def _advice(error: ForumError, source: Source, saved: Lines) -> str:

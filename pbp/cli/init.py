@@ -17,7 +17,7 @@ def _flag(help: str, metavar: str = "TEXT") -> Any:
 
 
 def init(
-    address: Annotated[Answer, typer.Argument(metavar="[THREAD_URL]", help="Of any of its pages.")] = None,
+    address: Annotated[Answer, typer.Argument(metavar="THREAD_URL", help="Of any of its pages.")] = None,
     config: ConfigFile = DEFAULT_CONFIG,
     kind: Annotated[Answer, _flag("The forum's engine, if it is not recognised.")] = None,
     url: Annotated[Answer, _flag("The forum's own address, if it is not found.")] = None,

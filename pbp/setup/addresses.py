@@ -7,10 +7,11 @@ from typing import Any
 from pbp_adapters.api import recognise as services
 from pbp_adapters.api.addresses import split
 from pbp_adapters.errors import BadSettings
+from pbp_adapters.practice import ADDRESS as PRACTICE
 from pbp_adapters.web.addresses import parse_address, whole_address
 from pbp_adapters.web.profile import is_built_in, load_profile
 
-_AT_ONE_ADDRESS = ("reddit", "discord")
+_AT_ONE_ADDRESS = ("reddit", "discord", "practice")
 _SHAPES = {
     "phpbb": r"/viewtopic\.php",
     "mybb": r"[?&]tid=\d",
@@ -43,7 +44,7 @@ def implied_url(kind: str, address: str) -> str:
 
 def forum_with(address: str, forums: Mapping[str, Mapping[str, Any]]) -> str | None:
     """The name of the config's forum that this thread is on: the innermost, where a host has several."""
-    service = services.site_of(address)
+    service = ("practice",) if address.startswith(f"{PRACTICE}/") else services.site_of(address)
     if service and service[0] in _AT_ONE_ADDRESS:
         return next((name for name, table in forums.items() if table.get("kind") == service[0]), None)
     places = {name: _place(str(table["url"])) for name, table in forums.items() if table.get("url")}

@@ -146,8 +146,8 @@ def _first_page(config: Config, forum: str, table: Mapping[str, Any], address: s
                 return guest.page(guest.thread(address))
             except Unreachable:
                 raise
-            except ForumError:
-                print("Guests cannot read this thread.")
+            except ForumError as error:
+                print(f"Guests cannot read this thread. {error}")
         if "" in table.values():
             return None
         member = open_forum(table, config.folder, dict(Memory(config.memory_file(forum))))

@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import select
@@ -40,6 +41,18 @@ def test_an_address_and_a_login_are_enough_for_a_roll(run, site, thread):
     site.post(thread, "Alice", "!roll 1d20+5 # Sneak")
     assert run("run", "--once").code == 0
     assert "Sneak" in thread.by("dicebot")[-1].text
+
+
+def test_on_a_real_spirit_forum(run, spirit):
+    thread, login = spirit.start_thread("Morgan", "The Salt Stair"), spirit.settings()
+    posts = [spirit.post(thread, "alice", f"Step {number}") for number in range(21)]
+    assert run("archive", f"{thread.url}?page=2", "--out", "stair").out.startswith("Saved 22 posts")
+    assert json.loads(Path("stair.jsonl").read_text().splitlines()[-1])["id"] == posts[-1]
+    assert run("init", f"{thread.url}?page=2#c21", stdin=f"dicebot\n{login['password']}\n").code == 0
+    done = run("check")
+    assert (done.code, "salt-stair: Morgan is a GM" in done.out) == (0, True), done.out
+    assert "(0 new)" in run("archive", thread.url, "--out", "stair").out
+    assert spirit.posts(thread, by="dicebot") == []
 
 
 def test_every_line_that_is_offered_as_a_note_works(run, thread):
@@ -171,6 +184,7 @@ def test_a_second_game_is_added_and_the_rest_is_kept(run, site, thread, encoding
 
 def test_a_second_forum_is_added_and_makes_the_file_private(run, thread):
     assert run("init", "keep", "--kind", "practice", "--gm", "Morgan").code == 0
+    assert run("archive", written()["games"]["game"]["thread"]).out.startswith("Saved 1 post ")
     CONFIG.chmod(0o644)
     assert run("init", thread.url, stdin=LOGIN).code == 0
     assert (list(written()["forums"]), stat.S_IMODE(CONFIG.stat().st_mode)) == (["practice", "phpbb"], 0o600)

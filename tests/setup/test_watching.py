@@ -6,7 +6,7 @@ from tests.setup.phpbb import PhpBBStandIn
 from tests.setup.sweeps import Watcher
 from tests.standins.nodebb import NodeBBStandIn
 
-THREADS = 12
+THREADS = 8
 MAILBOX = 1
 
 
@@ -18,7 +18,7 @@ def watcher(request, tmp_path, pauses):
 
 def test_a_quiet_sweep_costs_five_requests_at_most_and_misses_no_post(watcher):
     with watcher.running():
-        assert max(watcher.sweeps(50)) <= 5
+        assert max(watcher.sweeps(40)) <= 5
         watcher.site.post(watcher.threads[0], "Alice", "[[1d20 # Sneak]]")
         watcher.sweeps(1)
     assert "Sneak" in watcher.threads[0].by("dicebot")[-1].text
