@@ -10,7 +10,7 @@ from datetime import timedelta
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 
 import requests
 from sqlalchemy import insert
@@ -85,11 +85,12 @@ def time_pages(database, config, total):
         browser.get(new_link(database, *games_by_gm(config), address))
         times = {path: [] for path in paths}
         for path in paths * ROUNDS:
-            began = perf_counter()
+            began, worked = perf_counter(), process_time()
             browser.get(address + path).raise_for_status()
-            times[path].append(perf_counter() - began)
+            times[path].append((perf_counter() - began, process_time() - worked))
     for path, taken in times.items():
-        print(f"{1000 * min(taken):6.0f} ms  {path}", flush=True)
+        wall, processor = (1000 * min(each) for each in zip(*taken, strict=True))
+        print(f"{wall:6.0f} ms  ({processor:3.0f} ms of processor time)  {path}", flush=True)
 
 
 def measure_export(config_file, format):

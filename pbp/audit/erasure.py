@@ -17,6 +17,7 @@ from pbp_engine.play import Change
 from pbp_engine.table import deeds
 
 NAMING_VERBS = ("seat", "gm")  # they take an account's name, in any case
+_BATCH = 500
 
 
 class Erasure:
@@ -27,13 +28,17 @@ class Erasure:
         self._deeds: set[int] = set()  # entries whose line in a summary is theirs
         self.erased: set[int] = set()
 
-    def run(self) -> None:
+    def run(self, first: int) -> None:
         state: dict[str, Change] = {}
-        for entry in self._ledger:
+        for entry in self._entries(first):
             self._visit(entry)
             if self._tainted:
                 state |= {change.key: change for change in changes_of(entry) if change.key in self._tainted}
         self._ledger.apply(state.values())
+
+    def _entries(self, first: int) -> Iterator[Entry]:
+        for start in range(first, self._ledger.game.length + 1, _BATCH):
+            yield from self._ledger.between(start, start + _BATCH - 1)
 
     def _visit(self, entry: Entry) -> None:
         gone = set()

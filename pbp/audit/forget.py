@@ -46,8 +46,12 @@ def posts_of(ledger: Ledger) -> Iterator[PostRow]:
 
 def forget_post(ledger: Ledger, post: PostRow, outbox: Outbox | None) -> set[int]:
     """Returns the entries that lost their words. Without an outbox, their unsent replies are dropped."""
+    played = ledger.session.exec(select(Entry.seq).where(Entry.post == post.id))
+    first = min(played, default=ledger.game.length + 1)
     # What a post sets off, such as a summary or another player's standing order, is not its author's.
-    erased = _erase(ledger, Traces(), [post], lambda entry: (entry.post, entry.seat) == (post.id, post.seat))
+    erased = _erase(
+        ledger, Traces(), [post], lambda entry: (entry.post, entry.seat) == (post.id, post.seat), first
+    )
     _write_again(ledger, erased, outbox)
     return erased
 
@@ -99,11 +103,15 @@ def _unseat(ledger: Ledger, numbers: Collection[int], names: set[str]) -> Traces
 
 
 def _erase(
-    ledger: Ledger, traces: Traces, posts: Sequence[PostRow], is_theirs: Callable[[Entry], bool]
+    ledger: Ledger,
+    traces: Traces,
+    posts: Sequence[PostRow],
+    is_theirs: Callable[[Entry], bool],
+    first: int = 1,
 ) -> set[int]:
     session, game = ledger.session, ledger.game.name
     erasure = Erasure(ledger, traces, is_theirs)
-    erasure.run()
+    erasure.run(first)
     for post in posts:
         traces.add_post(post.text)
         _blank(post)

@@ -65,8 +65,7 @@ def command(
         # Under the game's lock, so that a double click cannot get past the check for one.
         with visit.desk.database.writing() as session:
             ledger = Ledger(session, session.get_one(GameRow, name, with_for_update=True))
-            standing = Standing(ledger, visit.config, visit.now)
-            session.add(prepare(standing, visit.games[name], verb, argument, phase))
+            session.add(prepare(visit.look_at(ledger), visit.games[name], verb, argument, phase))
     except Mistake as mistake:
         return _game_page(visit, visit.own_game(name), str(mistake))
     return RedirectResponse(f"/game/{segment(name)}", 303)

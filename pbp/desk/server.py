@@ -33,6 +33,8 @@ def serving(
 ) -> Iterator[str]:
     """Yields its address. `say` is told that, and a sign-in link for each GM who has none."""
     with _listen(host, port) as listener:
+        # Else a page's body waits 40 ms for its headers to be acknowledged.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         port = listener.getsockname()[1]
         address = address_of(host, port, url)
         # Browsers share cookies among a machine's ports.

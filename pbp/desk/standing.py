@@ -8,7 +8,6 @@ from sqlmodel import col, func, select
 
 from pbp.audit.chronicle import title_of
 from pbp.audit.query import Log
-from pbp.bot.assembly import rules_of
 from pbp.bot.health import is_alive
 from pbp.bot.outbox import undelivered
 from pbp.bot.reader import active_threads
@@ -16,7 +15,7 @@ from pbp.config import Config
 from pbp.store.entries import event_of
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Arrival, Flag, Happened, Seat, ThreadRow, Trouble
-from pbp_engine.game import Game, TurnView
+from pbp_engine.game import Game, Rules, TurnView
 from pbp_engine.play import Commitment, DiceNotReady, Past
 from pbp_engine.table.clock import TIMEZONE
 
@@ -29,11 +28,11 @@ class Standing:
 
     can_whisper = False
 
-    def __init__(self, ledger: Ledger, config: Config, now: datetime) -> None:
+    def __init__(self, ledger: Ledger, config: Config, rules: Rules, now: datetime) -> None:
         self.ledger, self.session, self.now, self.log = ledger, ledger.session, now, Log(ledger)
         self.name, self.config = ledger.game.name, config.games[ledger.game.name]
         self.is_practice = str(config.forums[self.config.forum].get("kind")).casefold() == "practice"
-        self.rules = rules_of(config, self.config)
+        self.rules = rules
         self.zone: tzinfo = self.rules.values[TIMEZONE.name]
 
     @cached_property

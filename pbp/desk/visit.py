@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Annotated, Any
@@ -11,14 +11,16 @@ from fastapi import Depends, Form, HTTPException, Request
 from fastapi.responses import HTMLResponse
 from sqlmodel import Session
 
+from pbp.bot.assembly import rules_of
 from pbp.bot.context import Clock
-from pbp.config import Config
+from pbp.config import Config, GameConfig
 from pbp.desk.rendering import render
 from pbp.desk.standing import Standing
 from pbp.desk.tokens import Gm, opened_by
 from pbp.store.database import Database
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
+from pbp_engine.game import Rules
 
 MOST_TOKENS = 10  # in one browser: a GM has one for each forum
 
@@ -30,6 +32,14 @@ class Desk:
     clock: Clock
     cookie: str
     secure: bool
+    _rules: dict[str, tuple[GameConfig, Rules]] = field(default_factory=dict)
+
+    def rules(self, config: Config, name: str) -> Rules:
+        """Loading a system takes longer than making a page."""
+        game = config.games[name]
+        if name not in self._rules or self._rules[name][0] != game:
+            self._rules[name] = game, rules_of(config, game)
+        return self._rules[name][1]
 
 
 class Visit:
@@ -63,7 +73,10 @@ class Visit:
 
     def standing(self, name: str) -> Standing | None:
         row = self.session.get(GameRow, name) if name in self.config.games else None
-        return Standing(Ledger(self.session, row), self.config, self.now) if row else None
+        return self.look_at(Ledger(self.session, row)) if row else None
+
+    def look_at(self, ledger: Ledger) -> Standing:
+        return Standing(ledger, self.config, self.desk.rules(self.config, ledger.game.name), self.now)
 
     def page(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
         return HTMLResponse(render(template, visit=self, now=self.now, **values), status)

@@ -4,6 +4,7 @@ import pytest
 
 from pbp_adapters.errors import Unreachable
 from tests.audit.support import call, exports, logged, play
+from tests.table.skirmish import Skirmish
 
 TABLE = ("Zelphine: !join Ash hp=9/9", "Bob: !join Birch hp=9/9", "Morgan: !tale start The ford")
 
@@ -101,6 +102,20 @@ def test_a_forgotten_gm_leaves_hidden_numbers_and_the_game_in_place(world):
     assert traces(world, "quokka") == {}
     world.post("Bob", '!reveal "Old Wolf"')
     assert "hp 7/7" in world.run()[-1]
+    world.entries()
+
+
+def test_an_erased_sealed_action_is_played_as_a_pass(new_world, monkeypatch):
+    world = new_world
+    monkeypatch.setattr("pbp.bot.assembly.load_system", lambda *_: Skirmish())
+    world.run()
+    play(world, "Zelphine: !join Ash nerve=1", "Bob: !join Birch nerve=1", "Morgan: !combat start")
+    world.board.whisper("Zelphine", "dicebot", "!strike Birch # quokka")
+    assert "sealed" in world.run()[0]
+    call(world, "forget", "keep", "--player", "Zelphine")
+    assert traces(world, "quokka|strike Birch") == {}
+    world.post("Bob", "!pass")
+    assert "Ash passes." in world.run()[0]
     world.entries()
 
 

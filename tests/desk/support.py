@@ -16,8 +16,8 @@ OTHER_GAME = '[games."mire/2"]\nforum = "home"\nthread = "mire"\ngms = ["Nia"]'
 
 
 @contextmanager
-def world_with_desk(folder, url=None):
-    world = World(folder)
+def world_with_desk(folder, location="pbp.db"):
+    world = World(folder, location)
     world.configure(options='deadline = "48h"', more=OTHER_GAME)
     world.run()
     world.post("Alice", "!join Ash hp=9/9\n[roll=Swim]1d20[/roll]")
@@ -27,9 +27,7 @@ def world_with_desk(folder, url=None):
     world.run()
     config, said = load_config(world.config), []
     database = open_database(config)
-    with serving(
-        database, lambda: config, "127.0.0.1", 0, url, say=said.append, clock=world.clock
-    ) as address:
+    with serving(database, lambda: config, "127.0.0.1", 0, say=said.append, clock=world.clock) as address:
         world.address = address
         world.links = dict(re.findall(r"(\w+) \(.*\n +(\S+)", "\n".join(said)))
         yield world

@@ -1,0 +1,18 @@
+from tests.audit.support import call, exports, logged
+from tests.desk.support import Client, world_with_desk
+
+
+def test_the_desk_the_log_and_forgetting(tmp_path, postgres):
+    with world_with_desk(tmp_path, postgres) as world:
+        morgan = Client(world.address, world.links["Morgan"])
+        assert "2 secret" in morgan.get("/").text
+        assert "d20" in morgan.get("/dice/keep").text
+        assert "ambush" in morgan.get("/log/keep?flag=secret&player=Morgan&since=2027-03-01").text
+        assert "Swim" in morgan.get("/export/markdown/keep").text
+        morgan.press("/game/keep", "Pause")
+        assert "Paused" in world.run()[0]
+        assert logged(world, "--tale", "the ford", "--kind", "pause")[0]["at"].startswith("2027-03-01T12:00")
+        assert "12:00 UTC" in call(world, "log", "keep", "--last", 1)
+        call(world, "forget", "keep", "--player", "Alice")
+        assert [name for name, text in exports(world).items() if "Alice" in text or "Swim" in text] == []
+        world.entries()
