@@ -105,7 +105,9 @@ class Receipt:
             shown = tuple((int(entry), int(tag)) for entry, tag in re.findall(r"(\d+)/(\d+)", dice))
             self.proofs.append(Proof(request, signature, beacon, int(round) if round else None, shown))
         elif note := _NOTE.fullmatch(line):
-            self.notes.append(Note(note[1], tuple(note[2].split())))
+            # To keep a receipt short, the tags of all its posts share a line.
+            subjects = re.split(" (?!#)", note[2]) if note[1] == "tags" else [note[2]]
+            self.notes += [Note(note[1], tuple(words.split())) for words in subjects]
         else:
             return not line
         return True

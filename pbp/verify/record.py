@@ -155,6 +155,9 @@ def check_entries(record: Record, coverage: Coverage, found: Findings) -> None:
     heads: dict[int, str] = {}
     for reply in record.ordered:
         marker = reply.receipt.marker
+        if not reply.whole and not record.lacks_between(marker.last - 1, marker.last + 1):
+            message = f"Entry #{marker.last} has another copy, of which only some parts are there."
+            found.add(found.unchecked, finding("duplicate", message, reply.place, marker.last))
         if heads.setdefault(marker.last, marker.head) != marker.head:
             message = f"Two replies give different heads for entry #{marker.last}."
             found.add(found.faults, finding("duplicate", message, reply.place, marker.last))

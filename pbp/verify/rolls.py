@@ -20,7 +20,7 @@ _HAS_DICE = re.compile(r"\dd[\d(F%]", re.IGNORECASE)
 _NUMBER = r"(?:[−-]\s*)?\d{1,20}(?:\.\d+)?"
 _SIGN = re.compile(f"{_NUMBER}|[✓✗]")
 _TOTAL = re.compile(rf"([^=·,;:.\n]*)=\s*({_NUMBER})")
-_VERDICT = re.compile(r"(?: ·|:) (success|failure) vs (≤|<|>|)(−?\d{1,20})")
+_VERDICT = re.compile(r" · (success|failure) vs (≤|<|>|)(−?\d{1,20})")
 _NATURAL = re.compile(r" · natural (\d{1,2})")
 
 Problem = tuple[str, str]  # its kind, and what to say of the entry
@@ -103,8 +103,10 @@ def _wrong_ending(shown: Shown, tail: str, result: dice.Result) -> Problem | Non
     if total and (verdict := _VERDICT.match(tail, total.end())):
         sign = {"": ">=", "≤": "<="}.get(verdict[2], verdict[2])
         if COMPARISONS[sign](result.total, int(_signs(verdict[3])[0])) != (verdict[1] == "success"):
-            return "total", f"calls {result.total} a {verdict[0].lstrip(' ·:')}"
-    if (natural := _NATURAL.search(remarks)) and int(natural[1]) not in result.kept:
+            return "total", f"calls {result.total} a {verdict[0].removeprefix(' · ')}"
+    if (natural := _NATURAL.search(remarks)) and int(natural[1]) not in (
+        die.face for die in result.dice if die.kept
+    ):
         return "face", f"calls {_true(result)} a natural {natural[1]}"
     return None
 

@@ -2,10 +2,20 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from py_arkworks_bls12381 import G1Point
 
 from pbp.proofs.beacon import QUICKNET
-from pbp.proofs.keys import Key, is_signature, message
-from pbp.proofs.receipts import Marker, Opening, markers_in, openings_in
+from pbp.proofs.keys import Claim, Key, false_claims, is_signature, message
+from pbp.proofs.receipts import (
+    Marker,
+    Note,
+    Opening,
+    Proof,
+    fingerprint,
+    markers_in,
+    openings_in,
+    receipts_in,
+)
 from pbp.proofs.stream import dice_from
 from tests.support import SHARED, needs_shared
 
@@ -75,3 +85,40 @@ def test_receipts_read_back_through_what_forums_do_to_them():
     opening = Opening("forum.example/42", "avrae", "drand", KEY.public)
     text = "\n".join(map(str, [*markers, opening])).replace(".", ".\u200b").replace(" ", "\u00a0")
     assert (markers_in(text), openings_in(text)) == (markers, [opening])
+
+
+def test_a_merged_post_gives_each_receipt_with_its_words():
+    marker, later = Marker(3, 4, "a" * 64), Marker(5, 5, "b" * 64)
+    proof = Proof("post:k9", "c" * 96, "d" * 96, 1000, ((3, 0), (4, 1)))
+    note = Note("tags", ("k9", "#3=0a1b2c", "#4"))
+    first, second = receipts_in(f"#3 one\n#4 two\nReceipt\n{marker}\n\n{proof}\n{note}\n#5 more\n{later}")[0]
+    assert (first.body, first.proofs, first.notes) == ("#3 one\n#4 two", [proof], [note])
+    assert (second.marker, second.body, note.entries) == (later, "#5 more", {3: "0a1b2c", 4: ""})
+
+
+def test_a_fingerprint_never_changes_and_follows_only_the_sense():
+    assert fingerprint("roll 1D20 + 5 # *Sneak*") == fingerprint("1d20+5 sneak") == "9a24f0"
+    assert len(set(map(fingerprint, ("1d20+5", "1d20-5", "1d20+5 adv", "1d20!+5")))) == 4
+
+
+def claims(count, key=KEY):
+    signed = [message("forum.example/1", f"post:{number}", "") for number in range(count)]
+    return [Claim(key.sign(each), each, key.public) for each in signed]
+
+
+@pytest.mark.parametrize("wrong", [(), (0,), (18,), (3, 4, 11), range(19)])
+def test_a_batch_names_exactly_its_false_claims(wrong):
+    batch = claims(12) + claims(7, Key(bytes(31) + b"\x08"))
+    for index in wrong:
+        batch[index] = batch[index]._replace(signed=b"something else")
+    assert false_claims(batch) == {batch[index] for index in wrong}
+
+
+def test_two_false_signatures_cannot_cancel_out():
+    def shifted(claim, by):
+        point = G1Point.from_compressed_bytes(bytes.fromhex(claim.signature)) + by
+        return claim._replace(signature=point.to_compressed_bytes().hex())
+
+    one, other, true = claims(3)
+    forged = {shifted(one, G1Point()), shifted(other, -G1Point())}
+    assert false_claims([*forged, true]) == forged

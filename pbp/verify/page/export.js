@@ -6,10 +6,15 @@ const MOST_ROWS = 100;
 function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
   if (value && typeof value === "object") {
-    const fields = Object.keys(value).sort(byCodePoint).map((key) => `${canonical(key)}:${canonical(value[key])}`);
+    const fields = Object.keys(value)
+      .sort(byCodePoint)
+      .map((key) => `${canonical(key)}:${canonical(value[key])}`);
     return `{${fields.join(",")}}`;
   }
-  return JSON.stringify(value).replace(/[^ -~]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(value).replace(
+    /[^ -~]/g,
+    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 const byCodePoint = (one, other) => (toHex(utf8(one)) < toHex(utf8(other)) ? -1 : 1);
@@ -20,7 +25,7 @@ async function* linesOf(file) {
   const decoder = new TextDecoderStream({ fffe: "utf-16le", feff: "utf-16be" }[start] ?? "utf-8");
   const reader = file.stream().pipeThrough(decoder).getReader();
   let rest = "";
-  for (let read; !(read = await reader.read()).done; ) {
+  for (let read; !(read = await reader.read()).done;) {
     const lines = (rest + read.value).split("\n");
     rest = lines.pop();
     yield* lines.filter((line) => line.trim());
@@ -89,7 +94,8 @@ class Ledger {
     this.#counts.secret += body.kind === "secret";
     if (Object.keys(line).sort().join() === "digest,kind,seq") {
       this.hidden++;
-      if (["roll", "open", "move", "terms"].includes(body.kind)) this.fault("It is withheld, though it is no secret.");
+      if (["roll", "open", "move", "terms"].includes(body.kind))
+        this.fault("It is withheld, though it is no secret.");
       return;
     }
     if (head !== this.head) this.fault("It does not follow from the entries before it.");
@@ -99,7 +105,12 @@ class Ledger {
       this.fault("Its words have been changed.");
     }
     if (body.public_key) {
-      this.terms = { table: body.table, key: body.public_key, dialect: body.dialect, beacon: body.beacon_chain };
+      this.terms = {
+        table: body.table,
+        key: body.public_key,
+        dialect: body.dialect,
+        beacon: body.beacon_chain,
+      };
       this.keys.add(body.public_key);
     }
     if (body.draws) this.#checkDice(body);
@@ -117,7 +128,8 @@ class Ledger {
     for (const { tag, sides, faces, rolls } of body.draws) {
       if (tag !== known.nextTag) this.fault(`It repeats or skips dice of ${request}.`);
       known.nextTag = tag + 1;
-      if (sides.map(diceFrom(proof, tag)).join() !== faces.join()) this.fault("It has faces that its proof does not give.");
+      if (sides.map(diceFrom(proof, tag)).join() !== faces.join())
+        this.fault("It has faces that its proof does not give.");
       this.#checkTotals(rolls, diceFrom(proof, tag));
     }
   }
@@ -127,11 +139,19 @@ class Ledger {
     this.#counts.event += source === "event";
     const due = `${source}:${this.#counts[source] ?? post}`;
     if (request !== due) this.fault(`It rolls for ${request}, where ${due} was due.`);
-    this.claims.push({ ...proofClaim(this.terms, request, proof, beacon), entry, otherwise: "Its proof is wrong." });
+    this.claims.push({
+      ...proofClaim(this.terms, request, proof, beacon),
+      entry,
+      otherwise: "Its proof is wrong.",
+    });
     if ((this.terms.beacon !== "none") !== Boolean(beacon)) {
       this.fault("Its beacon is not as the game announced.");
     } else if (beacon) {
-      this.claims.push({ ...beaconClaim(round, beacon), entry, otherwise: `Its beacon is not drand’s round ${round}.` });
+      this.claims.push({
+        ...beaconClaim(round, beacon),
+        entry,
+        otherwise: `Its beacon is not drand’s round ${round}.`,
+      });
       if (round !== roundFor(Date.parse(askedAt) / 1000)) this.fault("Its beacon is of the wrong round.");
     }
     return this.#requests.set(request, { proof, nextTag: 0 }).get(request);
@@ -141,7 +161,8 @@ class Ledger {
     this.rolls += rolls.length;
     for (const [index, { expression, dialect, total }] of rolls.entries()) {
       try {
-        if (workOut(expression, dialect, die).total !== total) this.fault(`It has a wrong total for ${expression}.`);
+        if (workOut(expression, dialect, die).total !== total)
+          this.fault(`It has a wrong total for ${expression}.`);
       } catch (error) {
         if (!(error instanceof Unknown)) throw error;
         this.unworked += rolls.length - index;

@@ -7,7 +7,10 @@ const PROOF = /((?:post|secret|event):\S+)\s(\w+)(?:\sbeacon\s(\w+)\sround\s(\d+
 /** Without unseen characters, or the markup that comes with a post's source. */
 function tidy(pasted) {
   return pasted
-    .replace(/[\u200a-\u200d\u2060\ufeff\r]|\[\/?[a-z]+(?:=[^\]]*)?\]|(?<!\\)(?:\*\*|~~)|^#+ (?=#)|^>!|!<\s*$/gim, "")
+    .replace(
+      /[\u200a-\u200d\u2060\ufeff\r]|\[\/?[a-z]+(?:=[^\]]*)?\]|(?<!\\)(?:\*\*|~~)|^#+ (?=#)|^>!|!<\s*$/gim,
+      "",
+    )
     .replace(/\[([^\]]*)\]\(\S*\)/g, "$1")
     .replace(/\\(?=\W|_)/g, "")
     .replace(/[^\S\n]+/g, " ");
@@ -27,7 +30,9 @@ function repliesIn(text) {
     const [, first, last = first, part = 1, parts = 1, status] = marker;
     const from = index && markers[index - 1].index + markers[index - 1][0].length;
     const above = text.slice(from, marker.index).replace(/\*?Receipt\*?\s*$/, "");
-    const body = index ? above.replace(/^(?:\s*(?:(?:post|secret|event):\S+|tags|secret|reveals) .*)*/, "") : above;
+    const body = index
+      ? above.replace(/^(?:\s*(?:(?:post|secret|event):\S+|tags|secret|reveals) .*)*/, "")
+      : above;
     const proofs = [...text.slice(marker.index, markers[index + 1]?.index).matchAll(PROOF)];
     const reply = { first: Number(first), last: Number(last), body, proofs, lacking: parts - 1 };
     const before = replies.at(-1);
@@ -59,16 +64,24 @@ function checkReplies(pasted, terms) {
   const rows = repliesIn(text).flatMap((reply) => checkReply(reply, terms, used));
   for (const { digest, command, erased } of openingsIn(text, terms.table)) {
     const start = `${digest.slice(0, 12)}…`;
-    if (erased) rows.push({ state: "unsure", text: `The command behind commitment ${start} has been erased.` });
-    else if (command === undefined) rows.push({ state: "bad", text: `Commitment ${start} does not open as shown.` });
-    else rows.push({ state: "good", text: `Commitment ${start} opens with “${command}”. The earlier post must have the same one.` });
+    if (erased)
+      rows.push({ state: "unsure", text: `The command behind commitment ${start} has been erased.` });
+    else if (command === undefined)
+      rows.push({ state: "bad", text: `Commitment ${start} does not open as shown.` });
+    else
+      rows.push({
+        state: "good",
+        text: `Commitment ${start} opens with “${command}”. The earlier post must have the same one.`,
+      });
   }
   return rows;
 }
 
 function checkReply(reply, terms, used) {
   if (reply.lacking) {
-    return [{ state: "unsure", entry: reply.last, text: "This reply has several parts. Paste them all, in order." }];
+    return [
+      { state: "unsure", entry: reply.last, text: "This reply has several parts. Paste them all, in order." },
+    ];
   }
   const passages = passagesOf(reply);
   const rows = [];
@@ -80,7 +93,9 @@ function checkReply(reply, terms, used) {
       const twice = (used.get(dice) ?? entry) !== entry && `It is a second result for ${request}.`;
       const rolls = rollsIn(passages.get(entry) ?? "");
       const text = trouble || twice || (!rolls.length && "It has a proof, but its roll is not there.");
-      const checked = text ? [{ state: "bad", text }] : checkRolls(rolls, terms, diceFrom(proof, Number(tag)));
+      const checked = text
+        ? [{ state: "bad", text }]
+        : checkRolls(rolls, terms, diceFrom(proof, Number(tag)));
       rows.push(...checked.map((row) => ({ ...row, entry, source })));
       used.set(dice, entry);
       passages.delete(entry);
@@ -94,15 +109,19 @@ function checkReply(reply, terms, used) {
   return rows.sort((one, other) => one.entry - other.entry);
 }
 
-const minuteOf = (time) => (isNaN(time) ? "no date" : `${time.toISOString().slice(0, 16).replace("T", " ")} UTC`);
+const minuteOf = (time) =>
+  isNaN(time) ? "no date" : `${time.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
 function troubleWithProof(terms, request, proof, beacon, round) {
   if (terms.beacon && (terms.beacon !== "none") !== Boolean(beacon)) {
-    return beacon ? "It has a beacon, but the opening post announces none." : "It lacks the beacon that the game promised.";
+    return beacon
+      ? "It has a beacon, but the opening post announces none."
+      : "It lacks the beacon that the game promised.";
   }
-  if (beacon && falseClaims([beaconClaim(round, beacon)]).length) return `Its beacon is not drand’s round ${round}.`;
+  if (beacon && falseClaims([beaconClaim(round, beacon)]).length)
+    return `Its beacon is not drand’s round ${round}.`;
   if (falseClaims([proofClaim(terms, request, proof, beacon)]).length) {
-    return "Its proof is not the one that this key gives for this table and request.";
+    return "Its proof is not the one that this key gives. If the game has changed its key, paste the post that said so.";
   }
   return "";
 }
@@ -114,12 +133,24 @@ function checkRolls(rolls, terms, die) {
       if (lost) throw new Unknown();
       const result = workOut(expression, terms.dialect ?? "avrae", die);
       if (showsTruly(rest, result)) return { state: "good", expression, result };
-      const shown = rest.split(/ · |\n/)[0].trim().slice(0, 80);
-      return { state: "bad", expression, result, text: `That is what the proof gives, but the reply shows ${shown}.` };
+      const shown = rest
+        .split(/ · |\n/)[0]
+        .trim()
+        .slice(0, 80);
+      return {
+        state: "bad",
+        expression,
+        result,
+        text: `That is what the proof gives, but the reply shows ${shown}.`,
+      };
     } catch (error) {
       if (!(error instanceof Unknown)) throw error;
       lost = true;
-      return { state: "unsure", expression, text: "The proof is true, but this page cannot work out these dice." };
+      return {
+        state: "unsure",
+        expression,
+        text: "The proof is true, but this page cannot work out these dice.",
+      };
     }
   });
 }

@@ -21,7 +21,7 @@ function workOut(expression, dialect, die) {
   };
   const chain = (signs, operand) => () => {
     let { total, pieces } = operand();
-    for (let sign; (sign = take(signs)); ) {
+    for (let sign; (sign = take(signs));) {
       const [[printed, operate], right] = [operations[sign[0]], operand()];
       total = operate(total, right.total);
       pieces = [...pieces, ` ${printed} `, ...right.pieces];
@@ -45,7 +45,10 @@ function workOut(expression, dialect, die) {
     const closing = take(/^[)}]/);
     if (!closing) throw new Unknown();
     const pieces = items.flatMap((item) => [", ", ...item.pieces]).slice(1);
-    return { total: items.reduce((total, item) => total + item.total, 0), pieces: [found[0], ...pieces, closing[0]] };
+    return {
+      total: items.reduce((total, item) => total + item.total, 0),
+      pieces: [found[0], ...pieces, closing[0]],
+    };
   }
 
   const result = sum();
@@ -55,7 +58,13 @@ function workOut(expression, dialect, die) {
 
 function rollTerm([, count, name, explodes, keeps, end, number, atLeast], dialect, die) {
   const special = { F: () => die(3) - 2, 66: () => 10 * die(6) + die(6), "(66)": () => die(66) }[name];
-  if (count > MOST_DICE || name < 1 || name > 1e6 || (special && explodes) || (atLeast && dialect === "avrae")) {
+  if (
+    count > MOST_DICE ||
+    name < 1 ||
+    name > 1e6 ||
+    (special && explodes) ||
+    (atLeast && dialect === "avrae")
+  ) {
     throw new Unknown();
   }
   const draw = () => ({ face: special ? special() : die(Number(name)), kept: true });
@@ -66,11 +75,16 @@ function rollTerm([, count, name, explodes, keeps, end, number, atLeast], dialec
     }
   }
   if (keeps) {
-    const ranked = [...pool].sort((one, other) => (end === "h" ? other.face - one.face : one.face - other.face));
+    const ranked = [...pool].sort((one, other) =>
+      end === "h" ? other.face - one.face : one.face - other.face,
+    );
     ranked.forEach((each, place) => (each.kept = place < Number(number) === (keeps === "k")));
   }
   const worth = (each) => (atLeast ? Number(each.face >= Number(atLeast)) : each.face);
-  return { total: pool.filter((each) => each.kept).reduce((total, each) => total + worth(each), 0), pieces: [pool] };
+  return {
+    total: pool.filter((each) => each.kept).reduce((total, each) => total + worth(each), 0),
+    pieces: [pool],
+  };
 }
 
 const NUMBER = /(?:[−-]\s*)?\d+(?:\.\d+)?/g;
@@ -88,15 +102,24 @@ function rollsIn(text) {
 
 /** Whether the words after an arrow have the result's numbers, in whatever wording. */
 function showsTruly(rest, { total, pieces }) {
-  const written = (piece) => (Array.isArray(piece) ? `(${piece.map((each) => each.face).join(", ")})` : piece);
+  const written = (piece) =>
+    Array.isArray(piece) ? `(${piece.map((each) => each.face).join(", ")})` : piece;
   const wanted = numbersIn(pieces.map(written).join(""));
   const shown = [...rest.matchAll(NUMBER)].slice(0, wanted.length);
   if (shown.map((number) => plainNumber(number[0])).join() !== wanted.join()) return false;
   const tail = rest.slice(shown.at(-1).index + shown.at(-1)[0].length);
-  const ending = tail.match(/^([^=·,;:.\n]*)=\s*([−-]?\d+(?:\.\d+)?)(?: · (success|failure) vs (≤|<|>|)(−?\d+))?/);
+  const ending = tail.match(
+    /^([^=·,;:.\n]*)=\s*([−-]?\d+(?:\.\d+)?)(?: · (success|failure) vs (≤|<|>|)(−?\d+))?/,
+  );
   if (!ending) return !/^[^\d)}]*,\s*[−+]?\d/.test(tail);
   const [, between, shownTotal, verdict, sign, target] = ending;
   const against = verdict && Number(plainNumber(target));
-  const met = { "": total >= against, "≤": total <= against, "<": total < against, ">": total > against }[sign];
-  return !/\d/.test(between) && Number(plainNumber(shownTotal)) === total && (!verdict || met === (verdict === "success"));
+  const met = { "": total >= against, "≤": total <= against, "<": total < against, ">": total > against }[
+    sign
+  ];
+  return (
+    !/\d/.test(between) &&
+    Number(plainNumber(shownTotal)) === total &&
+    (!verdict || met === (verdict === "success"))
+  );
 }

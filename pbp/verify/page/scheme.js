@@ -11,7 +11,11 @@ const bigEndian = (number, bytes) => fromHex(number.toString(16).padStart(2 * by
 
 /** That `proof` is the signature of a request under the game's key. */
 function proofClaim(terms, request, proof, beacon) {
-  return { signature: proof, signed: utf8(["pbp1", terms.table, request, beacon].join("\n")), key: terms.key };
+  return {
+    signature: proof,
+    signed: utf8(["pbp1", terms.table, request, beacon].join("\n")),
+    key: terms.key,
+  };
 }
 
 function beaconClaim(round, beacon) {
@@ -51,7 +55,12 @@ function culprits(pairs, key) {
   if (!pairs.length) return [];
   // Weights that a forger cannot foresee, or two false signatures could be made to cancel out.
   const weights = pairs.map(() => BigInt(`0x1${toHex(crypto.getRandomValues(new Uint8Array(16)))}`));
-  const sum = (name) => noble.pippenger(G1.Point, pairs.map((pair) => pair[name]), weights);
+  const sum = (name) =>
+    noble.pippenger(
+      G1.Point,
+      pairs.map((pair) => pair[name]),
+      weights,
+    );
   if (shortSignatures.verify(sum("point"), sum("hashed"), key)) return [];
   if (pairs.length === 1) return pairs;
   const half = pairs.length >> 1;
@@ -84,7 +93,9 @@ function openingsIn(text, table) {
   return Array.from(text.matchAll(opened), ([, digest, salt, seat, rest]) => {
     const plain = rest.replace(/[“”]/g, '"').replace(/[‘’]/g, "'").replaceAll("…", "...");
     const command = Array.from(plain.matchAll(/"/g), (quote) => plain.slice(0, quote.index)).find(
-      (each) => toHex(noble.sha256(Uint8Array.of(...fromHex(salt), ...utf8(`${table}\n${seat}\n${each}`)))) === digest,
+      (each) =>
+        toHex(noble.sha256(Uint8Array.of(...fromHex(salt), ...utf8(`${table}\n${seat}\n${each}`)))) ===
+        digest,
     );
     return { digest, command, erased: plain.startsWith('(forgotten)"') };
   });

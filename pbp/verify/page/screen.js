@@ -1,7 +1,8 @@
 // The page itself. All that was pasted is shown as text, never as markup.
 
 const byId = (id) => document.getElementById(id);
-const counted = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+const counted = (number, one, many = `${one}s`) =>
+  `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 const STATES = { good: ["✓", "True"], bad: ["✗", "Fault"], unsure: ["?", "Not checked"] };
 let latest = 0; // the check whose result is wanted
 
@@ -22,7 +23,13 @@ function rowOf({ state, entry, expression, result, text, source }) {
   const die = (each) => element(each.kept ? "span" : "s", "die", `${each.face}`.replace("-", "−"));
   const working = result?.pieces.flatMap((piece) => (Array.isArray(piece) ? piece.map(die) : piece)) ?? [];
   const total = result ? [" =\u00a0", element("strong", "", `${result.total}`.replace("-", "−"))] : [];
-  const roll = [entry && element("span", "entry", `#${entry}`), expression, result && " → ", ...working, ...total];
+  const roll = [
+    entry && element("span", "entry", `#${entry}`),
+    expression,
+    result && " → ",
+    ...working,
+    ...total,
+  ];
   const lines = [
     roll.some(Boolean) && element("p", "roll", ...roll),
     text && element("p", "", text),
@@ -33,7 +40,10 @@ function rowOf({ state, entry, expression, result, text, source }) {
 
 function show({ state, title, words, rows = [], checked = [], unchecked = [] }) {
   byId("verdict").className = state;
-  byId("verdict").replaceChildren(sign(state), element("div", "", element("h2", "", title), element("p", "", words)));
+  byId("verdict").replaceChildren(
+    sign(state),
+    element("div", "", element("h2", "", title), element("p", "", words)),
+  );
   byId("rows").replaceChildren(...rows.map(rowOf));
   for (const [id, items] of Object.entries({ checked, unchecked })) {
     byId(id).replaceChildren(...items.filter(Boolean).map((item) => element("li", "", item)));
@@ -56,21 +66,41 @@ function showReplies() {
   if (pasted.trimStart().startsWith("{")) return showExport(new Blob([pasted]));
   latest++;
   if (!repliesIn(tidy(pasted)).length) {
-    return ask("That has no receipt", "Copy the whole reply, down to its last line. If the receipt is folded, open it first.");
+    return ask(
+      "That has no receipt",
+      "Copy the whole reply, down to its last line. If the receipt is folded, open it first.",
+    );
   }
   if (!terms) {
-    return ask("The game’s key is needed", "Paste the bot’s opening post too, with the line that begins “pbp1 table”.");
+    return ask(
+      "The game’s key is needed",
+      "Paste the bot’s opening post too, with the line that begins “pbp1 table”.",
+    );
   }
-  if (!pointOf(G2, terms.key)) return ask("That is no key", "A key has 192 letters and digits. Copy it again.");
+  if (!pointOf(G2, terms.key))
+    return ask("That is no key", "A key has 192 letters and digits. Copy it again.");
   const rows = checkReplies(pasted, terms);
-  if (!rows.length) return ask("There are no dice in that", "A secret roll can be checked once it is revealed.");
+  if (!rows.length)
+    return ask("There are no dice in that", "A secret roll can be checked once it is revealed.");
   const [bad, unsure] = ["bad", "unsure"].map((state) => rows.filter((row) => row.state === state).length);
   const rolls = rows.filter((row) => row.state === "good" && row.result).length;
   const verdict = bad
-    ? { state: "bad", title: "This does not check out", words: `${counted(bad, "fault")}. If the game has changed its key, use the post that announced the new one.` }
+    ? {
+        state: "bad",
+        title: "This does not check out",
+        words: `${counted(bad, "fault")} in what was pasted.`,
+      }
     : unsure
-      ? { state: "unsure", title: "Checked only in part", words: `No fault was found, but ${counted(unsure, "thing")} could not be checked here.` }
-      : { state: "good", title: rolls ? "These dice are true" : "This checks out", words: `${counted(rolls, "roll")} of table ${terms.table}, worked out again from the proof.` };
+      ? {
+          state: "unsure",
+          title: "Checked only in part",
+          words: `No fault was found, but ${counted(unsure, "thing")} could not be checked here.`,
+        }
+      : {
+          state: "good",
+          title: rolls ? "These dice are true" : "This checks out",
+          words: `${counted(rolls, "roll")} of table ${terms.table}, worked out again from the proof.`,
+        };
   show({
     ...verdict,
     rows,
@@ -83,7 +113,8 @@ function showReplies() {
       "Who posted this. Copy both posts from the bot’s own account.",
       "That the request is the player’s post, and the roll is what its tag asked for.",
       "Which dice were struck out, and what the game’s rules made of the result.",
-      pasted.includes("beacon") && "That the round came two minutes or so after the request. Compare the times.",
+      pasted.includes("beacon") &&
+        "That the round came two minutes or so after the request. Compare the times.",
       "That no other reply is missing or rolled twice.",
     ],
   });
@@ -113,7 +144,8 @@ async function showExport(file) {
     ],
     unchecked: [
       `That this is the game in the thread. There the key must begin ${ledger.terms.key?.slice(0, 12)}, and the head at #${ledger.entries} must begin ${ledger.head?.slice(0, 12)}.`,
-      ledger.unworked && `The totals of ${counted(ledger.unworked, "roll")} in a notation that this page lacks.`,
+      ledger.unworked &&
+        `The totals of ${counted(ledger.unworked, "roll")} in a notation that this page lacks.`,
       ledger.hidden && `${counted(ledger.hidden, "entry", "entries")} that the export keeps secret.`,
       "That revealed secrets match their commitments.",
     ],
