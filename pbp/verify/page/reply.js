@@ -8,7 +8,7 @@ const PROOF = /((?:post|secret|event):\S+)\s(\w+)(?:\sbeacon\s(\w+)\sround\s(\d+
 function tidy(pasted) {
   return pasted
     .replace(
-      /[\u200a-\u200d\u2060\ufeff\r]|\[\/?[a-z]+(?:=[^\]]*)?\]|(?<!\\)(?:\*\*|~~)|^#+ (?=#)|^>!|!<\s*$/gim,
+      /[\u200a-\u200d\u2060-\u2063\ufeff\r]|\[\/?[a-z]+(?:=[^\]]*)?\]|(?<!\\)(?:\*\*|~~)|^#+ (?=#)|^>!|!<\s*$/gim,
       "",
     )
     .replace(/\[([^\]]*)\]\(\S*\)/g, "$1")
