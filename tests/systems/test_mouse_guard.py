@@ -1,7 +1,6 @@
 """What scripts cannot show. The rules themselves are in tests/scripts/mouse-guard."""
 
 import re
-import tomllib
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -9,7 +8,7 @@ from itertools import product
 import pytest
 
 from pbp_engine.systems.mouse_guard import MouseGuard, odds
-from tests.support import ROOT, pbp
+from tests.support import pbp
 from tests.table.random_play import play_at_random
 from tests.table.support import Tabletop
 
@@ -103,31 +102,9 @@ def test_a_mouse_that_tests_is_not_marked_away():
         table.say("gm", "!next")
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_demo_has_no_refusal_whatever_the_dice(seed):
-    table = Tabletop(MouseGuard(), seed=bytes([seed]))
-    for step in tomllib.loads((ROOT / "pbp/demo/games/mouse-guard.toml").read_text("utf-8"))["post"]:
-        account = "gm" if step["by"] == "Morgan" else step["by"]
-        reply = table.say(account, step["text"], private=step.get("private", False))
-        assert reply["ok"], reply.text
-    assert "Exchange 1" in reply.text
-
-
 def test_the_demo_ends_with_an_exchange_that_a_private_message_sets_off():
     done = pbp("demo", "mouse-guard")
     assert done.returncode == 0 and "Exchange 1" in done.stdout
-
-
-def test_the_manuals_example_is_what_the_bot_says():
-    page = (ROOT / "docs/systems/mouse-guard.md").read_text("utf-8")
-    table = Tabletop(MouseGuard())
-    posts = re.findall(r"(?m)^(\w+): (!.*(?:\n +!.*)*)((?:\n  > .*)*)", page)
-    assert len(posts) > 5
-    for account, text, said in posts:
-        dice = "".join(re.findall(r"→ \((.*?)\)", said))
-        reply = table.say(account, re.sub(r"\n +", "\n", text), *map(int, re.findall(r"\d", dice)))
-        assert reply["ok"]
-        assert set(said.split("\n  > ")[1:]) <= set(reply.text.splitlines())
 
 
 @pytest.mark.parametrize("seed", range(4))

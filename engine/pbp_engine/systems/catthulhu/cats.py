@@ -8,7 +8,6 @@ from pbp_engine.kit import (
     Misread,
     Option,
     Piece,
-    Refused,
     Resource,
     Scene,
     Strong,
@@ -20,6 +19,7 @@ from pbp_engine.kit import (
     show_value,
     write,
 )
+from pbp_engine.systems.common import written
 
 SCRATCH_BLANKS = Option("scratches", 3, least=1, most=20)
 LIVES = 9
@@ -73,17 +73,12 @@ def cattributes(cat: Character) -> dict[str, int]:
     return {key: value for key, value in values if type(value) is int and key not in (*TRACKS, "hp")}
 
 
-def require_present(cat: Character, to: str) -> None:
-    if why := cat.unable:
-        raise Refused(cat, f" is {why}, and cannot {to}.")
-
-
 def treats_left(cat: Character) -> Piece:
     return cat.veil(f" ({cat['treats'] or 'none'} left)")
 
 
 def marked(cat: Character) -> Piece:
-    return cat.veil(f" ({show_value(cat.get('scratches') or 0)} marked)")
+    return cat.veil(f" ({written(cat, 'scratches')} marked)")
 
 
 def condition(cat: Character) -> tuple[Piece, ...]:
@@ -92,7 +87,7 @@ def condition(cat: Character) -> tuple[Piece, ...]:
         (
             "" if hp is None else f"hp {show_value(hp)}",
             counted(cat["treats"], "Treat") if cat["treats"] or not cat.npc else "",
-            f"Scratches {show_value(cat.get('scratches') or 0)}" if cat["scratches"] or hp is None else "",
+            f"Scratches {written(cat, 'scratches')}" if cat["scratches"] or hp is None else "",
             Strong("Injured") if cat["injured"] else "",
             counted(cat["lives"], "life", "lives") if cat["lives"] > 1 or not cat.npc else "",
         )

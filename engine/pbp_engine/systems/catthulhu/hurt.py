@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from pbp_engine.kit import Amendable, Args, Character, Refused, Scene, Strong, Typed, counted, verb
-from pbp_engine.systems.catthulhu.cats import GONE, marked, require_present, treats_left
+from pbp_engine.systems.catthulhu.cats import GONE, marked, treats_left
 from pbp_engine.systems.catthulhu.rolls import spend_treat
+from pbp_engine.systems.common import require_able
 
 NAP_HEALS = 1
 PETS_HEAL = 2
@@ -59,7 +60,7 @@ def scratch(scene: Scene, args: Args) -> None:
     """
     cats, number = args.characters(), args.number(1, most=99)
     for cat in cats:
-        require_present(cat, "be scratched")
+        require_able(cat, "be scratched")
         scene.say(cat, " takes ", Strong(_scratches(number)))
         track = cat.resource("scratches")
         HIT.open(scene, cat, Hit(number, track.most - track.now if track else 0))
@@ -78,7 +79,7 @@ def _offer_block(scene: Scene, cat: Character) -> None:
 
 def block(scene: Scene, giver: Character, cat: Character) -> None:
     if giver != cat and not giver["lives"]:
-        require_present(giver, "help")
+        require_able(giver, "help")
     hit = HIT.get(cat)
     if not hit or not hit.scratches:
         raise Refused(cat, " has no Scratch to block: only the latest hit of this tale can be blocked.")
@@ -94,7 +95,7 @@ def block(scene: Scene, giver: Character, cat: Character) -> None:
 
 
 def heal(scene: Scene, cat: Character, how: str, most: int) -> None:
-    require_present(cat, "heal")
+    require_able(cat, "heal")
     if scene.table.in_combat:
         raise Refused("Healing takes calm, and this is combat. Wait until the GM has ended it.")
     healed = -cat.gain("scratches", -most)

@@ -1,5 +1,6 @@
 """Rolling the dice: the bands, Advantage and Disadvantage, and Lucky Cat."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -20,16 +21,17 @@ from pbp_engine.kit import (
     grid,
     joined,
     listed,
-    nearest,
     percent,
     quote,
     shared,
     verb,
 )
-from pbp_engine.systems.catthulhu.cats import cattributes, require_present, treats_left
+from pbp_engine.systems.catthulhu.cats import cattributes, treats_left
+from pbp_engine.systems.common import label_in_words, require_able
 
 OUTCOMES = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}
 ONE_STEP_UP = {"fail": "partial", "partial": "success"}
+_NO_BONUS = "A roll takes no bonus: what makes it easier is adv, and harder dis."
 ADVANTAGE, DISADVANTAGE = ("adv", "advantage"), ("dis", "disadvantage")
 
 
@@ -109,22 +111,14 @@ def _attempt(cat: Character, args: Args) -> Attempt:
     advantage, disadvantage = args.flag(*ADVANTAGE), args.flag(*DISADVANTAGE)
     key, known = args.key("a Cattribute"), cattributes(cat)
     if key not in known:
+        if re.split("[+-]", key)[0] in known:
+            raise Misread(_NO_BONUS)
         choices = listed((Typed(f"{args.verb.name} {each}") for each in known), "or")
         hint = ("Type ", choices, ".") if known else ("Type ", Typed(f"set {cat.typed} grace=1"), " first.")
         raise Refused(cat, " has no Cattribute ", echo(key), ". ", cat.veil(*hint))
     return Attempt(
         key.capitalize(), known[key] + cat.bonus(key), advantage, disadvantage, bool(cat["injured"])
     )
-
-
-def _purpose(args: Args) -> str:
-    """Plain words after the roll are a label, unless they could have been meant to change it."""
-    words = args.words()
-    for word in words:
-        slip = len(words) == 1 and nearest(word.casefold(), (*ADVANTAGE, *DISADVANTAGE, "treat-if"))
-        if slip or not word[:1].isalpha() or looks_like_dice(word):
-            raise args.misread("I do not understand ", echo(word), " here: a label goes after #.")
-    return " ".join(words)
 
 
 @verb(
@@ -145,8 +139,8 @@ def roll(scene: Scene, args: Args) -> None:
     if not set(treat_if) <= set(ONE_STEP_UP):
         raise Misread("treat-if= takes fail, partial or fail,partial.")
     friend = _friend(cat, scene.table.named(name)) if (name := args.option("lucky")) else None
-    purpose = _purpose(args)
-    require_present(cat, "roll")
+    purpose = label_in_words(args, (*ADVANTAGE, *DISADVANTAGE, "treat-if"), _NO_BONUS)
+    require_able(cat, "roll")
 
     result = scene.roll(attempt.dice, joined((attempt.circumstances, quote(purpose) if purpose else "")))
     made = CatRoll(attempt.cattribute, result.total, outcome_of(result.kept, attempt.modifier))
@@ -210,7 +204,7 @@ def lift(scene: Scene, giver: Character, cat: Character) -> None:
 
 @verb("lucky NAME", example="lucky Tom")
 def lucky(scene: Scene, args: Args) -> None:
-    """Pass the Treat of your open Lucky Cat to another cat."""
+    """Give another cat the Treat that your Lucky Cat has just earned."""
     _pass_on(scene, scene.me, _friend(scene.me, args.character()))
 
 

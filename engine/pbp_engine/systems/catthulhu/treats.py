@@ -1,9 +1,10 @@
 """Treats: one a session, and four things to spend them on."""
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Slot, counted, joined, quote, verb
-from pbp_engine.systems.catthulhu.cats import require_present, treats_left
+from pbp_engine.systems.catthulhu.cats import treats_left
 from pbp_engine.systems.catthulhu.hurt import block, heal
 from pbp_engine.systems.catthulhu.rolls import lift, spend_treat
+from pbp_engine.systems.common import require_able
 
 STAKED = Slot("staked-treats", int)  # on facts that wait for the GM
 FACT = "fact"
@@ -29,7 +30,7 @@ def hand_out(scene: Scene) -> None:
 )
 def treat(scene: Scene, args: Args) -> None:
     """Spend a Treat: lift an open roll one step, block a Scratch, heal, or add a fact to the story.
-    A roll takes one Treat. block takes back one Scratch of the latest hit, and what it caused.
+    A roll takes one Treat. block makes the last hit one Scratch smaller, even if that saves a life.
     heal clears every Scratch, outside combat. A fact waits for the GM; if it is denied, the Treat comes back.
     When you help another cat, say how.
     """
@@ -44,7 +45,7 @@ def treat(scene: Scene, args: Args) -> None:
             _add_fact(scene, me, args.text("the fact, in a few words"))
         case whose:
             cat = args.character() if whose == "for" else me
-            require_present(me, "change a roll")
+            require_able(me, "change a roll")
             lift(scene, me, cat)
             _tell_how(scene, args)
 
@@ -72,7 +73,7 @@ def _add_fact(scene: Scene, cat: Character, fact: str) -> None:
         scene.say("It is so, for a Treat", treats_left(cat), ".")
         scene.note(cat, quote(fact).text)
         return
-    require_present(cat, "add a fact")
+    require_able(cat, "add a fact")
     spend_treat(cat)
     waiting = STAKED.get(cat) or 0
     STAKED.set(cat, waiting + 1)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pbp_engine.kit import Character, NoActionLeft, Piece, Refused, Scene, Slot, Typed
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.magical_girl import girls
 from pbp_engine.systems.magical_girl.pools import Pool, pool
 
@@ -87,7 +88,7 @@ def declare(scene: Scene, rule: Rule, act: Act) -> None:
     girl, table = scene.me, scene.table
     if scene.args is not None:
         scene.args.done()
-    girls.require_able(girl)
+    require_able(girl)
     if not table.in_combat and not rule.peaceful:
         raise Refused("That needs a fight. A GM begins one with ", Typed("combat start"), ".")
     later = ("To post ahead, type ", Typed("queue COMMAND"), ".")

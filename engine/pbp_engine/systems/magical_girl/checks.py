@@ -1,6 +1,7 @@
 """Rolls that are made at once: a stat's, and fate's."""
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Strong, shared, verb
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.magical_girl import girls
 from pbp_engine.systems.magical_girl.acts import pay, require_mana
 from pbp_engine.systems.magical_girl.pools import pool, roll_for_set
@@ -25,7 +26,7 @@ def fate(scene: Scene, args: Args) -> None:
 
 def _check(scene: Scene, girl: Character, stat: str, label: str) -> None:
     if stat != "luk":
-        girls.require_able(girl)
+        require_able(girl)
     elif "duplicate_of" in girl:
         raise Refused("A duplicate has no fate of its own to roll.")
     dice = pool(girl, stat)

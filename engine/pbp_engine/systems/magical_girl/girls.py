@@ -82,11 +82,6 @@ def require_power(girl: Character, power: str) -> None:
         raise Refused("That takes the power ", power, ", which ", girl, " does not have.")
 
 
-def require_able(girl: Character) -> None:
-    if why := girl.unable:
-        raise Refused(girl, f" is {why}.")
-
-
 def weapons_of(girl: Character) -> list[str]:
     return listed_under(girl, "weapons")
 

@@ -105,14 +105,14 @@ def _defend(scene: Scene, girl: Character, act: Act, target: Character, blow: Bl
 
 def _pay_the_price(scene: Scene, girl: Character, act: Act) -> None:
     rounds = girls.SEVERAL_TURNS.of(scene)
-    long = f"for {counted(rounds, 'round')}, this one included."
+    long = f"for {counted(rounds, 'more round')}."
     if "triple" in act.choices:
-        girl.affect(Effect(spent(act.rolls), rounds))
+        girl.affect(Effect(spent(act.rolls), rounds + 1))  # an effect counts this round too
         scene.say(girl, f" rolls half her {act.rolls.upper()} dice {long}")
     else:
         girl["mana"] = 0
-        girl.affect(Effect(DRAINED, rounds))
-        scene.say(girl, f" loses all her mana, and regains none {long}")
+        girl.affect(Effect(DRAINED, rounds))  # mana returns at a round's end, for use in the next
+        scene.say(girl, f" loses all her mana, and has none {long}")
 
 
 def _tell(act: Act) -> tuple[str, Piece]:

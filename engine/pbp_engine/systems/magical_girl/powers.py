@@ -3,6 +3,7 @@
 from itertools import count
 
 from pbp_engine.kit import Args, Character, Refused, Resource, Scene, Slot, Typed, joined, verb
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.magical_girl import girls, harm, tentacles
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pay
 from pbp_engine.systems.magical_girl.defence import HELD
@@ -79,7 +80,7 @@ def third_eye(scene: Scene, args: Args) -> None:
     """A power: roll AGI at once, to spot illusions and magic."""
     girl = scene.me
     girls.require_power(girl, "third-eye")
-    girls.require_able(girl)
+    require_able(girl)
     sees = roll_for_set(scene, girl, pool(girl, "agi"), "third eye, with ")
     scene.add(". She sees any illusion or magic: the GM says what." if sees else ". She sees nothing amiss.")
 
@@ -90,7 +91,7 @@ def regenerate(scene: Scene, args: Args) -> None:
     girl = scene.me
     args.choice("double")
     girls.require_power(girl, "regeneration")
-    girls.require_able(girl)
+    require_able(girl)
     if girl.effect(DRAINED):
         raise Refused(
             "Doubling is paid from the mana that returns, and none does while ", girl, " is drained."

@@ -18,6 +18,7 @@ from pbp_engine.kit import (
     listed,
     verb,
 )
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.magical_girl import acts, attacks, girls, harm, minor_acts, powers, spells, tentacles
 from pbp_engine.systems.magical_girl.acts import DECLARED, Act
 from pbp_engine.systems.magical_girl.defence import is_frozen
@@ -59,7 +60,7 @@ def wait(scene: Scene, args: Args) -> None:
         raise Misread("Name someone else to wait for.")
     if not scene.table.in_combat:
         raise Refused("There is no order of acts outside a fight.")
-    girls.require_able(other)
+    require_able(other)
     WAITS_FOR.set(girl, other.name)
     scene.say(girl, " will wait, and act after ", other, ".")
 
@@ -118,7 +119,7 @@ def play_round(scene: Scene) -> None:
 def _play_or_lapse(scene: Scene, girl: Character, act: Act) -> None:
     rule = RULES[act.verb]
     try:
-        girls.require_able(girl)
+        require_able(girl)
         if is_frozen(girl) and act.verb != "stop-time":
             raise Refused("Time stands still.")
         rule.check(girl, act)

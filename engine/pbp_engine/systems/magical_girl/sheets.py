@@ -20,9 +20,9 @@ from pbp_engine.kit import (
     joined,
     listed,
     nearest,
-    show_value,
     write,
 )
+from pbp_engine.systems.common import written
 from pbp_engine.systems.magical_girl import attacks, defence, girls, harm, tentacles
 from pbp_engine.systems.magical_girl.pools import pool
 
@@ -120,7 +120,7 @@ def check_counter(verb: str, girl: Character, key: str) -> None:
 def lay_out(girl: Character) -> Iterator[Block]:
     yield joined(
         (
-            *((f"{name} ", Strong(_value(girl, key))) for key, name in (("hp", "HP"), ("mana", "Mana"))),
+            *((f"{name} ", Strong(written(girl, key))) for key, name in (("hp", "HP"), ("mana", "Mana"))),
             f"regains {girls.mana_regained(girl)} a round",
             f"negation {girls.negation(girl)}",
             "" if girl["costume"] else "no costume",
@@ -134,8 +134,8 @@ def lay_out(girl: Character) -> Iterator[Block]:
         yield line
     if defence.STANCE.get(girl) and not defence.STANCE.is_secret(girl):
         yield ("Defends with ", defence.tell_stance(girl))
-    blows = [f"killing blows {_value(girl, 'killing_blows')}"] if "killing_blows" in girl else []
-    others = [f"{key} {_value(girl, key)}" for key in girl.sheet if key not in _OWN]
+    blows = [f"killing blows {written(girl, 'killing_blows')}"] if "killing_blows" in girl else []
+    others = [f"{key} {written(girl, key)}" for key in girl.sheet if key not in _OWN]
     if line := joined((*_passing(girl), *blows, *others)):
         yield line
 
@@ -143,10 +143,6 @@ def lay_out(girl: Character) -> Iterator[Block]:
 def _dice(girl: Character, stat: str) -> str:
     dice = pool(girl, stat, unaided=True)
     return f"{dice}, for {girls.taxed(girl, dice.mana)} mana" if dice.mana else str(dice)
-
-
-def _value(girl: Character, key: str) -> str:
-    return show_value(0 if (value := girl.get(key)) is None else value)
 
 
 def _passing(girl: Character) -> list[str]:
@@ -161,4 +157,4 @@ def _passing(girl: Character) -> list[str]:
 
 
 def tracker(girl: Character) -> Piece:
-    return joined((f"HP {_value(girl, 'hp')}", f"mana {_value(girl, 'mana')}", *_passing(girl)))
+    return joined((f"HP {written(girl, 'hp')}", f"mana {written(girl, 'mana')}", *_passing(girl)))

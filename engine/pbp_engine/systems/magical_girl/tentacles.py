@@ -98,7 +98,7 @@ def _tell_stage(girl: Character, stage: int) -> Piece:
 
 def _regrow(scene: Scene, girl: Character) -> None:
     rounds = girls.SEVERAL_TURNS.of(scene)
-    girl.affect(Effect(REGROWING, rounds))
+    girl.affect(Effect(REGROWING, rounds + 1))  # an effect counts this round too
     scene.add(f" They take {counted(rounds, 'round')} to regrow.")
 
 

@@ -22,6 +22,7 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.mouse_guard import pools, rolls
 from pbp_engine.systems.mouse_guard.exchanges import attempt_at, play_exchange, roll_in_conflict
 from pbp_engine.systems.mouse_guard.pools import Choices
@@ -94,8 +95,7 @@ def _start(scene: Scene, args: Args) -> None:
     if not set(leads) <= {*foes, *mice}:
         raise Refused("The leader must be in the conflict. Add them to team=, or leave out lead=.")
     for each in (*foes, *mice):
-        if each.unable:
-            raise Refused(each, f" is {each.unable}.")
+        require_able(each)
         for needed in (skill, base, *skills.values()):
             pools.check_attempt(each, attempt_at(each, needed, base))
     scene.say(Strong("A conflict begins: "), listed(mice), " against ", listed(foes), ".")

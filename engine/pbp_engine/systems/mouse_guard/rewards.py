@@ -44,7 +44,7 @@ def condition(scene: Scene, args: Args) -> None:
         scene.say(mouse, " is ", "no longer " * clearing, listed(Strong(each.title()) for each in given), ".")
         scene.note(mouse, "no longer " * clearing + ", ".join(each.title() for each in given))
     if not clearing and {"injured", "sick"} & set(given):
-        scene.add(Aside(" Injured and Sick each take a die from skills, Nature, Will and Health."))
+        scene.add(Aside(" Such a wound is a die less in any test but Resources, Circles and recovery."))
 
 
 @verb("twist TEXT", gm=True, example="twist the cart rolls into the stream")

@@ -81,7 +81,7 @@ def why_no_fate(mouse: Character, test: Test) -> Piece:
     if test.fated:
         return "Fate is spent once a test."
     if 6 not in test.faces:
-        return "Fate adds a die for each 6, and that test shows none."
+        return "Fate works on sixes, and that test shows none."
     return () if mouse["fate"] else (mouse, " has no Fate to spend.")
 
 

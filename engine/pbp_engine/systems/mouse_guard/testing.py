@@ -233,8 +233,8 @@ def _amend(scene: Scene, mouse: Character, test: Test, rivals_faces: tuple[int, 
 
 @verb("fate")
 def fate(scene: Scene, args: Args) -> None:
-    """Spend Fate on your open test: a die more for each 6, and new 6s add more.
-    Once a test. To decide beforehand, add fate-if=fail to the test.
+    """Spend Fate on your open test: every 6 explodes, earning another die.
+    A test takes one point. To decide beforehand, add fate-if=fail to the test.
     """
     mouse = scene.me
     _amend(scene, mouse, rolls.with_fate(scene, mouse, _open_test(mouse)))

@@ -54,7 +54,7 @@ def used_up(mouse: Character, trait: str) -> bool:
 def check_help(mouse: Character, trait: str) -> None:
     if gives_die(mouse, trait) and used_up(mouse, trait):
         often = "once" if level(mouse, trait) == 1 else "twice"
-        raise Refused(f"{trait.title()} gives its die {often} a session, and has. Leave out trait={trait}.")
+        raise Refused(f"{trait.title()} is used up: it helps {often} a session. Leave out trait={trait}.")
 
 
 def use_for(mouse: Character, trait: str) -> None:
@@ -82,7 +82,7 @@ def why_no_reroll(mouse: Character, trait: str) -> Piece:
         return f"In the second edition no trait rerolls. At level 3, trait={trait} adds a success instead."
     if level(mouse, trait) < TOP_LEVEL:
         return "Only a trait of level 3 rerolls. Three checks buy a level: ", Typed(f"boost {trait}"), "."
-    return f"{trait.title()} rerolls once a session, and has." if used_up(mouse, trait) else ""
+    return f"{trait.title()} is used up: it rerolls once a session." if used_up(mouse, trait) else ""
 
 
 def use_reroll(mouse: Character, trait: str) -> None:

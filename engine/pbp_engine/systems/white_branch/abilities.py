@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 from pbp_engine.kit import Character, Effect, Piece, Refused, Scene, Slot, Typed, counted, echo, nearest
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.white_branch.attributes import XkY
 
 _NO_BONUS = XkY()
 _WHEN = {"always": "always", "combat": "in combat, when named", "noncombat": "outside combat, when named"}
+_DEEDS = {"damage": "an attack", "heal": "heals", "revive": "revives", "buff": "a buff", "debuff": "a debuff"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Ability:
             "the pool is 1.3 a level": self.passive == "pool",
             f"attackers discard results of {self.discard} or less": self.discard,
             f"attackers roll {counted(self.fewer, 'die', 'dice')} fewer": self.fewer,
-            self.does: self.does,
+            _DEEDS.get(self.does, ""): self.does,
             bonus: bonus,
             f"dodges {counted(self.dodge, 'attack')}": self.dodge,
             f"lasts {counted(self.rounds, 'round')}": self.rounds,
@@ -101,8 +103,7 @@ def ready_in(character: Character, ability: Ability) -> int | None:
 def pay_for(character: Character, ability: Ability) -> Piece:
     """Take an active ability's cost, and start its cooldown. Returns the words that tell of it."""
     table = character.table
-    if why := character.unable:
-        raise Refused(character, f" is {why}, and cannot use {ability.name}.")
+    require_able(character, f"use {ability.name}")
     if ready := ready_in(character, ability):
         first = (
             "" if ability.name in (LAST_USED.get(character) or {}) else ", as at the start of every combat"

@@ -73,7 +73,7 @@ def _prepare(scene: Scene, args: Args, target: Character | None = None) -> tuple
     read_changes(throw, args)
     args.done()
     if target and throw.target is not None:
-        raise Misread("An attack has no number to beat: its damage is its roll. Leave out vs.")
+        raise Misread("An attack has no number to beat: it deals what it rolls. Leave out vs.")
     return throw, named
 
 
@@ -124,7 +124,7 @@ def _require_foe(hero: Character, target: Character) -> None:
 
 
 def _strike(scene: Scene, throw: Throw, target: Character, deed: Piece) -> bool:
-    """An attack's damage is its roll. Returns whether it landed."""
+    """Roll, and deal that much. Returns whether it landed."""
     throw.against(target)
     total = max(0, throw.roll(scene, deed).total)
     if ability := dodge(target):
@@ -217,6 +217,9 @@ def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Char
         wake(scene, target, total or 1)
     elif not ability.does and not ability.dodge:
         scene.say(Aside("The GM judges what comes of it."))
+        if throw and target.npc != hero.npc and not hero.hidden:
+            attacking = how_to_use(ability, f"attack NAME {ability.attribute} with={{}}")
+            scene.add(" To deal damage with it, type ", attacking, ".")
 
 
 @verb(

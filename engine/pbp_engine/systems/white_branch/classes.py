@@ -21,6 +21,7 @@ from pbp_engine.kit import (
     quote,
     verb,
 )
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.white_branch.abilities import public_words
 from pbp_engine.systems.white_branch.levels import runes_at
 
@@ -208,8 +209,7 @@ def ritual(scene: Scene, args: Args) -> None:
         )
     if not scene.label:
         raise args.misread("A Ritual needs its intent, after #.")
-    if why := enchanter.unable:
-        raise Refused(enchanter, f" is {why}, and can work no Ritual.")
+    require_able(enchanter, "work a Ritual")
     lenders = {word: _lender(enchanter, word) for word in words}
     if any(lender != enchanter for lender in lenders.values()):
         enchanter.take_help()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pbp_engine.kit import Block, Character, Piece, Strong, Typed, counted, joined, listed, quote, show_value
+from pbp_engine.systems.common import written
 from pbp_engine.systems.white_branch.abilities import (
     abilities_of,
     boons_of,
@@ -51,7 +52,7 @@ def _resources(character: Character) -> list[Piece]:
     pool_name = show_value(character.get("pool_name") or "Pool")
     return [
         health_of(character) + (f" +{character['temp_health']}" if character["temp_health"] else ""),
-        f"{pool_name} {show_value(character.get('pool') or 0)}" if pooled else "",
+        f"{pool_name} {written(character, 'pool')}" if pooled else "",
         f"Honour {honour_of(character)}" if character.text("class") == "paladin" else "",
         "Cunning Plan ready" if character["plans"] else "",
     ]

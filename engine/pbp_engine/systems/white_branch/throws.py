@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from pbp_engine.dice import looks_like_dice
-from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, echo, joined, nearest, quote
+from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, joined, quote
+from pbp_engine.systems.common import label_in_words
 from pbp_engine.systems.white_branch.abilities import Ability, ability_named, boons_of, how_to_use, passives
 from pbp_engine.systems.white_branch.attributes import XkY, attribute_of
 from pbp_engine.systems.white_branch.classes import honour_of
@@ -30,7 +30,7 @@ class Throw:
 
     @property
     def pool(self) -> XkY:
-        """Dice and Keep never fall below 1."""
+        """1k1 at least."""
         total = sum((change for _, change in self.changes), self.base)
         return XkY(max(1, total.dice), max(1, total.keep))
 
@@ -102,21 +102,10 @@ def read_changes(throw: Throw, args: Args) -> None:
                     throw.flat += int(term)
                 else:
                     throw.add("", change)
+        elif args.peek() == "with":
+            raise args.misread("An ability is named as with=ABILITY, and a label goes after #.")
         else:
-            throw.purpose = _purpose(args)
-
-
-def _purpose(args: Args) -> str:
-    """Plain words are a label, unless they could have been meant to change the roll."""
-    words = args.words()
-    for word in map(str.casefold, words):
-        if word in ("adv", "dis", "vs") or not word[:1].isalpha() or looks_like_dice(word):
-            raise args.misread(
-                "I do not understand ", echo(word), " here. A bonus is like +2k1, and a label goes after #."
-            )
-    if words[0].casefold() == "with" or nearest(words[0].casefold(), ["unarmed"]):
-        raise args.misread("I do not understand ", echo(" ".join(words)), " here: a label goes after #.")
-    return " ".join(words)
+            throw.purpose = label_in_words(args, ("adv", "dis", "vs", "unarmed"), "A bonus is like +2k1.")
 
 
 def named_abilities(hero: Character, names: list[str], attribute: str, *, attacking: bool) -> list[Ability]:

@@ -12,9 +12,9 @@ from pbp_engine.kit import (
     Verb,
     joined,
     shared,
-    show_value,
     verb,
 )
+from pbp_engine.systems.common import written
 
 UNCONSCIOUS = "unconscious"
 DEAD = "dead"
@@ -26,7 +26,7 @@ def fallen(character: Character) -> str | None:
 
 
 def health_of(character: Character) -> str:
-    return f"Health {show_value(character.get('health') or 0)}"
+    return f"Health {written(character, 'health')}"
 
 
 def require_standing(character: Character) -> None:

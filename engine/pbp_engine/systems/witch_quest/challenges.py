@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Strong, Typed, counted, joined, verb
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.witch_quest import pairs
 from pbp_engine.systems.witch_quest.skills import (
     CAT_ATTRIBUTES,
@@ -55,7 +56,7 @@ def read_challenge(me: Character, args: Args) -> Challenge:
         return Challenge(name, max(1, min(me[name] + me.bonus(name), 30)), 0)
     if not pairs.is_witch(me):
         raise Misread("Only witches and cats face challenges. For plain dice, type ", Typed("roll 2d6"), ".")
-    skill = name if name in WITCH_ATTRIBUTES else skill_named(me, name)
+    skill = name if name in WITCH_ATTRIBUTES else skill_named(me, name, or_new=bool(helped))
     rank = max(0, min(me[skill] + me.bonus(skill), HIGHEST_RANK))
     if not rank and not helped:
         way = Typed(f"challenge {skill} help={MOST_HELP}")
@@ -70,7 +71,7 @@ def challenge(scene: Scene, args: Args) -> None:
     """
     me = scene.me
     asked = read_challenge(me, args)
-    pairs.require_able(me)
+    require_able(me)
     cat = pairs.ask_help(me, asked.help) if asked.help else None
     about = title(asked.skill) if me.hidden else str(asked)
     faces = scene.roll(f"{2 * asked.throws}d6", about, total=False).kept

@@ -23,6 +23,7 @@ from pbp_engine.kit import (
     listed,
     verb,
 )
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.witch_quest import pairs
 
 COVER = "cover"
@@ -72,7 +73,7 @@ def fight(scene: Scene, args: Args) -> None:
         raise NoActionLeft(
             "This round’s dice are thrown. To post ahead, type ", Typed("queue fight NAME"), "."
         )
-    pairs.require_able(foe)
+    require_able(foe)
     about = f"fights {foe.name}" + ", tail bet" * tail
     hits, blows = hits_and_blows(scene.roll("2d6", about, total=False).kept, tail=tail)
     THROWS.set(me, Throw(foe.name, hits, blows, covers))
@@ -207,8 +208,8 @@ def _after_gm(scene: Scene) -> None:
 
 def state_of_fight(table: Table) -> Iterator[Block]:
     if table.phase == COVER:
-        blows = [(c, f" {_throw(c).blows}") for c in _in_danger(table)]
-        hits = [(c, f" {_throw(c).hits}") for c in THROWS.holders(table) if _throw(c).hits]
+        blows = [(f"{_throw(c).blows} on ", c) for c in _in_danger(table)]
+        hits = [(f"{_throw(c).hits} by ", c) for c in THROWS.holders(table) if _throw(c).hits]
         yield ("Blows about to land: ", listed(blows) or "none", ".")
         yield ("Hits that could cover them: ", joined(hits, ", ") or "none", ". To keep a hit, pass.")
 

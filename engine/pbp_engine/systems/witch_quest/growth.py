@@ -88,7 +88,7 @@ def grow(scene: Scene, args: Args) -> None:
     way = args.choice("attribute", "skill", "power", "hp")
     key = args.choice(*WITCH_ATTRIBUTES) if way == "attribute" else ""
     if way == "skill":
-        key = skill_named(witch, " ".join([args.word("a skill"), *args.words()]).casefold())
+        key = skill_named(witch, " ".join([args.word("a skill"), *args.words()]).casefold(), or_new=True)
     _require_party(scene, "A witch grows only at the month’s party")
     if not growths_due(witch):
         needed = (witch["grown"] + 1) * EXPERIENCE_A_GROWTH

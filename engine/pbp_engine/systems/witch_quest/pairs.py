@@ -13,8 +13,10 @@ from pbp_engine.kit import (
     Typed,
     Waiting,
     counted,
+    echo,
     verb,
 )
+from pbp_engine.systems.common import require_able
 from pbp_engine.systems.witch_quest.moon import pass_days
 
 OUT = "out of the story"
@@ -42,18 +44,15 @@ def acting(scene: Scene, role: str, rule: Piece) -> Character:
     return me
 
 
-def require_able(character: Character) -> None:
-    if why := character.unable:
-        raise Refused(character, f" is {why}.")
-
-
 def partner_of(character: Character) -> Character | None:
     partner = character.table.find(character.text("partner"))
     return partner if partner and partner.text("partner") == character.name else None
 
 
 def pair_up(character: Character, name: str) -> None:
-    partner = character.table.named(name)
+    if not (partner := character.table.find(name)):
+        later = f"Leave out partner=: whoever joins second adds partner={character.typed}."
+        raise Refused("There is no ", echo(name), " yet. ", later)
     if {character.text("role"), partner.text("role")} != {"witch", "cat"}:
         raise Refused("A pair is one witch and one cat, which ", character, " and ", partner, " are not.")
     require_able(partner)
@@ -158,6 +157,9 @@ def search(scene: Scene, args: Args) -> None:
     else:
         changed = kind == "reborn" and roll.kept == (1, 1)
         scene.add(": doubles, ", Strong("found"), ", reborn as something other than a cat" * changed, "! ")
-        scene.add("Its player types ", Typed(f"create cat NAME partner={witch.typed}"), ".")
+        scene.add("Its player types ", Typed(f"create cat NAME partner={witch.typed}"))
+        if kind == "reborn":
+            scene.add(", or a GM brings back the old sheet: ", Typed(f"set NAME hp=N partner={witch.typed}"))
+        scene.add(".")
     scene.note(witch, "found a partner" if found else "searched in vain")
     pass_days(scene, SEARCH_DAYS[kind])

@@ -19,6 +19,7 @@ from pbp_engine.kit import (
     show_value,
     write,
 )
+from pbp_engine.systems.common import written
 from pbp_engine.systems.witch_quest import creation, moon, pairs
 from pbp_engine.systems.witch_quest.growth import EXPERIENCE_A_GROWTH, bought
 from pbp_engine.systems.witch_quest.skills import (
@@ -103,7 +104,9 @@ def _fill(scene: Scene, character: Character, typed: Values) -> None:
     elif "partner" in typed:
         pairs.part(character)
         character["partner"] = ""
-    if "portent" in character and character.get("portent") == character.get("shadow"):
+    # Growth may make her shadow card her portent too, so only what is typed is checked.
+    cards = character.get("portent"), character.get("shadow")
+    if {"portent", "shadow"} & set(values) and cards[0] is not None and cards[0] == cards[1]:
         raise Misread("The portent and the shadow are two different cards.")
 
 
@@ -142,9 +145,9 @@ def check_counter(verb: str, character: Character, key: str) -> None:
 def lay_out(character: Character) -> Iterator[Block]:
     role, partner = character.text("role"), pairs.partner_of(character)
     if role == "foe":
-        yield joined((_pool(character, "hp", "HP"), f"Attack Power {_value(character, 'attack')}"))
+        yield joined((_pool(character, "hp", "HP"), f"Attack Power {written(character, 'attack')}"))
     else:
-        looks = [_value(character, key) for key in ("gender", "color") if key in character]
+        looks = [written(character, key) for key in ("gender", "color") if key in character]
         cards = [
             f"{name}: {moon.card_name(character[key])}"
             for key, name in (("portent", "Portent"), ("shadow", "Shadow"))
@@ -157,7 +160,7 @@ def lay_out(character: Character) -> Iterator[Block]:
     known = (*_BOUNDS, "role", "partner", "gender", "color", "attack")
     shown = skills_of(character) if role == "witch" else {}
     if others := [key for key in character.sheet if key not in known and key not in shown]:
-        yield joined(f"{key} {_value(character, key)}" for key in others)
+        yield joined(f"{key} {written(character, key)}" for key in others)
 
 
 def _witch(witch: Character) -> Iterator[Block]:
@@ -191,18 +194,14 @@ def _cat(cat: Character) -> Iterator[Block]:
         yield (joined(improvements, ", "),)
 
 
-def _value(character: Character, key: str) -> str:
-    return show_value(0 if (value := character.get(key)) is None else value)
-
-
 def _pool(character: Character, key: str, name: str) -> Piece:
-    return f"{name} ", Strong(_value(character, key))
+    return f"{name} ", Strong(written(character, key))
 
 
 def tracker(character: Character) -> Piece:
-    cells = [f"HP {_value(character, 'hp')}"]
+    cells = [f"HP {written(character, 'hp')}"]
     if pairs.is_witch(character):
         cells.append(f"Magical Power {show_value(moon.power_today(character))}")
     elif pairs.is_cat(character):
-        cells += [f"MP {_value(character, 'mp')}", f"Cat Points {character['cat_points']}"]
+        cells += [f"MP {written(character, 'mp')}", f"Cat Points {character['cat_points']}"]
     return joined(cells)

@@ -1,6 +1,8 @@
 """Attributes and skills, by the names that people type for them."""
 
+import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from pbp_engine.kit import Character, Misread, Typed, echo, nearest
 
@@ -27,6 +29,8 @@ _OTHER_NAMES = {
     "long-term-flying": "long-distance-flying",
 }
 _NOT_SKILLS = (*WITCH_ATTRIBUTES, "xp", "grown", "portent", "shadow", "age")
+_RESERVED = (*_NOT_SKILLS, *CAT_ATTRIBUTES, "power", "mp", "bank", "attack", "gender", "color", "colour")
+_NEW_SKILL = re.compile(r"[^\W\d_](?:[^\W\d_]|-){0,39}")
 
 
 def _letters(name: str) -> str:
@@ -62,11 +66,16 @@ def find_skill(witch: Character, name: str) -> str | None:
     return next(own, None) or book_name(name)
 
 
-def skill_named(witch: Character, name: str) -> str:
+def skill_named(witch: Character, name: str, *, or_new: bool = False) -> str:
+    """With `or_new`, a name that is no slip for a known one is a skill of the table's own."""
     if skill := find_skill(witch, name):
         return skill
-    known = [*_BOOK.values(), *WITCH_ATTRIBUTES]
+    known = [*_BOOK.values(), *WITCH_ATTRIBUTES, *skills_of(witch)]
     near = next((skill for skill in known if skill.startswith(name)), None) or nearest(name, known)
+    key = "-".join(name.split())
+    slip = near and (near.startswith(key) or get_close_matches(key, [near], cutoff=0.8))
+    if or_new and not slip and _NEW_SKILL.fullmatch(key) and key not in (*_RESERVED, *witch.sheet):
+        return key
     hint = f". Did you mean {near}?" if near else (". For the list, type ", Typed("help skills"), ".")
     raise Misread("There is no skill ", echo(name), hint)
 
