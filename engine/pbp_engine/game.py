@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from pbp_engine.commands.posts import answers, play_post
+from pbp_engine.dice.budget import one_budget
 from pbp_engine.play import Event, Host, Posting, State, Tag
 from pbp_engine.report import Report
 from pbp_engine.rules import Rules
@@ -35,7 +36,7 @@ class Game:
         return self._store.snapshot()
 
     def play(self, posting: Posting, now: datetime) -> list[Event]:
-        with self._changing(now) as table:
+        with self._changing(now) as table, one_budget():
             play_post(table, posting)
         return table.events
 

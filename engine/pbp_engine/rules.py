@@ -9,6 +9,7 @@ from pbp_engine.dice import DIALECTS
 from pbp_engine.system import System
 from pbp_engine.table.clock import DEADLINE, REMIND, TIMEZONE
 from pbp_engine.table.options import Option, unknown_option
+from pbp_engine.table.phases import POSTS_COUNT
 
 
 def _read_forms(given: object) -> tuple[str, ...]:
@@ -20,7 +21,6 @@ def _read_forms(given: object) -> tuple[str, ...]:
 
 DIALECT = Option("dialect", "standard", choices=tuple(DIALECTS))
 TAGS = Option("tags", FORMS, read=_read_forms)
-POSTS_COUNT = Option("posts_count", False)
 _SHARED_OPTIONS: tuple[Option[Any], ...] = (DIALECT, TAGS, DEADLINE, REMIND, TIMEZONE, POSTS_COUNT)
 
 

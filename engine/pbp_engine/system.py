@@ -90,9 +90,7 @@ class System:
         resources, others = [], []
         for key, value in character.sheet.items():
             if isinstance(value, Resource):
-                resources.append(
-                    (f"{key} ", Strong(show_value(value)), _REFILLED.get(value.refill or "", ""))
-                )
+                resources.append((f"{key} ", Strong(show_value(value)), _refills(value)))
             else:
                 others.append(f"{key} {show_value(value)}")
         return [line for line in (joined(resources), joined(others)) if line]
@@ -142,13 +140,9 @@ class System:
         """The GM turned down a proposal: give back what was paid for it."""
 
 
-_REFILLED = {
-    "round": " a round",
-    "tale": " a tale",
-    "session": " a session",
-    "short": " a short rest",
-    "long": " a long rest",
-}
+def _refills(resource: Resource) -> str:
+    when = resource.refill
+    return f" per {when}{' rest' * (when in ('short', 'long'))}" if when else ""
 
 
 def write(character: Character, values: Values) -> None:
@@ -159,9 +153,8 @@ def write(character: Character, values: Values) -> None:
             del character[key]
         elif old and type(value) is int and not 0 <= value <= old.most:
             bounds = character.veil(f", 0 to {old.most}")
-            raise Refused(
-                f"{key}={value} is out of bounds", bounds, f". To change its most too, write {key}=N/N."
-            )
+            hint = f" To raise its most too, write {key}={value}/{value}." * (value > 0)
+            raise Refused(f"{key}={value} is out of bounds", bounds, ".", hint)
         elif old and isinstance(value, Resource) and not value.refill:
             character[key] = replace(value, refill=old.refill)
         else:

@@ -10,6 +10,7 @@ from pbp.errors import Failure, Mistake
 from pbp.script.memory import MemoryGame, WrongFaces
 from pbp.script.plain import plain_text
 from pbp.script.reading import Step, read_script
+from pbp.script.words import own_words
 from pbp_engine.play import Event
 from pbp_engine.text import nearest
 
@@ -44,7 +45,7 @@ def _play(table: MemoryGame, step: Step) -> Played:
     try:
         events = table.wait(step.after) if step.after else []
         if step.by:
-            events += table.post(step.by, step.text or "", private=step.private)
+            events += table.post(step.by, own_words(step.text or ""), private=step.private)
     except WrongFaces as error:
         raise Mistake(f"{step.place}: {error}.") from None
     public = [(first + index, plain_text(e.report, table)) for index, e in enumerate(events) if e.report]

@@ -210,6 +210,20 @@ def test_without_private_messages_secrets_go_to_the_log():
     assert "kept in the GM’s log" in secret.text and "(4)" in secret.whispers
 
 
+def test_before_a_gm_has_a_seat_secrets_go_to_the_log():
+    table = Tabletop()
+    table.gms = frozenset()
+    assert "Secret 1, kept in the GM’s log." in table.say("alice", "!secret roll 1d6").text
+
+
+def test_the_odds_of_one_post_share_a_budget():
+    table = Tabletop()
+    reply = table.say("alice", "[[odds 180d6]] [[odds 181d6]] [[odds 182d6]] [[odds 4d6kh3]]")
+    assert [event.ok for event in reply.events] == [True, False, False, True]
+    assert "for one post" in reply.text
+    assert table.say("alice", "[[odds 182d6]]")["ok"]
+
+
 def test_the_games_dialect_is_used():
     assert Tabletop(dialect="Avrae").say("alice", "[[4d6k3]]", 3, 3, 6, 1)["total"] == 6
 

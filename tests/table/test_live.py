@@ -18,11 +18,12 @@ PROSE = """
     |use the [roll] tag|[[Wiki|[[back in 5]]|[[rest in peace]]|[[give me a break]]|[[Secret Door]]|[[as if]]
     |[[Order of the White Branch]]|[[help me]]|[[damage control]]|[[away from keyboard]]|[[join the club]]
     |[[Session 3]]|[[Text]]|[[set in stone]]|[[1]]|[[@alice]]|[[leave it]]
-    |[[roll over]]|[[ask him]]|[[pick one]]
+    |[[roll over]]|[[ask him]]|[[pick one]]|[[join us]]|[[remove this]]|[[assist me]]|[[deny everything]]
+    |[[give me strength]]|[[give me 5 minutes]]|[[npc there]]
 """
 NEAR_MISSES = """
     [roll]1d20|[[1d20|[[act run|!rol 1d20|[[1d2o]]|[[rol 1d20]]|[roll]twenty[/roll]|!pass the salt|!statsu
-    |[[joni Ash hp=3]]|[[spend]]|[[Stealth 1d20+5]]
+    |[[joni Ash hp=3]]|[[spend]]|[[Stealth 1d20+5]]|[[spend rgae]]|[[roll the 1d20 again]]
 """
 COMMANDS = """
     [[1d20]]|[roll 2d6+1]|[dice]d%[/dice]|!r 2d6|/roll 2d6|!d20|[[status]]|[[Help roll]]|!status.|[[join Ash]]

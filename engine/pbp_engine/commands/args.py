@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 LONGEST_KEY = 40
+_WORDS_IN_A_NAME = 4
 
 _KEY = r"[^\W\d][\w.-]*+"
 _TOKEN = re.compile(
@@ -35,6 +36,10 @@ class _Token:
     key: str | None
     quoted: bool
     span: tuple[int, int]
+
+    def check_quotes(self) -> None:
+        if not self.quoted and self.text.startswith('"'):
+            raise Misread("A quotation mark is not closed: ", echo(self.text), ".")
 
 
 class Args:
@@ -64,6 +69,9 @@ class Args:
     def _next(self) -> _Token | None:
         return next((token for token in self._unread if token.key is None), None)
 
+    def _plain(self) -> list[_Token]:
+        return [token for token in self._unread if token.key is None]
+
     def _use(self, token: _Token) -> str:
         self._unread.remove(token)
         self._cut.append(token.span)
@@ -85,15 +93,14 @@ class Args:
         token = self._next()
         if token is None or not token.text:
             raise self.misread(f"That needs {what}.")
-        if not token.quoted and token.text.startswith('"'):
-            raise Misread("A quotation mark is not closed: ", echo(token.text), ".")
+        token.check_quotes()
         return self._use(token)
 
     def key(self, what: str = "the name of a value") -> str:
         return self.word(what).casefold()
 
     def words(self) -> list[str]:
-        return [self._use(token) for token in list(self._unread) if token.key is None]
+        return [self._use(token) for token in self._plain()]
 
     def take(self, *choices: str) -> str | None:
         """The next word, if it is one of these."""
@@ -110,7 +117,7 @@ class Args:
 
     def flag(self, *spellings: str, last: bool = False) -> bool:
         """Whether this word stands anywhere, or with `last` as the last plain word."""
-        plain = [token for token in self._unread if token.key is None]
+        plain = self._plain()
         found = [
             t for t in (plain[-1:] if last else plain) if not t.quoted and t.text.casefold() in spellings
         ]
@@ -137,9 +144,19 @@ class Args:
         return int(text)
 
     def has_character(self) -> bool:
-        return self._table.find(self.peek()) is not None
+        return bool(self._name())
+
+    def _name(self) -> list[_Token]:
+        """The fewest words, from the next on, that are a character's name: quotes may have been forgotten."""
+        plain = self._plain()
+        runs = (plain[:count] for count in range(1, min(len(plain), _WORDS_IN_A_NAME) + 1))
+        return next((run for run in runs if self._table.find(defuse(" ".join(t.text for t in run)))), [])
 
     def character(self) -> Character:
+        if name := self._name():
+            return self._table.named(" ".join(map(self._use, name)))
+        if self.peek()[:1].isdigit():
+            raise self.misread("That needs a character’s name before ", echo(self.peek()), ".")
         return self._table.named(self.word("a character’s name"))
 
     def characters(self) -> list[Character]:
@@ -179,8 +196,7 @@ class Args:
                 raise Misread(f"{key}= is given twice.")
             if len(key) > LONGEST_KEY:
                 raise Misread(f"The name of a value has {LONGEST_KEY} letters at most.")
-            if not token.quoted and token.text.startswith('"'):
-                raise Misread("A quotation mark is not closed: ", echo(token.text), ".")
+            token.check_quotes()
             self._use(token)
             values[key] = read_value(key, token.text) if token.text else None
         return values

@@ -28,7 +28,14 @@ SHARED_USAGES: dict[str, list[str]] = {}
 for _usage in map(str.split, _SHARED.split(";")):
     SHARED_USAGES.setdefault(_usage[0], []).append(" ".join(_usage))
 
-_WORD = r"""(?:"[^"]*+"|[^ ]++)"""
+# Prose is full of these, and they are no one's name unless the table says so.
+_SMALL_WORD = (
+    "(?:me|us|you|him|her|it|them|my|our|your|his|their|this|that|these|those|the|some|what|why|how|here"
+    "|there|now|then|later|again|please|everything|anything|something|up|down|in|out|on|off|of|to|and)"
+    "(?![^ ])"
+)
+_CHAT = re.compile(rf" {_SMALL_WORD}[^=@]*[a-z]{{2}}\W*", re.IGNORECASE)
+_WORD = rf"""(?:"[^"]*+"|(?!{_SMALL_WORD})[^ ]++)"""
 _PLACEHOLDERS = {
     "TEXT": ".+",
     "TITLE": ".+",
@@ -36,8 +43,9 @@ _PLACEHOLDERS = {
     "B,": "",
     "C": "",
     "COMMAND": "(?P<verb>[^ ]++).*",
+    "VERB": "(?P<verb>[^ ]++)",
+    **dict.fromkeys(("DICE", "N", "LENGTH"), "(?!)"),
 }
-_PLACEHOLDERS |= {"VERB": "(?P<verb>[^ ]++)", "DICE": "(?!)", "N": "(?!)", "LENGTH": "(?!)"}
 _PLAIN_DICE = re.compile(r"[0-9]*d[0-9]")
 _NOT_PROSE = re.compile(r"[\d=@]")
 _ROLL_AND_WORDS = re.compile(r"\[ ?(?:roll|dice)\s+[^\]=\s]", re.IGNORECASE)
@@ -73,10 +81,10 @@ def is_live(tag: Tag, usages: Usages, knows: Callable[[str], bool]) -> bool:
         return True
     if name := re.match(r"@([\w.]+)", word):
         return knows(name[1])
+    about_the_table = bool(rest) and knows(split_verb(rest)[0])
     if tag.form == "!":
-        return slip_for(word, usages) is not None
-    near = slip_for(word, usages) if "=" in rest or (rest and knows(split_verb(rest)[0])) else None
-    return near is not None
+        return about_the_table or slip_for(word, usages) is not None
+    return (about_the_table or "=" in rest) and slip_for(word, usages) is not None
 
 
 def _is_dice(text: str) -> bool:
@@ -97,7 +105,8 @@ def _fits(rest: str, own: Sequence[str], usages: Usages, knows: Callable[[str], 
             if not verb or verb in usages or knows(verb):
                 return True
     takes_values = any(usage != usage.lower() or "=" in usage for usage in own)
-    return takes_values and bool(_NOT_PROSE.search(words) or _is_dice(rest) or knows(split_verb(rest)[0]))
+    has_values = _NOT_PROSE.search(words) and (_PLAIN_DICE.search(words) or not _CHAT.fullmatch(words))
+    return takes_values and bool(has_values or _is_dice(rest) or knows(split_verb(rest)[0]))
 
 
 @lru_cache(maxsize=512)

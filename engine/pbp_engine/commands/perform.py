@@ -71,7 +71,9 @@ def unknown_verb(scene: Scene, word: str, rest: str = "") -> Misread:
         meant = f"{near} {rest}" if near else f"roll {rest} # {word}"
         typed = Typed(defuse(meant)) if len(meant) <= 80 else Typed(near or "roll DICE")
         return Misread("There is no verb ", echo(word, 30), ". Did you mean ", typed, "?")
-    return Misread("There is no verb ", echo(word, 30), ". For the list, type ", Typed("help"), ".")
+    in_words = " For an action in words, put act before it." if rest or scene.held else ""
+    hint = in_words if "act" in scene.table.rules.verbs else ""
+    return Misread("There is no verb ", echo(word, 30), ".", hint, " For the list, type ", Typed("help"), ".")
 
 
 def _admit(scene: Scene, verb: Verb) -> None:
@@ -187,7 +189,8 @@ def _note(scene: Scene) -> None:
     """The summary tells of every action and every result, in the verb's own words if it gave any."""
     entry = scene.entry
     result = entry.verdict
-    if entry.character and not entry.deeds and (scene.took_action or result):
-        what = scene.subject if scene.command.startswith("roll") else ""
+    if entry.character and not entry.deeds and not entry.concealed and (scene.took_action or result):
+        # A newcomer's only result is its initiative.
+        what = scene.subject if split_verb(scene.command)[0] in ("roll", "join", "npc") else ""
         what = shorten(what or scene.command.partition(" #")[0], 45)
         scene.note(entry.character, f"{what} ({result})" if result else what)

@@ -7,8 +7,7 @@ from pbp_engine.commands.live import MOST_CANDIDATES, MOST_TAGS, is_live, split_
 from pbp_engine.commands.perform import macros_of, perform, refuse
 from pbp_engine.play import Posting, Tag
 from pbp_engine.report import Person, Typed
-from pbp_engine.rules import POSTS_COUNT
-from pbp_engine.table.phases import TURN, current_phase, yet_to_act
+from pbp_engine.table.phases import POSTS_COUNT, TURN, current_phase, yet_to_act
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.table import Table
 from pbp_engine.table.turns import close_phase, settle

@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 
 import icepool  # type: ignore[import-untyped]
 
+from pbp_engine.dice.budget import Budget
 from pbp_engine.dice.errors import DiceError, quoted
 from pbp_engine.dice.modifiers import AddOne, Clamp, Explode, Failure, Keep, Modifier, Reroll, Success, Unique
 from pbp_engine.dice.pool import Die
 from pbp_engine.dice.result import Roll
 from pbp_engine.dice.tree import FUNCTIONS, Call, Chain, Constant, Group, Negative, Node, Term, as_sum
 
-MAX_STEPS = 1_000_000  # a step is about the work of adding one outcome to another
 # A die's explosions are followed until the chance of another is below this.
 NEGLIGIBLE = 1e-9
 _POOL_FACES = 150  # icepool's pools recurse once for each face
@@ -29,7 +29,7 @@ Hand = tuple[int, ...]  # the values of the dice that count, ascending
 class Reckoner:
     def __init__(self) -> None:
         self._exact = True
-        self._steps = 0
+        self._budget = Budget()
 
     def totals(self, roll: Roll) -> tuple[dict[int, Fraction], bool]:
         """The chance of each total, and whether no chain of explosions was cut short."""
@@ -71,12 +71,7 @@ class Reckoner:
     def _spend(self, steps: int, *involved: Chances) -> None:
         # Exact weights can run to thousands of digits, which makes every step dearer.
         bits = sum(chances.denominator().bit_length() for chances in involved)
-        self._steps += steps * (1 + bits // 1000)
-        if self._steps > MAX_STEPS:
-            raise DiceError(
-                f"Working out these odds exactly would take more than the {MAX_STEPS:,} steps allowed. "
-                "Try fewer or smaller dice."
-            )
+        self._budget.spend(steps * (1 + bits // 1000))
 
     def _term(self, term: Term) -> Chances:
         match [modifier for modifier in term.modifiers if modifier.turn <= Keep.turn]:

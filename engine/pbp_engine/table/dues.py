@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
-from pbp_engine.report import Person, Typed
+from pbp_engine.report import Typed
 from pbp_engine.table.characters import AWAY, Absence, Character
 from pbp_engine.table.clock import CALL_CLOCK, CLOCKS, PHASE_CLOCK, Clock, once_shown, reminder_time, running
 from pbp_engine.table.held import WAITING
@@ -16,7 +16,7 @@ from pbp_engine.table.scene import MISSED, Scene
 from pbp_engine.table.summary import called, deadline_lines, waiting_lines
 from pbp_engine.table.table import Table
 from pbp_engine.table.turns import close_phase, settle
-from pbp_engine.table.wording import joined, listed
+from pbp_engine.table.wording import listed
 
 MISSES_UNTIL_AWAY = 3
 # Deadlines are shown to the minute.
@@ -69,8 +69,8 @@ def _remind(table: Table, clock: Clock) -> None:
 def _remind_gm(table: Table, clock: Clock) -> None:
     scene = Scene(table, "reminder")
     PHASE_CLOCK.set(table, replace(clock, reminded=True))
-    gms = joined((Person(seat, call=True) for seat in sorted(table.gms)), ", ")
-    scene.say(gms, f": round {table.round} is waiting for you. When you are ready, type ", Typed("next"), ".")
+    scene.say(table.the_gms(), f": round {table.round} is waiting for you. ")
+    scene.add("When you are ready, type ", Typed("next"), ".")
     scene.finish()
 
 
@@ -93,7 +93,7 @@ def _count_miss(scene: Scene, character: Character) -> None:
     MISSED.set(character, misses)
     if misses >= MISSES_UNTIL_AWAY:
         AWAY.set(character, Absence(chosen=False))
-        gms = joined((Person(seat, call=True) for seat in sorted(scene.table.gms)), ", ")
+        gms = scene.table.the_gms()
         scene.say(gms, ": ", called(character, call=True), f" has missed {misses} deadlines in a row, ")
         scene.add("and is now marked away. To return, act or type ", Typed("back"), ".")
 

@@ -7,12 +7,14 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
 
 from pbp_engine.table.characters import Character
+from pbp_engine.table.options import Option
 from pbp_engine.table.slots import TableSlot
 
 if TYPE_CHECKING:
     from pbp_engine.table.scene import Scene
     from pbp_engine.table.table import Table
 
+POSTS_COUNT = Option("posts_count", False)
 Rank = tuple[int, bool, int]  # a place in the order of initiative
 
 

@@ -15,6 +15,7 @@ from pbp_engine.table.phases import actions_slot, current_phase
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.values import plain, show_value
 from pbp_engine.table.wording import Misread, Piece, Refused, as_typed, echo, joined, line_of, without_arrows
+from pbp_engine.text import defuse
 
 if TYPE_CHECKING:
     from pbp_engine.commands.args import Args
@@ -84,11 +85,13 @@ class Scene:
         """The character that is acting. Refuses if there is none."""
         if character := self.character:
             return character
-        verb = self.args.verb.name if self.args is not None else "COMMAND"
+        command = defuse(self.entry.command or self.command) or "COMMAND"
+        if len(command) > 60:
+            command = f"{command.split()[0]} …"
         if own := self.table.played_by(self.seat):
-            raise Refused("Which of your characters? Type ", Typed(f"as {own[0].typed} {verb} …"), ".")
+            raise Refused("Which of your characters? Type ", Typed(f"as {own[0].typed} {command}"), ".")
         if self.is_gm:
-            raise Refused("For which character? Type ", Typed(f"as NAME {verb} …"), ".")
+            raise Refused("For which character? Type ", Typed(f"as NAME {command}"), ".")
         raise Refused("You have no character yet. Type ", Typed(self.table.rules.system.example), ".")
 
     @property
@@ -155,7 +158,8 @@ class Scene:
         except dice.DiceError as error:
             if by.hidden:
                 raise Misread("That is no roll for ", by, ".", by.veil(f" {error}")) from None
-            raise Misread(by, f": {error}") from None
+            hint = "" if error.suggestion else (" See ", Typed(f"sheet {by.typed}"), ".")
+            raise Misread(by, f": {error}", hint) from None
 
     def roll(
         self, what: str | dice.Roll, about: Piece = "", *, by: Character | None = None, total: bool = True
@@ -251,17 +255,18 @@ class Scene:
         if self.args is not None:
             self.args.done()
         me = self.me
-        others = tuple(held for held in PROPOSALS.get(me) or () if held.topic.casefold() != topic.casefold())
+        earlier = PROPOSALS.get(me) or ()
+        others = tuple(held for held in earlier if held.topic.casefold() != topic.casefold())
         if len(others) >= MOST_PROPOSALS:
             raise Refused(me, f" has {MOST_PROPOSALS} proposals waiting for the GM already.")
         command = command or self.command
         proposals = (*others, replace(self.hold(command), topic=topic))
         PROPOSALS.set(me, proposals, secret=any(held.secret for held in others))
         which = f"{me.typed} {as_typed(topic)}" if others else me.typed
-        gms = joined((Person(seat, call=True) for seat in sorted(self.table.gms)), ", ")
         self.entry.audience |= self.table.gms
-        self.say(me, " proposes ", echo(command, 400), ".")
-        self.say(gms or "The GM", ": ", Typed(f"approve {which}"), " or ", Typed(f"deny {which}"), ".")
+        replaces = len(others) < len(earlier) and not any(held.secret for held in earlier)
+        self.say(me, " proposes ", echo(command, 400), ", in place of the earlier one" * replaces, ".")
+        self.say(self.table.the_gms(), ": ", Typed(f"approve {which}"), " or ", Typed(f"deny {which}"), ".")
 
     def hold(self, command: str) -> Held:
         return Held(command, self.seat or 0, self.tag_label, self.entry.secrecy != "open", self.paid)

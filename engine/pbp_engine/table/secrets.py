@@ -56,8 +56,13 @@ def keep_secret(table: Table, number: int, committed: Committed) -> None:
     LATEST.set(table, Secret(number, committed, before.committed.entry if before else None), secret=True)
 
 
+def where_secrets_go(table: Table) -> str:
+    """A GM has no seat, and so cannot be written to, before their first post."""
+    return "sent in private" if table.host.can_whisper and table.gms else "kept in the GM’s log"
+
+
 def announce_secret(table: Table, who: Piece, number: int, committed: Committed) -> tuple[Line, ...]:
-    where = "sent in private" if table.host.can_whisper else "kept in the GM’s log"
+    where = where_secrets_go(table)
     return line_of((who or Person(committed.seat), f" · Secret {number}, {where}.")), committed.announcement()
 
 

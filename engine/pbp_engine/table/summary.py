@@ -12,7 +12,7 @@ from pbp_engine.table.clock import CALL_CLOCK, PAUSED, PHASE_CLOCK, TIMEZONE
 from pbp_engine.table.deeds import deeds_of
 from pbp_engine.table.entry import Block
 from pbp_engine.table.held import PROPOSALS, WAITING
-from pbp_engine.table.phases import GM, PLAYERS, awaited, current_phase, members
+from pbp_engine.table.phases import GM, PLAYERS, POSTS_COUNT, awaited, current_phase, members
 from pbp_engine.table.slots import Holder, TableSlot
 from pbp_engine.table.table import Table
 from pbp_engine.table.times import show_length, show_moment, zone_named
@@ -105,10 +105,14 @@ def _loose_ends(table: Table) -> Iterator[Block]:
 
 def waiting_lines(table: Table, *, call: bool) -> Iterator[Block]:
     phase, waiting = current_phase(table), awaited(table)
-    gms = joined((Person(seat, call) for seat in sorted(table.gms)), ", ")
+    gms = table.the_gms(call=call)
     if phase:
         named = "" if phase.name in (PLAYERS.name, GM.name) else f" ({phase.name})"
-        hints = (" Type ", listed(map(Typed, phase.hints), "or"), ".") if phase.hints else ""
+        hints: Piece = (" Type ", listed(map(Typed, phase.hints), "or"), ".") if phase.hints else ""
+        onward: Piece = (Typed("next"), " moves on.")
+        if POSTS_COUNT.of(table):
+            hints = " Just post: anything in character is your action."
+            onward = "Your next post moves on." if phase.gm else onward
         if waiting:
             names = [called(character, call=call) for character in waiting if not character.hidden]
             names += [("the GM (", gms, ")")] if any(character.npc for character in waiting) else []
@@ -116,19 +120,12 @@ def waiting_lines(table: Table, *, call: bool) -> Iterator[Block]:
         elif phase.gm or table.party:
             own = [character for character in members(table, phase) if not character.hidden]
             foes = [character for character in own if character.npc and initiative.DICE.get(table)]
-            yield (
-                Strong(f"The GM’s turn{named}"),
-                (" for ", listed(foes)) if foes else "",
-                ": ",
-                gms,
-                ". ",
-                Typed("next"),
-                " moves on.",
-            )
+            whose = (" for ", listed(foes)) if foes else ""
+            yield (Strong(f"The GM’s turn{named}"), whose, ": ", gms, ". ", onward)
             if party := [character for character in own if not character.npc and phase.gm]:
                 yield ("In play: ", listed(called(c, call=call and not c.away) for c in party), ".", hints)
         else:
-            yield ("Nobody has a character yet. Type ", Typed(table.rules.system.example), ".")
+            yield ("No player has a character in play. Type ", Typed(table.rules.system.example), ".")
     clocks = [CALL_CLOCK.get(table), PHASE_CLOCK.get(table) if waiting else None]
     if PAUSED.get(table):
         yield (Strong("Paused"), ": no deadline is running.")

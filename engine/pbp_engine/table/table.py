@@ -8,12 +8,12 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from pbp_engine.play import Event, Host, Past
-from pbp_engine.report import Typed
+from pbp_engine.report import Person, Typed
 from pbp_engine.table.characters import ROLE, SEASONED, Character, Role, id_of
 from pbp_engine.table.phases import TURN, awaited
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.store import Store
-from pbp_engine.table.wording import Refused, as_typed, echo
+from pbp_engine.table.wording import Piece, Refused, as_typed, echo, joined
 from pbp_engine.text import nearest
 
 if TYPE_CHECKING:
@@ -86,6 +86,10 @@ class Table:
     @property
     def gms(self) -> frozenset[int]:
         return self.host.gms | frozenset(CO_GMS.get(self) or ())
+
+    def the_gms(self, *, call: bool = True) -> Piece:
+        """Their names, for a reply. None has a seat before their first post."""
+        return joined((Person(seat, call) for seat in sorted(self.gms)), ", ") or "The GM"
 
     def history(self) -> Iterator[Past]:
         first = self.host.next_entry

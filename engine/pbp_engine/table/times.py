@@ -18,6 +18,19 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _PART = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,3})?) ?([a-z]+),? ?")
 _SCHEDULE = re.compile(r"([a-z][a-z, -]*?) ?(?:at )?([0-9]{1,2})(?:[:.]([0-5][0-9]))? ?([ap]m)?")
 _OFFSET = re.compile(r"(?:utc|gmt) ?([+-])(1[0-4]|0?[0-9])(?::([0-5][0-9]))?")
+_CITY_OF = {
+    abbreviation: city
+    for city, abbreviations in {
+        "new_york": "et est edt",
+        "chicago": "ct cst cdt",
+        "denver": "mt mst mdt",
+        "los_angeles": "pt pst pdt",
+        "london": "uk bst",
+        "berlin": "cet cest",
+        "sydney": "aest aedt",
+    }.items()
+    for abbreviation in abbreviations.split()
+}
 
 
 @dataclass(frozen=True)
@@ -100,7 +113,8 @@ def read_zone(text: object) -> tzinfo:
     zones = _zones()
     if known := zones.get(name.replace(" ", "_")):
         return zone_named(known)
-    near = nearest(name, zones)
+    # An abbreviation is as near to one place as to another, but for those in everyday use.
+    near = _CITY_OF.get(name) if len(name) <= 4 else nearest(name, zones)
     raise ValueError(f"did you mean {zones[near]}?" if near else "name a zone such as Europe/Oslo, or UTC+2.")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pbp_engine.commands.perform import replay
-from pbp_engine.report import Person, Typed
+from pbp_engine.report import Typed
 from pbp_engine.table.characters import Character
 from pbp_engine.table.clock import PAUSED, PHASE_CLOCK, start_clocks, stop_clocks
 from pbp_engine.table.deeds import forget_deeds
@@ -13,7 +13,7 @@ from pbp_engine.table.rounds import follow_rule, move_on
 from pbp_engine.table.scene import NoActionLeft, Scene
 from pbp_engine.table.summary import summary, waiting_lines
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import Waiting, joined
+from pbp_engine.table.wording import Waiting
 
 
 def settle(table: Table, cause: int) -> None:
@@ -133,7 +133,7 @@ def _nobody_home(table: Table, cause: int) -> bool:
     if empty and not paused and TURN.get(table):
         scene = Scene(table, "pause", cause=cause)
         stop_clocks(table, "away")
-        gms = joined((Person(seat, call=True) for seat in sorted(table.gms)), ", ")
+        gms = table.the_gms()
         scene.say(gms, ": every player is away, so the game is paused until one types ", Typed("back"), ".")
         scene.finish()
     elif paused == "away" and not empty:

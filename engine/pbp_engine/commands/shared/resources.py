@@ -42,6 +42,9 @@ def spend(scene: Scene, args: Args) -> None:
 @verb("gain KEY [N]", gm=True, example="as Ash gain gold 20")
 def gain(scene: Scene, args: Args) -> None:
     """Add to a resource, up to its most."""
+    if args.has_character() and not (scene.character and args.peek() in scene.character):
+        scene.actor = scene.entry.character = args.character()
+        scene.require_control(scene.actor)
     me = scene.me
     key, amount = _counter(me, args)
     gained = me.gain(key, amount)
@@ -83,9 +86,12 @@ def _change_health(
 ) -> None:
     if args.take("all"):
         targets = scene.table.party
+    elif not args.has_character() and (args.take("me") or _starts_amount(args.peek())):
+        if scene.is_gm and not scene.character:
+            raise args.misread("That needs a character’s name first.")
+        targets = [scene.me]
     else:
-        unnamed = not args.has_character() and _starts_amount(args.peek())
-        targets = [scene.me] if unnamed else args.characters()
+        targets = args.characters()
     if args and not _starts_amount(args.peek()):
         args.character()
     for target in targets:
@@ -111,28 +117,41 @@ def _starts_amount(word: str) -> bool:
     example='effect Ash "Blessed" rounds=3',
 )
 def effect(scene: Scene, args: Args) -> None:
-    """Put an effect on a character. Applying it again renews it.
+    """Put an effect on a character, on several, or on all. Applying it again renews it.
     rounds= counts the present round; without it, the effect stays until it is cleared.
     Any other pair is a bonus while it lasts: with str=2, @str is 2 higher.
     """
-    character, clearing = args.character(), args.flag("clear", last=True)
-    name = quote(" ".join([args.word("the effect’s name"), *args.words()])).text[1:-1]
+    clearing = args.flag("clear", last=True)
+    everyone = args.take("all")
+    targets = scene.table.party if everyone else args.characters()
+    # An effect may share a character's name, as a summoned Wolf's does.
+    is_last_name = len(targets) > 1 and not everyone and not args
+    first = targets.pop().name if is_last_name else args.word("the effect’s name")
+    name = quote(" ".join([first, *args.words()])).text[1:-1]
+    if not targets:
+        raise Refused("No player has a character yet.")
     if len(name) > LONGEST_EFFECT:
         raise Misread(f"An effect’s name has {LONGEST_EFFECT} letters at most.")
-    old = character.effect(name)
     if clearing:
-        if not old:
-            raise Refused(
-                character, " has no effect ", echo(name), ". See ", Typed(f"sheet {character.typed}"), "."
-            )
-        character.end_effect(name)
-        scene.say(character, "’s ", echo(old.name), " ends.")
+        _clear_effect(scene, targets, name)
         return
     rounds = args.number_option("rounds", None, least=1, most=MOST_ROUNDS)
     values = args.values()
     bonuses = {key: value for key, value in values.items() if type(value) is int}
     if len(bonuses) < len(values) or any(key in ("round", "turns", "turn") for key in values):
         raise args.misread("An effect takes rounds=N, and bonuses that are whole numbers.")
-    made = Effect(name, rounds, bonuses or (old.bonuses if old else {}))
-    character.affect(made)
-    scene.say(character, ": ", Strong(show_effect(made)), ", renewed." if old else ".")
+    for character in targets:
+        old = character.effect(name)
+        made = Effect(old.name, rounds, bonuses or old.bonuses) if old else Effect(name, rounds, bonuses)
+        character.affect(made)
+        scene.say(character, ": ", Strong(show_effect(made)), ", renewed." if old else ".")
+
+
+def _clear_effect(scene: Scene, targets: list[Character], name: str) -> None:
+    affected = {character: found for character in targets if (found := character.effect(name))}
+    if not affected:
+        first = targets[0]
+        raise Refused(first, " has no effect ", echo(name), ". See ", Typed(f"sheet {first.typed}"), ".")
+    for character, found in affected.items():
+        character.end_effect(name)
+        scene.say(character, "’s ", echo(found.name), " ends.")

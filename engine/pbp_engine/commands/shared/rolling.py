@@ -1,5 +1,6 @@
 """Rolling dice, alone or when the GM calls for it."""
 
+import re
 from contextlib import suppress
 from functools import partial
 
@@ -18,9 +19,12 @@ from pbp_engine.table.scene import Scene
 from pbp_engine.table.summary import called, deadline_lines
 from pbp_engine.table.table import Table
 from pbp_engine.table.wording import Misread, Refused, echo, listed
+from pbp_engine.text import defuse
 
 MOST_CALLS = 5
 _EDGES = ("", "adv", "dis")
+_BARE_OPERAND = re.compile(r"(^|[-+*/(] ?)([^\W\d]\w*)")
+_PLUS_NOTHING = re.compile(r"[-+]0(?=[-+]|$)")
 
 
 @verb("roll DICE", "roll all DICE", example="roll 1d20+5 to hit")
@@ -41,13 +45,28 @@ def roll(scene: Scene, args: Args) -> None:
     if not text:
         raise args.misread("That needs some dice.")
     me = scene.character
-    for each in scene.parse(text):
+    for each in _parsed(scene, text):
         scene.roll(each)
     if me and (helpers := me.take_help()):
         scene.say(Aside(f"With help from {', '.join(helper.name for helper in helpers)}."))
     for call in CALLS.get(scene) or ():
         if me and me.id in call.owed:
             scene.say("The GM still asks for ", echo(call.dice), ": type ", Typed("roll"), " alone.")
+
+
+def _parsed(scene: Scene, text: str) -> tuple[dice.Roll, ...]:
+    """A value typed without its @ must not be offered back as a label, which would leave it out."""
+    try:
+        return scene.parse(text)
+    except dice.DiceError:
+        me = scene.character
+        known = scene.values(me) if me and not me.hidden else {}
+        meant = _BARE_OPERAND.sub(lambda word: word[1] + "@" * (word[2].casefold() in known) + word[2], text)
+        if meant == text or len(text) > 80:
+            raise
+    if not any(each.draws for each in scene.parse(meant)):
+        meant = f"1d20+{meant}"
+    raise Misread("A value from your sheet takes an @. Type ", Typed(defuse(f"roll {meant}")), ".")
 
 
 def _roll_all(scene: Scene, call: Call) -> None:
@@ -85,11 +104,11 @@ def _edge(text: str) -> str:
 def _as_asked(scene: Scene, call: Call, character: Character, text: str) -> dice.Roll | None:
     if _edge(text) in _EDGES:
         return called_roll(scene, extended(call.dice, _edge(text)), character)
-    typed = [each.expression for each in scene.parse(text, character)]
+    typed = [_PLUS_NOTHING.sub("", each.expression) for each in scene.parse(text, character)]
     for edge in _EDGES:
         with suppress(dice.DiceError, Misread):
             asked = called_roll(scene, extended(call.dice, edge), character)
-            if typed == [asked.expression]:
+            if typed == [_PLUS_NOTHING.sub("", asked.expression)]:
                 return asked
     return None
 

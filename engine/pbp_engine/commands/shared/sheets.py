@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.perform import macros_of, rehearse, run
+from pbp_engine.commands.shared.acting import command_in
 from pbp_engine.commands.verb import verb
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.report import Aside, Person, Title, Typed
@@ -13,9 +14,10 @@ from pbp_engine.table.entry import Block, report_of
 from pbp_engine.table.held import ORDER, PROPOSALS, QUEUE, Held
 from pbp_engine.table.initiative import admit_latecomers
 from pbp_engine.table.scene import Scene
+from pbp_engine.table.secrets import where_secrets_go
 from pbp_engine.table.summary import states
 from pbp_engine.table.values import show_value
-from pbp_engine.table.wording import Misread, Refused, as_typed, echo, joined, listed
+from pbp_engine.table.wording import Misread, Refused, as_typed, echo, joined, listed, shorten
 
 MOST_EACH = 10
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f\"#,/=@\\()<>*~`|;:!{}]{0,39}")
@@ -53,8 +55,11 @@ def npc(scene: Scene, args: Args) -> None:
 def _create(scene: Scene, args: Args, seat: int | None, *, hidden: bool = False) -> Character:
     name, values = args.word("a name"), args.values()
     if args:
-        whole = " ".join([name, *args.words()])
-        raise args.misread("Values need a =, and a name with spaces takes quotes: ", echo(f'"{whole}"'), ".")
+        words = args.words()
+        if len(words) > 1 and any(word[:1].isdigit() for word in words[1:]):
+            raise args.misread("Each value needs a = after its name.")
+        meant = f'{args.verb.name} "{shorten(" ".join([name, *words]), 40)}"' + " …" * bool(values)
+        raise Misread("A name with spaces takes quotes. Type ", Typed(meant), ".")
     check_name(name)
     character = scene.entry.character = scene.table.add(name, seat, hidden=hidden)
     scene.table.rules.system.make_sheet(scene, character, values)
@@ -81,7 +86,7 @@ def set_(scene: Scene, args: Args) -> None:
         raise Refused(character, " is in play, so a GM must agree. Type ", proposal, ".")
     values = args.values()
     if not values:
-        raise args.misread("That needs something to set.")
+        raise args.misread("That needs a key, a = and a value.")
     before = character.sheet
     system.change_sheet(scene, character, values)
     after = character.sheet
@@ -109,8 +114,7 @@ def sheet(scene: Scene, args: Args) -> None:
         if not character.hidden or (scene.is_gm and scene.entry.secrecy != "open"):
             scene.show(_sheet(scene, character))
         elif scene.is_gm:
-            where = "sent to you in private" if scene.table.host.can_whisper else "in the GM’s log"
-            scene.say(character, f"’s sheet is hidden, and is {where}.")
+            scene.say(character, f"’s sheet is hidden, and is {where_secrets_go(scene.table)}.")
             scene.entry.tell(scene.table.gms, report_of(_sheet(scene, character), unveil=True))
         else:
             raise Refused(character, "’s sheet is hidden.")
@@ -136,9 +140,7 @@ def _sheet(scene: Scene, character: Character) -> Iterator[Block]:
 @verb("propose COMMAND", kind="chore", example="propose set Ash hp=16/16")
 def propose(scene: Scene, args: Args) -> None:
     """Ask the GM to agree to a command, such as the changes of a new level."""
-    command = args.rest()
-    if not command:
-        raise args.misread("That needs a command.")
+    command = command_in(args)
     rehearse(scene, command, scene.me, proposed=True)
     numbers = [int(held.topic) for held in PROPOSALS.get(scene.me) or () if held.topic.isdecimal()]
     scene.propose(str(max(numbers, default=0) + 1), command)
