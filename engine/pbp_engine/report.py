@@ -48,7 +48,15 @@ class Cite:
     entry: int
 
 
-Span = str | Strong | Aside | Dropped | Typed | Person | Cite
+@dataclass(frozen=True, slots=True)
+class Address:
+    """A link to a thread."""
+
+    text: str
+    url: str
+
+
+Span = str | Strong | Aside | Dropped | Typed | Person | Cite | Address
 Line = tuple[Span, ...]
 
 
