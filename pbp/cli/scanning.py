@@ -6,12 +6,17 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pbp.errors import Mistake
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page
 from pbp_adapters.web.recognise import KINDS, saved_page
+
+if TYPE_CHECKING:
+    from pbp_engine.commands.live import Usages
+    from pbp_engine.play import Tag
 
 EXCERPT = 200
 BOLD, DIM, GREEN = 1, 2, 32
@@ -60,9 +65,25 @@ def _tags(text: str) -> list[str]:
     # Loading the rules takes as long as reading the page, and every tag has one of these signs.
     if not re.search(r"[\[［]|^\W*[!/！／]", text, re.MULTILINE):
         return []
-    from pbp_engine.commands.live import live_tags
+    from pbp_engine.commands.live import SHARED_USAGES, is_live, split_verb
+    from pbp_engine.commands.tags import find_tags
 
-    return [tag.source for tag in live_tags(text)]
+    def answered(tag: "Tag") -> bool:
+        if is_live(tag, SHARED_USAGES, lambda _: False):
+            return True
+        verb, _ = split_verb(tag.command)
+        return any(verb in usages and is_live(tag, usages, lambda _: False) for usages in _usages_by_system())
+
+    return [tag.source for tag in find_tags(text) if answered(tag)]
+
+
+@cache
+def _usages_by_system() -> "list[Usages]":
+    """A page does not say which game is played on it, so a verb of any installed system counts."""
+    from pbp.systems import load_system, system_names
+    from pbp_engine.rules import Rules
+
+    return [Rules(load_system(name, Path()), {}).usages for name in system_names()]
 
 
 def _contents(file: Path) -> bytes:

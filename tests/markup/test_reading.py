@@ -98,3 +98,7 @@ def test_a_flavour_names_its_own_quotes_smilies_and_spoilers():
 def test_deep_nesting_loses_nothing_that_follows(markup):
     opening, closing = {Html: ("<b>", "</b>"), Markdown: ("", ""), BBCode: ("[b]", "[/b]")}[type(markup)]
     assert markup.read(f"{opening * 1500}a{closing * 1500} [[1d6]]") == "a [[1d6]]"
+
+
+def test_a_command_in_double_brackets_is_no_bbcode():
+    assert BBCode().read("[[table Loot]] [[strike]] [[[b]1d6[/b]]]") == "[[table Loot]] [[strike]] [[1d6]]"

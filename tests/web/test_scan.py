@@ -21,6 +21,13 @@ def test_json(file):
     assert seen["posts"][0] == first
 
 
+def test_the_verbs_of_any_system_are_tags_but_prose_is_not(file):
+    typed = "[[attack Wolf physical]] [[brb, dinner]] [[Wiki Page]] [[pass the salt]]<br>!treat"
+    file.write_text(page_of("phpbb").replace("[[1d6]]", typed), "utf-8")
+    seen = json.loads(pbp("scan", file, "--json").stdout)
+    assert seen["posts"][0]["tags"] == ["[[attack Wolf physical]]", "!treat"]
+
+
 def test_for_people(file):
     shown = pbp("scan", file, "--kind=phpBB3").stdout
     assert "phpbb · 2 posts · 1 tag\n\nalice (account 2) · post 11\n  I try [[1d6]]\n  → [[1d6]]\n" in shown

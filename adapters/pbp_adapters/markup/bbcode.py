@@ -7,7 +7,11 @@ from dataclasses import dataclass
 from pbp_adapters.markup.words import BLOCK_HOLE, CODE_MARK, EDGE, HOLE, finish, typed
 from pbp_adapters.markup.writer import Writer, defused
 
-_TAG = re.compile(r"""\[(/?)(\*|[a-z]+\d?)(?:[= ](?:"[^"\n]{0,300}"|[^\[\]\n]){0,500}+)?\]""", re.IGNORECASE)
+_TAG = re.compile(
+    r"""(?!(?<=\[)(?<!\[\[)\[[^\[\]\n]{0,500}+\]\])"""  # the inside of [[table Loot]] is no BBCode
+    r"""\[(/?)(\*|[a-z]+\d?)(?:[= ](?:"[^"\n]{0,300}"|[^\[\]\n]){0,500}+)?\]""",
+    re.IGNORECASE,
+)
 _RAW = {
     **dict.fromkeys(("code", "php", "html"), BLOCK_HOLE),
     **dict.fromkeys(("icode", "c", "tt", "img", "attach", "media", "video"), HOLE),
