@@ -7,6 +7,7 @@ from typing import Any
 from sqlmodel import select
 
 from pbp.bot.context import Campaign, Clock, Installation, utc_now
+from pbp.bot.locks import lock_name
 from pbp.config import Arrangements, Config, GameConfig
 from pbp.errors import Failure, Mistake
 from pbp.forums import open_forum
@@ -36,6 +37,7 @@ def assemble(config: Config, running: Sequence[Venue] = ()) -> list[Venue]:
     """Finds every mistake in the config, without a request. Forums that are `running` unchanged are kept."""
     if not config.games:
         raise Mistake(f"{config.path}: it has no game. `pbp init THREAD_URL` adds one.")
+    _refuse_twins(config)
     venues = {}
     for name, table in config.forums.items():
         if same := next((venue for venue in running if (venue.name, venue.table) == (name, table)), None):
@@ -55,6 +57,18 @@ def assemble(config: Config, running: Sequence[Venue] = ()) -> list[Venue]:
                     )
         venues[game.forum].campaigns.append(campaign)
     return list(venues.values())
+
+
+def _refuse_twins(config: Config) -> None:
+    """One account has one lock, one mailbox and one gap between posts."""
+    accounts: dict[str, str] = {}
+    for name, table in config.forums.items():
+        if (other := accounts.setdefault(lock_name(table), name)) != name:
+            with config.at(f"forums.{name}"):
+                raise Mistake(
+                    f"it is the same account on the same forum as [forums.{other}]. "
+                    "Let their games share one table, or give each table its own username."
+                )
 
 
 def rules_of(config: Config, game: GameConfig) -> Rules:

@@ -3,10 +3,10 @@
 import logging
 from datetime import datetime, timedelta
 
-from sqlmodel import col, select, update
+from sqlmodel import col, func, select, update
 
 from pbp.bot.context import Campaign, Installation, site_of
-from pbp.bot.outbox import LEARNED_LIMIT, Outbox, undelivered
+from pbp.bot.outbox import LEARNED_LIMIT, Outbox, max_length, undelivered
 from pbp.bot.seats import Seats
 from pbp.forums import SHORTEST_POST
 from pbp.proofs.receipts import STATUS, markers_in
@@ -19,8 +19,8 @@ from pbp_adapters.posts import Sent, Thread
 _READY_AT = "pbp.next_post"
 _FIRST_PAUSE = timedelta(seconds=10)
 _WHISPER_PAUSE = timedelta(hours=1)
-_LOOK_AHEAD = 100
-_REFUSALS = (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported)
+REFUSALS = (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported, errors.Blocked)
+_SETBACKS = (*REFUSALS, errors.Unreadable, errors.TooLong)  # which put a reply behind those for other places
 
 log = logging.getLogger(__name__)
 
@@ -44,17 +44,20 @@ class Courier:
 
     def next_reply(self, game: str) -> Reply | None:
         """A reply whose fate is unknown holds back those behind it, so that they stay in order."""
-        here = (
-            undelivered(game)
+        queue = (col(Reply.thread), col(Reply.under), col(Reply.to_seat))
+        order = (col(Reply.first), col(Reply.id))
+        queued = (
+            select(col(Reply.id), func.row_number().over(partition_by=queue, order_by=order).label("place"))
             .join(ThreadRow)
             .where(ThreadRow.site == site_of(self._forum), ThreadRow.active)
-            .where(col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE)))
+            .where(Reply.game == game, col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE)))
+            .subquery()
         )
-        heads: dict[object, Reply] = {}
+        heads = select(Reply).where(
+            col(Reply.id).in_(select(queued.c.id).where(queued.c.place == 1)), Reply.state == Delivery.WAITING
+        )
         with self._database.reading() as session:
-            for reply in session.exec(here.order_by(col(Reply.first), col(Reply.id)).limit(_LOOK_AHEAD)):
-                heads.setdefault((reply.thread, reply.under, reply.to_seat), reply)
-        return min(filter(self._may_go, heads.values()), key=lambda reply: reply.refusals, default=None)
+            return next(filter(self._may_go, session.exec(heads.order_by(col(Reply.refusals), *order))), None)
 
     def send(self, campaign: Campaign, reply: Reply) -> None:
         try:
@@ -63,12 +66,9 @@ class Courier:
             self._rebuffs += 1
             usual = max(self._forum.settings.post_gap, _FIRST_PAUSE) * 2 ** min(self._rebuffs - 1, 6)
             self._pause(error.wait or usual)
-        except errors.TooLong:
-            if len(reply.text) <= SHORTEST_POST:
-                raise
-            self._forum.memory[LEARNED_LIMIT] = str(max(len(reply.text) * 2 // 3, SHORTEST_POST))
-            self._rewrite(campaign, reply, reply.under)
-        except _REFUSALS as error:
+        except _SETBACKS as error:
+            if isinstance(error, errors.TooLong) and self._shorten(campaign, reply):
+                return
             if reply.under and isinstance(error, errors.NotFound):
                 self._rewrite(campaign, reply, None)
             elif not reply.to_seat:
@@ -101,7 +101,7 @@ class Courier:
                 self._forum.edit(Thread(thread.forum_id, thread.url), post.forum_id, thread.status_text)
         except (errors.TooFast, errors.FateUnknown):
             return
-        except (*_REFUSALS, errors.TooLong) as error:
+        except (*REFUSALS, errors.TooLong) as error:
             log.warning("Game %s: the status post cannot be edited. %s", thread.game, error)
             intact = False
         with self._database.writing() as session:
@@ -112,11 +112,8 @@ class Courier:
 
     def _may_go(self, reply: Reply) -> bool:
         if reply.to_seat and reply.sent_at:
-            # A private message cannot be read back, and one too many is better than a lost secret.
-            unsure = reply.state == Delivery.UNSURE
-            pause = self._forum.settings.resend_after if unsure else _WHISPER_PAUSE * reply.refusals
-            return self._clock() >= reply.sent_at + pause
-        return reply.state == Delivery.WAITING
+            return self._clock() >= reply.sent_at + _WHISPER_PAUSE * reply.refusals
+        return True
 
     def _deliver(self, campaign: Campaign, reply: Reply) -> None:
         # Written down first: after a crash, nobody knows whether it left.
@@ -146,7 +143,7 @@ class Courier:
             )
             self._settle(reply, Delivery.UNSURE)
         except errors.ForumError as error:
-            refusals = reply.refusals + isinstance(error, _REFUSALS)
+            refusals = reply.refusals + isinstance(error, _SETBACKS)
             self._settle(reply, Delivery.WAITING, sends=reply.sends, refusals=refusals)
             raise
         else:
@@ -168,6 +165,19 @@ class Courier:
 
     def _pause(self, length: timedelta) -> None:
         self._forum.memory[_READY_AT] = (self._clock() + length).isoformat()
+
+    def _shorten(self, campaign: Campaign, reply: Reply) -> bool:
+        """Learn the forum's limit. False if the reply is as short as it can be made."""
+        if len(reply.text) <= SHORTEST_POST:
+            return False
+        limit = min(max(len(reply.text) * 2 // 3, SHORTEST_POST), max_length(self._forum))
+        self._forum.memory[LEARNED_LIMIT] = str(limit)
+        self._rewrite(campaign, reply, reply.under)
+        same = undelivered(reply.game).filter_by(thread=reply.thread, to_seat=reply.to_seat, text=reply.text)
+        with self._database.writing() as session:
+            if unchanged := session.exec(same).first():
+                unchanged.refusals, unchanged.sent_at = reply.refusals + 1, self._clock()
+        return not unchanged
 
     def _rewrite(self, campaign: Campaign, reply: Reply, under: str | None) -> None:
         with self._database.writing() as session:

@@ -5,12 +5,11 @@ import logging
 from sqlmodel import col, select
 
 from pbp.bot.context import Installation, site_of
-from pbp.bot.courier import Courier
+from pbp.bot.courier import REFUSALS, Courier
 from pbp.bot.pages import read_to_end
 from pbp.proofs.receipts import RECEIPT_TITLE, Marker, Note, markers_in
 from pbp.store.tables import Entry, ThreadRow
-from pbp_adapters import errors
-from pbp_adapters.document import Bold, Folded, Link, Paragraph
+from pbp_adapters.document import Block, Bold, Folded, Link, Paragraph
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Thread
 
@@ -31,30 +30,25 @@ def say_farewell(installation: Installation, forum: Forum, courier: Courier, row
     try:
         posts = read_to_end(forum, thread, row.cursor, lambda _: True).posts
         done = any(marker in markers_in(post.text) for post in posts)
-        lost = not row.farewell_at or began >= row.farewell_at + forum.settings.resend_after
+        # Twice as long each time, in case each copy does appear.
+        last = row.farewell_at
+        lost = not last or began - last >= max(forum.settings.resend_after, last - entry.at)
         if not done and lost and courier.ready:
             _note(installation, row, farewell_at=began)
-            line = (
-                Bold("I no longer read this thread."),
-                " The game goes on in ",
-                Link("its new thread", entry.body["threads"][0]),
-                ".",
-            )
-            done = forum.reply(
-                thread,
-                forum.write(
-                    [
-                        Paragraph((line,)),
-                        Folded(RECEIPT_TITLE, (str(marker), str(Note("to", (entry.body["threads"][0],))))),
-                    ]
-                ),
-            ).held
+            done = forum.reply(thread, forum.write(_words(entry, marker))).held
             courier.keep_gap()
-    except (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported) as error:
+    except REFUSALS as error:
         log.warning("Game %s: its old thread cannot be told of the move. %s", row.game, error)
         done = True
     if done:
         _note(installation, row, farewell=None)
+
+
+def _words(entry: Entry, marker: Marker) -> list[Block]:
+    home = entry.body["threads"][0]
+    link = Link("its new thread" if entry.kind == "move" else "its main thread", home)
+    line = (Bold("I no longer read this thread."), " The game goes on in ", link, ".")
+    return [Paragraph((line,)), Folded(RECEIPT_TITLE, (str(marker), str(Note("to", (home,)))))]
 
 
 def _note(installation: Installation, row: ThreadRow, **values: object) -> None:

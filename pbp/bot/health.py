@@ -59,6 +59,9 @@ class Health:
         with self._installation.database.reading() as session:
             self._stored = set(session.exec(select(Trouble.subject)))
 
+    def has(self, subject: str) -> bool:
+        return subject in self._stored
+
     def alert(self, subject: str, message: str) -> None:
         """Tell of something that went wrong and is over."""
         self.alerts += 1
@@ -103,7 +106,7 @@ class Health:
                 courier.keep_gap()
 
     def clear(self, subject: str) -> None:
-        if subject not in self._stored:
+        if not self.has(subject):
             return
         with self._installation.database.writing() as session:
             session.exec(delete(Trouble).where(col(Trouble.subject) == subject))

@@ -38,7 +38,8 @@ class Intake:
 
     def take(self, stretch: Stretch, *, history: bool = False, complete: bool = True) -> None:
         posts = stretch.posts
-        known = {row.forum_id: row for row in self._rows([post.id for post in posts])}
+        known = {row.forum_id: row for row in self._rows([self._thread.id], [post.id for post in posts])}
+        moved = self._moved_here([post.id for post in posts if post.id not in known])
         if complete:
             self._notice_missing(stretch, known)
         last_known = max((index for index, post in enumerate(posts) if post.id in known), default=-1)
@@ -50,7 +51,11 @@ class Intake:
                 continue
             if at_end := index > last_known and stretch.to_end:
                 position = self._end = self._end + 1
-            self._add(post, position, history=history, late=not at_end)
+            if row := moved.get(post.id):
+                row.thread, row.position, row.url = self._thread.id, position, post.url
+                self._compare(row, post)
+            else:
+                self._add(post, position, history=history, late=not at_end)
         self._store_arrivals()
 
     @cached_property
@@ -62,8 +67,15 @@ class Intake:
         last = select(func.max(PostRow.position)).where(PostRow.thread == self._thread.id)
         return self._session.exec(last).one() or 0
 
-    def _rows(self, ids: Sequence[str]) -> Iterator[PostRow]:
-        here = select(PostRow).where(PostRow.thread == self._thread.id)
+    def _moved_here(self, ids: Sequence[str]) -> dict[str, PostRow]:
+        """Posts that a moderator has brought over from another of the game's threads."""
+        thread = self._thread
+        others = select(ThreadRow.id).filter_by(game=thread.game, site=thread.site)
+        threads = self._session.exec(others.where(ThreadRow.id != thread.id)).all() if ids else ()
+        return {row.forum_id: row for row in self._rows(threads, ids)} if threads else {}
+
+    def _rows(self, threads: Sequence[int], ids: Sequence[str]) -> Iterator[PostRow]:
+        here = select(PostRow).where(col(PostRow.thread).in_(threads))
         batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
         return chain.from_iterable(
             self._session.exec(here.where(col(PostRow.forum_id).in_(batch))) for batch in batches
@@ -102,7 +114,8 @@ class Intake:
             self._thread.posted_at = self._now
         self._notice_markers(row, "")
         # It was not there at the last read and is now, whatever the forum's clock says.
-        self._latest = max(self._latest, min(row.posted_at, self._now))
+        # One that shows no time gets the benefit of the doubt.
+        self._latest = max(self._latest, min(post.posted_at or self._latest, self._now))
         self._arrive(Happened.POST, row, self._latest)
 
     def _compare(self, row: PostRow, post: Post) -> None:

@@ -1,5 +1,6 @@
 """Copies of the bot share a database, and only the one that holds a forum's lock works on that forum."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from hashlib import sha256
@@ -12,7 +13,8 @@ from pbp.store.database import Database
 
 def lock_name(forum: Mapping[str, Any]) -> str:
     """After the bot's account there, whatever each copy's config calls the forum."""
-    account = (str(forum.get(key, "")).casefold().rstrip("/") for key in ("kind", "url", "username", "file"))
+    values = (str(forum.get(key, "")).casefold().rstrip("/") for key in ("kind", "url", "username", "file"))
+    account = (re.sub(r"^https?://(www\.)?", "", value) for value in values)
     return f"forum-{sha256(' '.join(account).encode()).hexdigest()[:16]}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbp.bot.context import Campaign
 from pbp.bot.edits import Slot
 from pbp_engine.commands.tags import defuse
-from pbp_engine.play import Event
+from pbp_engine.play import Event, Whisper
 from pbp_engine.report import Address, Aside, Cite, Line, Person, Report, Span, Strong, Typed
 
 _QUOTED_LENGTH = 80
@@ -88,8 +88,10 @@ def guest(name: str) -> Event:
     return Event(kind="guest", ok=False, report=(line,))
 
 
-def fault(seat: int | None) -> Event:
+def fault(seat: int, *, private: bool) -> Event:
     line = (*_who(seat), "I could not play that, through a fault of my own. Nothing has changed: ask the GM.")
+    if private:
+        return Event(kind="letter", seat=seat, ok=False, whispers=(Whisper((seat,), (line,)),))
     return Event(kind="fault", seat=seat, ok=False, report=(line,))
 
 

@@ -13,8 +13,9 @@ from pbp.bot.context import Campaign, Installation
 from pbp.bot.intake import Intake, storable
 from pbp.bot.outbox import Outbox, undelivered
 from pbp.bot.pages import Stretch, read_to_end
-from pbp.bot.reader import Reader, active_threads, bot_account, check_markers, confirm
+from pbp.bot.reader import Reader, active_threads, bot_account
 from pbp.bot.seats import Seats
+from pbp.bot.sightings import check_markers, confirm
 from pbp.errors import Failure
 from pbp.proofs import chain
 from pbp.store.ledger import Ledger
@@ -129,6 +130,22 @@ def _thread_row(session: Session, campaign: Campaign, thread: Thread, now: datet
     return row
 
 
+def _take_along(ledger: Ledger, outbox: Outbox, left: Sequence[ThreadRow], stage: ThreadRow) -> None:
+    """Replies that never appeared in the threads that the game leaves."""
+    session = ledger.session
+    stranded = undelivered(ledger.game.name).where(
+        col(Reply.thread).in_([row.id for row in left]), Reply.state != Delivery.HELD
+    )
+    for reply in session.exec(stranded).all():
+        reply.state = Delivery.WAITING
+        # The terms are told to every thread.
+        twin = select(Reply).filter_by(game=reply.game, last=reply.last, thread=stage.id, marker=reply.marker)
+        if not reply.to_seat and session.exec(twin.filter_by(to_seat=None)).first():
+            session.delete(reply)
+    while unseen := session.exec(stranded).first():
+        outbox.rewrite(unseen, stage.id, None)
+
+
 def _announce(
     ledger: Ledger, campaign: Campaign, former: Sequence[ThreadRow], now: datetime, afresh: bool
 ) -> None:
@@ -138,11 +155,7 @@ def _announce(
         row.active = False
     threads = {row.forum_id: row for row in active_threads(session, campaign.name)}
     outbox = Outbox(ledger, campaign, Seats(session, campaign.name, campaign.site))
-    stranded = undelivered(game.name).where(col(Reply.thread).in_([row.id for row in left]))
-    for reply in session.exec(stranded):
-        reply.state = Delivery.WAITING
-    while unseen := session.exec(stranded).first():
-        outbox.rewrite(unseen, threads[campaign.stage.id].id, None)
+    _take_along(ledger, outbox, left, threads[campaign.stage.id])
 
     if afresh or not game.length:
         event = notices.opening(campaign, again=afresh)

@@ -1,7 +1,7 @@
-"""Reading a game's threads, and settling the fate of the replies that were sent to them."""
+"""Reading a game's threads: the newest pages, and in time every older one."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from sqlmodel import Session, col, func, select
@@ -9,12 +9,10 @@ from sqlmodel import Session, col, func, select
 from pbp.audit.forget import forget_account
 from pbp.bot.context import Campaign, Installation
 from pbp.bot.intake import Intake
-from pbp.bot.outbox import undelivered
 from pbp.bot.pages import Stretch, read_to_end
-from pbp.errors import Failure
-from pbp.proofs.receipts import Marker, openings_in
+from pbp.bot.sightings import check_markers, confirm, send_lost_again
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Arrival, Delivery, GameRow, Happened, PostRow, Reply, ThreadRow
+from pbp.store.tables import GameRow, PostRow, ThreadRow
 from pbp_adapters.errors import Blocked, Unsupported
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Account, Page, Thread
@@ -32,26 +30,6 @@ def bot_account(forum: Forum) -> Account | None:
 
 def active_threads(session: Session, game: str) -> Sequence[ThreadRow]:
     return session.exec(select(ThreadRow).where(ThreadRow.game == game, ThreadRow.active)).all()
-
-
-def check_markers(ledger: Ledger, found: Sequence[tuple[Marker, PostRow]]) -> None:
-    """Stop rather than play on from a past that the thread contradicts."""
-    name = ledger.game.name
-    afresh = f"or run `pbp restart {name}` to start afresh with new dice"
-    for marker, post in found:
-        entry = ledger.get(marker.last)
-        if not post.own or (entry and entry.head == marker.head):
-            continue
-        if any(opening.public_key != ledger.game.public_key for opening in openings_in(post.text)):
-            raise Failure(
-                f"Game {name} has stopped: the bot's post {post.url} was made with another key. "
-                f"Restore the key file and the database from a backup, {afresh}."
-            )
-        raise Failure(
-            f"Game {name} has stopped: the bot's post {post.url} shows entry #{marker.last}, "
-            f"which the database lacks. Restore its newest backup (or the game's name, if you changed it), "
-            f"{afresh}."
-        )
 
 
 class Reader:
@@ -90,7 +68,7 @@ class Reader:
                 row.cursor, row.cursor_post = first.pages[-1].cursor, first.pages[-1].posts[0].id
             row.read_at = began
             row.reread_at = began if look_back else row.reread_at
-            self._send_lost_again(session, row)
+            send_lost_again(session, row, self._forum.settings.resend_after)
         if audit and not first.from_start:
             self._audit(row, bot)
 
@@ -127,14 +105,6 @@ class Reader:
                     forget_account(ledger, seat)
         return intake
 
-    def _send_lost_again(self, session: Session, row: ThreadRow) -> None:
-        doubtful = col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED))
-        for reply in session.exec(undelivered(row.game).where(doubtful, Reply.thread == row.id)):
-            # Ever more slowly, in case the forum mangles the marker and each copy does appear.
-            patience = self._forum.settings.resend_after * 4 ** min(max(reply.sends - 3, 0), 8)
-            if reply.sent_at and row.read_at >= reply.sent_at + patience:
-                reply.state = Delivery.WAITING
-
     def _knows(self, row: ThreadRow, post_id: str) -> bool:
         return self._position(row, post_id) is not None
 
@@ -157,21 +127,6 @@ class Reader:
         )
         with self._database.reading() as session:
             return bool(session.exec(between).one())
-
-
-def confirm(session: Session, row: ThreadRow, found: Sequence[tuple[Marker, PostRow]], now: datetime) -> None:
-    """A reply is delivered once its marker is seen."""
-    posts = {str(marker): post for marker, post in found}
-    public = undelivered(row.game).where(Reply.thread == row.id, col(Reply.to_seat).is_(None))
-    for reply in session.exec(public).all():
-        if not (post := posts.get(reply.marker)):
-            continue
-        shown_at = reply.sent_at if reply.sent_at and reply.state != Delivery.HELD else now
-        reply.state, reply.text, reply.posted_at = Delivery.DELIVERED, "", post.posted_at
-        if reply.status:
-            row.status_post = post.forum_id
-        else:
-            session.add(Arrival(game=row.game, kind=Happened.SHOWN, at=shown_at, entry=reply.last))
 
 
 def _thread(row: ThreadRow) -> Thread:

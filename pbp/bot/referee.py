@@ -1,10 +1,10 @@
 """Playing what has arrived and what has fallen due, in one transaction with the replies."""
 
-import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
 
 from sqlmodel import Session, col, select
 
@@ -13,6 +13,7 @@ from pbp.bot import edits, notices
 from pbp.bot.context import Campaign, Installation
 from pbp.bot.dealer import Dealer, RoundWanted, Unannounced
 from pbp.bot.edits import Slot
+from pbp.bot.net import caught
 from pbp.bot.outbox import Outbox
 from pbp.bot.reader import active_threads
 from pbp.bot.seats import Seats
@@ -27,7 +28,7 @@ from pbp_engine.play import DiceNotReady, Event, Posting, Tag, Whisper
 ARRIVALS_A_TURN = 200
 SECONDS_A_TURN = 0.25
 
-log = logging.getLogger(__name__)
+_RETRY_RULES = timedelta(hours=1)
 
 
 @dataclass
@@ -37,7 +38,8 @@ class Played:
     round_wanted: int | None = None
     due_at: datetime | None = None
     receipted: int = 0
-    faults: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # of the rules, on posts
+    turn_faults: list[str] = field(default_factory=list)  # and in keeping the turns
 
 
 class Referee:
@@ -69,22 +71,27 @@ class Referee:
         turn_ends = time.monotonic() + SECONDS_A_TURN
         try:
             for count, (arrival, post) in enumerate(arrivals, 1):
-                self._record(self._game.advance(min(arrival.at, horizon), self._now))
+                self._keep_turns(self._game.advance, min(arrival.at, horizon), self._now)
                 self._play(arrival, post)
                 self._session.delete(arrival)
                 if count == ARRIVALS_A_TURN or time.monotonic() > turn_ends:
                     self._played.more = True
                     break
             else:
-                self._record(self._game.advance(horizon, self._now))
+                self._keep_turns(self._game.advance, horizon, self._now)
         except DiceNotReady as dice:
             self._wait_for(dice)
         self._outbox.answer(*self._place)
-        self._ledger.game.due_at = self._played.due_at = self._game.due
-        self._played.receipted = self._ledger.game.receipted
+        faults = self._played.turn_faults
         if self._campaign.status_post and self._campaign.forum.traits.edits:
-            self._outbox.status(self._stage, notices.status(self._game.status()))
+            self._outbox.status(self._stage, notices.status(caught(self._game.status, (), faults)))
+        due_at = caught(lambda: self._game.due, None, faults)
+        self._ledger.game.due_at = self._played.due_at = self._now + _RETRY_RULES if faults else due_at
+        self._played.receipted = self._ledger.game.receipted
         return self._played
+
+    def _keep_turns(self, step: Callable[..., list[Event]], *arguments: object) -> None:
+        self._record(caught(partial(step, *arguments), [], self._played.turn_faults))
 
     def _wait_for(self, dice: DiceNotReady) -> None:
         self._played.waiting = True
@@ -109,7 +116,7 @@ class Referee:
             case Happened.DESK, _:
                 self._record(self._ask(arrival, [Tag(arrival.text, arrival.text)]), flags=["desk"])
             case Happened.SHOWN, _ if arrival.entry:
-                self._record(self._game.announced(arrival.entry, arrival.at))
+                self._keep_turns(self._game.announced, arrival.entry, arrival.at)
 
     def _post(self, arrival: Arrival, post: PostRow) -> None:
         tags = find_tags(arrival.text, self._campaign.rules.forms)
@@ -127,7 +134,7 @@ class Referee:
             return
         tags = find_tags(arrival.text, self._campaign.rules.forms)
         slots = [Slot(**slot) for slot in post.tags]
-        difference = edits.compare(slots, tags, lambda tag: self._game.is_live(tag, seat))
+        difference = edits.compare(slots, tags, partial(self._is_live, seat))
         # The dice may not be ready, so nothing is recorded until the rules have answered.
         events = self._ask(arrival, difference.added) if difference.added else []
         post.tags = list(map(asdict, difference.slots + self._slots(difference.added, events)))
@@ -138,6 +145,9 @@ class Referee:
             body={"concerns": [slot.entry for slot in difference.changed]},
             parts={"edit": {"before": arrival.before, "after": arrival.text}},
         )
+
+    def _is_live(self, seat: int, tag: Tag) -> bool:
+        return caught(partial(self._game.is_live, tag, seat), False, self._played.faults)
 
     def _deletion(self, post: PostRow) -> None:
         if post.playable or post.own:
@@ -169,15 +179,8 @@ class Referee:
         posting = Posting(
             seat=arrival.seat, at=arrival.at, tags=tags, text=text, request=request, private=private
         )
-        try:
-            return self._game.play(posting, self._now)
-        except DiceNotReady:
-            raise
-        except Exception as error:
-            # Left waiting, one post that trips a rule would stop its game for good.
-            log.debug("The rules raised", exc_info=True)
-            self._played.faults.append(f"its rules failed on a post ({type(error).__name__}: {error}).")
-            return [notices.fault(arrival.seat)]
+        events = caught(partial(self._game.play, posting, self._now), None, self._played.faults)
+        return [notices.fault(arrival.seat, private=private)] if events is None else events
 
     def _slots(self, tags: Sequence[Tag], events: Sequence[Event]) -> list[Slot]:
         """Call it before the events are recorded."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from sqlmodel import col, select
+from sqlmodel import select
 
 from pbp.bot.context import Campaign, Installation
 from pbp.bot.courier import Courier
@@ -12,7 +12,8 @@ from pbp.bot.outbox import undelivered
 from pbp.bot.pace import AT_ONCE, NEVER, Backoff, quiet_gap
 from pbp.bot.reader import Reader, active_threads
 from pbp.bot.referee import Played, Referee
-from pbp.store.tables import Arrival, Delivery, GameRow, Reply
+from pbp.bot.sightings import UNSEEN
+from pbp.store.tables import Arrival, GameRow
 
 POSTS_A_TURN = 10
 REREAD_GAP = timedelta(minutes=15)
@@ -82,21 +83,23 @@ class Routine:
         self._expect(due_at)
         return arrived is not None or min(due_at, self.play_at) <= self._clock()
 
-    def play(self, mail_read_at: datetime) -> list[str]:
-        """Returns the faults of the game's rules, if any."""
+    def play(self, mail_read_at: datetime) -> Played:
         beacon, rounds = self.campaign.beacon, dict[int, str]()
-        faults = []
+        faults: list[str] = []
         while True:
-            played = self._played = self._referee(rounds, mail_read_at)
-            faults += played.faults
+            played = self._referee(rounds, mail_read_at)
+            faults = played.faults = faults + played.faults
+            if played.receipted != self._played.receipted:
+                self.sending.until = AT_ONCE  # the new reply may be for a place that takes it
+            self._played = played
             self._expect(played.due_at or NEVER)
             self.play_at = AT_ONCE if played.more else NEVER
             if not (beacon and played.round_wanted):
-                return faults
+                return played
             # A relay needs a moment to have the round.
             self.play_at = beacon.time_of(played.round_wanted + 1)
             if self._clock() < self.play_at:
-                return faults
+                return played
             rounds[played.round_wanted] = beacon.fetch(played.round_wanted, self.campaign.beacon_urls)
 
     def send(self) -> None:
@@ -125,7 +128,7 @@ class Routine:
 
     def _plan_next_read(self) -> None:
         name, now, watched = self.campaign.name, self._clock(), None not in self._tokens
-        unseen = undelivered(name).where(col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED)))
+        unseen = undelivered(name).where(UNSEEN)
         with self._database.reading() as session:
             expecting = session.exec(unseen.limit(1)).first()
             last_post = max(row.posted_at for row in active_threads(session, name))

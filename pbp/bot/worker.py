@@ -16,6 +16,7 @@ from pbp.bot.health import Health
 from pbp.bot.mail import Mailbox
 from pbp.bot.pace import AT_ONCE, Backoff
 from pbp.bot.routine import Routine
+from pbp.errors import Failure
 from pbp.store.tables import Arrival, Happened
 from pbp_adapters import errors
 from pbp_adapters.forum import Forum
@@ -46,6 +47,7 @@ class Worker:
         self._sweep_at = AT_ONCE
         self._mail_is_fresh = False
         self._silences = 0
+        self._is_dead = False
         self.take_on(campaigns)
 
     def take_on(self, campaigns: Sequence[Campaign]) -> None:
@@ -156,10 +158,11 @@ class Worker:
 
     def _visit(self, routines: Iterable[Routine]) -> None:
         # Whoever posted longest ago goes first, since the gap between posts is shared.
-        for routine in sorted(routines, key=lambda routine: routine.sent_at):
+        # Troubled games go last, or a few of them in a row would pass for a dead forum on every run.
+        for routine in sorted(routines, key=lambda each: (self.health.has(_subject(each)), each.sent_at)):
             if self.stopping.is_set():
                 return
-            subject, is_read = f"game {routine.campaign.name}", False
+            subject, is_read = _subject(routine), False
             with self._guard(subject, routine.reading):
                 routine.read()
                 is_read = True
@@ -168,17 +171,25 @@ class Worker:
             if is_read and routine.sending.until <= self._clock():
                 with self._guard(f"{subject}'s replies", routine.sending):
                     routine.send()
-            if routine.reading.failures or routine.sending.failures:
-                self.health.tell_gm(routine.campaign, self._courier, subject, f"{subject}'s replies")
+            subjects = (subject, f"{subject}'s replies", f"{subject}'s turns")
+            if any(map(self.health.has, subjects)):
+                self.health.tell_gm(routine.campaign, self._courier, *subjects)
             self.on_progress()
 
     def _play(self, routine: Routine, subject: str) -> None:
         if not self._mailbox.read_at:
             self._read_mail()
-        if routine.has_work():
-            self._read_mail()
-            for fault in routine.play(self._mailbox.read_at or AT_ONCE):
-                self.health.alert(subject, fault)
+        if not routine.has_work():
+            return
+        self._read_mail()
+        played = routine.play(self._mailbox.read_at or AT_ONCE)
+        for fault in played.faults:
+            self.health.alert(subject, f"its rules failed on a post ({fault}).")
+        if played.turn_faults:
+            stuck = Failure(f"its rules failed ({played.turn_faults[0]}). Posts are still played.")
+            self.health.report(f"{subject}'s turns", stuck)
+        else:
+            self.health.clear(f"{subject}'s turns")
 
     def _read_mail(self) -> None:
         if not self._mail_is_fresh:
@@ -192,8 +203,10 @@ class Worker:
         self._mail_is_fresh = False
         try:
             yield
-            self._backoff.succeed()
-            self.health.clear(subject)
+            # A tick in which every game was still waiting proves nothing.
+            if not self._is_dead:
+                self._backoff.succeed()
+                self.health.clear(subject)
         except Exception as error:
             if isinstance(error, errors.LoginRefused):
                 error = lockout.note_refusal(self._installation, self.forum, error)
@@ -212,11 +225,16 @@ class Worker:
                 backoff.fail(self._clock(), self.forum.settings.poll)
             self._silences = self._silences + 1 if isinstance(error, errors.Unreachable) else 0
             if self._silences >= _SILENCES_OF_A_DEAD_FORUM and len(self._routines) > self._silences:
-                self._silences = 0
+                self._silences, self._is_dead = 0, True
                 raise
             self.health.report(subject, error)
         else:
             self._silences = 0
             if backoff:
+                self._is_dead = False
                 backoff.succeed()
             self.health.clear(subject)
+
+
+def _subject(routine: Routine) -> str:
+    return f"game {routine.campaign.name}"

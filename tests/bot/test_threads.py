@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from pbp.proofs.receipts import openings_in
+from pbp_adapters.posts import Sent
 from pbp_adapters.practice import Board
+from tests.bot.test_delivery import mend, replying
 from tests.bot.world import words
 
 
@@ -83,3 +85,36 @@ def test_a_change_of_dialect_is_announced(world):
     [notice] = world.run()
     [before] = openings_in(world.replies()[0])
     assert openings_in(notice) == [replace(before, dialect="avrae")]
+
+
+def test_a_post_that_a_moderator_moves_to_another_thread_is_not_played_again(world):
+    world.configure(options='also_read = ["ooc"]')
+    world.run()
+    post = world.post("alice", "[[1d6]]")
+    world.run()
+    with world.board._connection() as board:
+        board.execute("UPDATE message SET thread = 'ooc' WHERE id = ?", (post,))
+    assert world.run() == world.run() == []
+    assert world.requests() == [f"post:{post}"]
+    world.board.edit(post, "[[1d6+5]]")
+    assert "was changed" in world.run("ooc")[0]
+
+
+def test_dropping_a_thread_repeats_nothing_in_the_main_one(world):
+    world.board.open("ooc")
+    world.board.lock("ooc")
+    world.configure(options='also_read = ["ooc"]')
+    world.attempt()
+    world.board.lock("ooc", False)
+    world.configure()
+    assert len(world.run()) == 1
+    assert "its main thread" in world.replies("ooc")[-1]
+
+
+def test_a_held_reply_is_not_sent_again_by_a_move(world):
+    world.post("alice", "[[1d6]]")
+    world.tamper = replying(Sent(held=True), stores=False)
+    world.run()
+    mend(world)
+    world.configure(thread="keep-2")
+    assert "1d6" not in "".join(world.run("keep-2"))

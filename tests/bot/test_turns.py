@@ -141,3 +141,38 @@ def test_the_status_post_is_kept_current(world):
     [status] = [reply for reply in world.replies() if " status head " in reply]
     assert "7/10" in status
     assert world.run() == []
+
+
+def test_a_pasted_deadline_runs_from_the_pasting(world):
+    begin(world)
+    world.tamper = refused = replying(errors.Blocked("A CAPTCHA."), stores=False)
+    world.attempt()
+    world.wait(days=5)
+    world.post("Morgan", refused.texts[0])
+    world.attempt()
+    assert world.rolls() == []
+
+
+@pytest.mark.parametrize("plays_elsewhere", [False, True])
+def test_a_message_that_follows_a_first_post_is_played(world, plays_elsewhere):
+    world.configure(more='[games.moor]\nforum = "home"\nthread = "moor"')
+    world.run()
+    world.post("alice" if plays_elsewhere else "bob", "!join Ash")
+    world.post("alice", "!join Heather hp=3/3", thread="moor")
+    world.board.whisper("alice", "dicebot", "moor\n!sheet")
+    world.wait(minutes=1)
+    world.run()
+    world.run()
+    [answer] = world.board.inbox("alice")
+    assert "Heather" in answer.text
+
+
+def test_an_undone_request_is_not_used_again(tale):
+    post = tale.post("alice", "Hm.")
+    tale.run()
+    tale.board.edit(post, "[[1d6]]")
+    tale.run()
+    tale.post("Morgan", "!undo")
+    tale.wait(hours=49)
+    tale.run()
+    assert tale.requests() == ["event:1", "event:2"]

@@ -1,0 +1,24 @@
+"""A net under a game's rules: one that raises must not stop its game for good."""
+
+from collections.abc import Callable
+from pathlib import Path
+from traceback import extract_tb
+from typing import TypeVar
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from pbp_engine.play import DiceNotReady
+
+Answer = TypeVar("Answer")
+
+
+def caught(ask: Callable[[], Answer], otherwise: Answer, faults: list[str]) -> Answer:
+    """A fault is named by its kind and place, since its message may quote a secret."""
+    try:
+        return ask()
+    except (DiceNotReady, SQLAlchemyError):
+        raise
+    except Exception as error:
+        place = extract_tb(error.__traceback__)[-1]
+        faults.append(f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}")
+        return otherwise
