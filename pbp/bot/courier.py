@@ -3,15 +3,14 @@
 import logging
 from datetime import datetime, timedelta
 
-from sqlmodel import col, func, select, update
+from sqlmodel import case, col, func, select, update
 
 from pbp.bot.context import Campaign, Installation, site_of
 from pbp.bot.outbox import LEARNED_LIMIT, Outbox, max_length, undelivered
 from pbp.bot.seats import Seats
 from pbp.forums import SHORTEST_POST
-from pbp.proofs.receipts import STATUS, markers_in
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Delivery, GameRow, PostRow, Reply, ThreadRow
+from pbp.store.tables import Delivery, GameRow, Reply, ThreadRow
 from pbp_adapters import errors
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Sent, Thread
@@ -19,6 +18,7 @@ from pbp_adapters.posts import Sent, Thread
 _READY_AT = "pbp.next_post"
 _FIRST_PAUSE = timedelta(seconds=10)
 _WHISPER_PAUSE = timedelta(hours=1)
+_TRIES_IN_LINE = 3  # after which a private message lets later ones by
 REFUSALS = (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported, errors.Blocked)
 _SETBACKS = (*REFUSALS, errors.Unreadable, errors.TooLong)  # which put a reply behind those for other places
 
@@ -44,7 +44,8 @@ class Courier:
 
     def next_reply(self, game: str) -> Reply | None:
         """A reply whose fate is unknown holds back those behind it, so that they stay in order."""
-        queue = (col(Reply.thread), col(Reply.under), col(Reply.to_seat))
+        hopeless = col(Reply.to_seat).is_not(None) & (col(Reply.refusals) >= _TRIES_IN_LINE)
+        queue = (col(Reply.thread), col(Reply.under), col(Reply.to_seat), case((hopeless, col(Reply.id))))
         order = (col(Reply.first), col(Reply.id))
         queued = (
             select(col(Reply.id), func.row_number().over(partition_by=queue, order_by=order).label("place"))
@@ -80,46 +81,17 @@ class Courier:
         if self._forum.settings.post_gap:
             self._pause(self._forum.settings.post_gap)
 
-    def update_status(self, campaign: Campaign) -> None:
-        if not campaign.status_post:
-            return
-        stale = (
-            select(ThreadRow, PostRow)
-            .where(ThreadRow.game == campaign.name, ThreadRow.active, ThreadRow.status_text != "")
-            .where(PostRow.thread == ThreadRow.id, PostRow.forum_id == ThreadRow.status_post)
-        )
-        with self._database.reading() as session:
-            found = session.exec(stale).all()
-        for thread, post in found:
-            self._edit_status(thread, post)
-
-    def _edit_status(self, thread: ThreadRow, post: PostRow) -> None:
-        # If the forum has merged a result into it, an edit would wipe that out.
-        intact = not post.deleted and all(marker.note == STATUS for marker in markers_in(post.text))
-        try:
-            if intact:
-                self._forum.edit(Thread(thread.forum_id, thread.url), post.forum_id, thread.status_text)
-        except (errors.TooFast, errors.FateUnknown):
-            return
-        except (*REFUSALS, errors.TooLong) as error:
-            log.warning("Game %s: the status post cannot be edited. %s", thread.game, error)
-            intact = False
-        with self._database.writing() as session:
-            session.add(thread)
-            thread.status_text = ""
-            if not intact:
-                thread.status_post, thread.status_digest = None, ""
-
     def _may_go(self, reply: Reply) -> bool:
-        if reply.to_seat and reply.sent_at:
-            return self._clock() >= reply.sent_at + _WHISPER_PAUSE * reply.refusals
-        return True
+        if not (reply.to_seat and reply.sent_at):
+            return True
+        return self._clock() >= reply.sent_at + _WHISPER_PAUSE * reply.refusals
 
     def _deliver(self, campaign: Campaign, reply: Reply) -> None:
         # Written down first: after a crash, nobody knows whether it left.
         with self._database.writing() as session:
-            claim = update(Reply).where(
-                col(Reply.id) == reply.id, col(Reply.state) == reply.state, col(Reply.sends) == reply.sends
+            # By its text too: `pbp forget` may have rewritten it, and SQLite gives out an id again.
+            claim = update(Reply).filter_by(
+                id=reply.id, state=reply.state, sends=reply.sends, text=reply.text
             )
             # A copy that has just lost the forum's lock may still be at work.
             if not session.exec(

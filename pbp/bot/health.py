@@ -1,15 +1,16 @@
 """What is wrong right now: told once, and kept for the GM to look up until it clears."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, delete, select
 
+from pbp.bot.assembly import Venue
 from pbp.bot.context import Campaign, Installation
 from pbp.bot.courier import Courier
 from pbp.bot.seats import Seats
-from pbp.config import Config
 from pbp.errors import Failure
 from pbp.store.tables import Heartbeat, Trouble
 from pbp_adapters.document import Paragraph
@@ -38,9 +39,10 @@ def is_alive(session: Session, forum: str, now: datetime) -> bool:
     return beat is not None and now - beat.at < SILENCE
 
 
-def drop_stale_troubles(installation: Installation, config: Config) -> None:
+def drop_stale_troubles(installation: Installation, venues: Sequence[Venue]) -> None:
     """Those of games and forums that have left the config would never clear."""
-    present = {f"game {name}" for name in config.games} | {f"forum {name}" for name in config.forums}
+    present = {f"game {game.name}" for venue in venues for game in venue.campaigns}
+    present |= {f"forum {venue.name}" for venue in venues}
     with installation.database.writing() as session:
         for trouble in session.exec(select(Trouble)).all():
             if not {trouble.subject, trouble.subject.rpartition("'s ")[0]} & present:

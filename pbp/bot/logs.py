@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
@@ -24,7 +25,7 @@ class Log(logging.Formatter):
         handler = logging.StreamHandler()
         handler.setFormatter(self)
         logging.getLogger().addHandler(handler)
-        logging.getLogger("pbp").setLevel(level)
+        logging.getLogger("pbp").setLevel(logging.DEBUG if os.environ.get("PBP_DEBUG") else level)
 
     def hide_secrets_of(self, venues: Sequence[Venue]) -> None:
         """No message of pbp's own holds one, but a library's or a plugin's might."""

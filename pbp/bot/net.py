@@ -1,5 +1,6 @@
 """A net under a game's rules: one that raises must not stop its game for good."""
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from traceback import extract_tb
@@ -11,6 +12,8 @@ from pbp_engine.play import DiceNotReady
 
 Answer = TypeVar("Answer")
 
+log = logging.getLogger(__name__)
+
 
 def caught(ask: Callable[[], Answer], otherwise: Answer, faults: list[str]) -> Answer:
     """A fault is named by its kind and place, since its message may quote a secret."""
@@ -19,6 +22,7 @@ def caught(ask: Callable[[], Answer], otherwise: Answer, faults: list[str]) -> A
     except (DiceNotReady, SQLAlchemyError):
         raise
     except Exception as error:
+        log.debug("The rules raised", exc_info=True)
         place = extract_tb(error.__traceback__)[-1]
         faults.append(f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}")
         return otherwise

@@ -17,6 +17,7 @@ from pbp.bot.net import caught
 from pbp.bot.outbox import Outbox
 from pbp.bot.reader import active_threads
 from pbp.bot.seats import Seats
+from pbp.proofs.receipts import markers_in
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Arrival, GameRow, Happened, PostRow
 from pbp_engine.commands.live import live_tags
@@ -124,7 +125,9 @@ class Referee:
             if any(tag.form in self._campaign.rules.forms for tag in live_tags(arrival.text)):
                 self._record([notices.guest(post.author)], post)
             return
-        events = self._ask(arrival, tags, text=arrival.text, request=self._dealer.request_for(post))
+        is_pasted = arrival.seat in self._dealer.gms and markers_in(arrival.text)
+        text = "" if is_pasted else arrival.text  # the bot's words do not count as the GM's turn
+        events = self._ask(arrival, tags, text=text, request=self._dealer.request_for(post))
         if tags:
             post.tags = list(map(asdict, self._slots(tags, events)))
         self._record(events, post)

@@ -13,6 +13,7 @@ from pbp.bot.pace import AT_ONCE, NEVER, Backoff, quiet_gap
 from pbp.bot.reader import Reader, active_threads
 from pbp.bot.referee import Played, Referee
 from pbp.bot.sightings import UNSEEN
+from pbp.bot.status import update_status
 from pbp.store.tables import Arrival, GameRow
 
 POSTS_A_TURN = 10
@@ -107,7 +108,7 @@ class Routine:
         for _ in range(POSTS_A_TURN):
             if not (reply := self._courier.next_reply(self.campaign.name)):
                 self.has_replies = False
-                self._courier.update_status(self.campaign)
+                update_status(self._installation, self.campaign)
                 return
             # The rest of the batch may yet fit into the newest reply.
             unfinished = self.is_playing and reply.last >= self._played.receipted

@@ -10,10 +10,10 @@ from threading import Event
 
 from pbp.bot.assembly import Venue, assemble
 from pbp.bot.context import Installation
-from pbp.bot.health import drop_stale_troubles
+from pbp.bot.health import describe, drop_stale_troubles
 from pbp.bot.shift import Shift
 from pbp.config import Config, load_config
-from pbp.errors import Failure, Mistake
+from pbp.errors import Mistake
 
 TICK_SECONDS = 1
 _MOST_THREADS = 10_000  # they are made only as forums need them
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 def run_once(installation: Installation, venues: Sequence[Venue]) -> bool:
     """True if all went well."""
+    drop_stale_troubles(installation, venues)
     shifts = [Shift(installation, venue) for venue in venues]
     with ThreadPoolExecutor(len(shifts)) as pool:
         list(pool.map(Shift.run_once, shifts))
@@ -42,7 +43,6 @@ class Runner:
         self._saved = self._settling = self._config_stamp()
         self._shifts: dict[str, Shift] = {}
         self._staff(venues)
-        drop_stale_troubles(installation, config)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -78,9 +78,8 @@ class Runner:
             if (config.database, config.key_file) != (self.config.database, self.config.key_file):
                 raise Mistake("Another database or key needs a restart.")
             self._staff(assemble(config, [shift.venue for shift in self._shifts.values()]))
-            drop_stale_troubles(self._installation, config)
-        except Failure as failure:
-            log.error("%s The bot goes on with the config as it was.", failure)
+        except Exception as error:
+            log.error("%s The bot goes on with the config as it was.", describe("the new config", error))
             return False
         self.config = config
         log.info("The config has changed. It has %s games.", len(config.games))
@@ -105,6 +104,7 @@ class Runner:
                 coalesce=True,
                 misfire_grace_time=None,
             )
+        drop_stale_troubles(self._installation, venues)
 
     def _config_stamp(self) -> tuple[int, int] | None:
         try:

@@ -2,7 +2,9 @@ import json
 import logging
 from datetime import timedelta
 
+from pbp.bot.health import describe
 from pbp.bot.logs import Log
+from pbp.bot.runner import run_once
 from pbp.bot.shift import Shift
 from pbp.monitoring import vitals
 from tests.bot.world import words
@@ -53,3 +55,27 @@ def test_a_password_is_blotted_out_of_any_log_line(world):
     )
     line = json.loads(log.format(record))
     assert (line["message"], line["level"], line["game"]) == ("Sent pw=…", "info", "keep")
+
+
+def test_a_run_from_cron_drops_the_troubles_of_a_game_that_has_left(world):
+    world.configure(more='[games.moor]\nforum = "home"\nthread = "moor"')
+    world.board.open("moor")
+    world.board.lock("moor")
+    assert len(world.attempt()) == 1
+    world.configure()
+    world.start()
+    assert run_once(world.installation, world.venues)
+    assert measure(world).troubles == 0
+
+
+def test_pbp_debug_shows_where_a_game_failed(monkeypatch, capsys):
+    monkeypatch.setenv("PBP_DEBUG", "1")
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
+    Log("text", timed=False).start(logging.WARNING)
+    try:
+        raise KeyError("lost")
+    except KeyError as error:
+        describe("game keep", error)
+    finally:
+        logging.getLogger("pbp").setLevel(logging.NOTSET)
+    assert "Traceback" in capsys.readouterr().err

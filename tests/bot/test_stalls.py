@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from pbp.bot.runner import Runner
+from pbp.config import load_config
 from pbp.errors import Mistake
 from pbp_adapters import errors
 from pbp_engine.game import Game
@@ -172,3 +174,29 @@ def test_a_post_without_a_time_is_not_late_for_an_outage(world):
     world.tamper = showing(lambda post: replace(post, posted_at=None))
     world.run()
     assert world.rolls() == []
+
+
+def test_one_whisper_that_is_always_rejected_lets_later_ones_by(world):
+    def tamper(forum):
+        def choosy(to, subject, text):
+            if "first" in text:
+                raise errors.Rejected("Too similar.")
+            return whisper(to, subject, text)
+
+        whisper, forum.whisper = forum.whisper, choosy
+
+    world.tamper = tamper
+    world.post("Morgan", "!secret roll 1d6 # first\n!secret roll 1d6 # second")
+    for _ in range(3):
+        world.run()
+        world.wait(hours=3)
+    [letter] = world.board.inbox("Morgan")
+    assert "second" in letter.text
+
+
+def test_a_config_that_cannot_be_taken_up_does_not_end_the_bot(world, monkeypatch, caplog):
+    runner = Runner(world.installation, load_config(world.config), world.venues)
+    monkeypatch.setattr("pbp.bot.runner.assemble", raising)
+    world.configure(more=more_games("moor"))
+    assert [runner.follow_config(), runner.follow_config()] == [False, False]
+    assert "goes on with the config as it was" in caplog.text

@@ -176,3 +176,14 @@ def test_an_undone_request_is_not_used_again(tale):
     tale.wait(hours=49)
     tale.run()
     assert tale.requests() == ["event:1", "event:2"]
+
+
+def test_a_pasted_reply_is_not_the_gms_turn(world):
+    begin(world, "posts_count = true")
+    world.run()
+    world.post("alice", "I wade.")
+    world.post("bob", "I follow.")
+    world.tamper = refused = replying(errors.Blocked("A CAPTCHA."), stores=False)
+    world.attempt()
+    world.post("Morgan", refused.texts[0])
+    assert world.attempt() == []
