@@ -1,32 +1,34 @@
-"""The fault simulation at full length: python benchmarks/faults.py [REQUESTS] [SEED]"""
+"""The fault simulation at full length: python benchmarks/faults.py [SEED…]"""
 
 import logging
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.simulation.season import Season
 
+REQUESTS = 20_000  # for each seed
 
-def main(requests=100_000, seed=1):
+
+def main(seeds):
     logging.disable()
-    began = time.perf_counter()
-    with TemporaryDirectory() as folder:
-        season = Season(Path(folder), seed=seed, games=40, forums=4)
-        season.play(requests, fault_rate=0.005, crash_rate=0.0004)
-        season.settle(hours=2000)
-        harm = season.audit()
-    faults = sum((site.faults for site in season.sites), Counter())
-    print(f"{requests:,} tagged posts in {len(season.games)} games, in {time.perf_counter() - began:.0f} s")
-    print(
-        f"{sum(site.requests for site in season.sites):,} requests to the forums; {season.crashes:,} crashes"
-    )
-    print(", ".join(f"{fault}: {times:,}" for fault, times in faults.most_common()))
-    print(", ".join(f"{kind}: {times}" for kind, times in harm.items()))
+    faults, harm = Counter(), Counter()
+    for seed in seeds:
+        with TemporaryDirectory() as folder:
+            season = Season(Path(folder), seed=seed, games=20, forums=4)
+            season.play(REQUESTS, fault_rate=0.005, crash_rate=0.0004)
+            season.settle(hours=2000)
+            harm.update(found := season.audit())
+        for site in season.sites:
+            faults.update(site.faults, **{"requests to the forums": site.requests})
+        faults.update(crashes=season.crashes)
+        print(f"Seed {seed}: {found}", flush=True)
+    print(f"{REQUESTS * len(seeds):,} tagged posts")
+    for name, times in (*faults.most_common(), *harm.items()):
+        print(f"{times:>9,} {name}")
     return any(harm.values())
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(list(map(int, sys.argv[1:])) or range(1, 6)))

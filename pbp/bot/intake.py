@@ -131,7 +131,12 @@ class Intake:
         if text != before and digest({"text": text}) != row.redacted_from:
             row.text, row.html, row.redacted_from = text, storable(post.html), ""
             self._notice_markers(row, before)
-            self._arrive(Happened.EDIT, row, self._now, before)
+            self._arrive(Happened.EDIT, row, self._earliest_edit(row), before)
+
+    def _earliest_edit(self, row: PostRow) -> datetime:
+        """No forum says when it was made, so an edit during an outage gets the benefit of the doubt."""
+        unplayed = self._session.exec(select(func.max(Arrival.at)).where(Arrival.post == row.id)).one()
+        return max(self._latest, unplayed or self._latest)
 
     def _notice_markers(self, row: PostRow, before: str) -> None:
         # Where the bot cannot post, a GM pastes its replies.

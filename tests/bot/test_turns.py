@@ -40,6 +40,15 @@ def test_a_post_made_in_time_counts_though_the_bot_was_down(tale):
     assert tale.rolls() == []
 
 
+def test_a_second_post_that_the_forum_merged_counts_though_the_bot_was_down(tale):
+    post = tale.post("bob", "Birch hesitates.")
+    tale.run()
+    tale.board.edit(post, "Birch hesitates.\n\n!act follow")
+    tale.wait(days=9)
+    assert "follow" in tale.run()[0]
+    assert tale.rolls() == []
+
+
 def test_a_post_made_too_late_comes_after_the_deadline(tale):
     tale.wait(hours=49)
     post = tale.post("bob", "[[1d6]]")
