@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"])
 
 
 def install(extras: str) -> None:
@@ -44,7 +44,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         # The tests start pbp hundreds of times, on machines that may not cache its bytecode by themselves.
         run(["python", "-m", "compileall", "-q", "pbp", "engine", "adapters"], cwd=ROOT)
-        return run(["pytest", "--numprocesses", "auto", "--dist", "loadgroup", *arguments[1:]], cwd=ROOT)
+        return run(["pytest", "--numprocesses", "auto", "--dist", "worksteal", *arguments[1:]], cwd=ROOT)
     if arguments[:1] == ["lint"]:
         return max(run(check, cwd=ROOT) for check in CHECKS)
     return run(["pbp", *arguments])

@@ -15,6 +15,7 @@ from sqlalchemy import text
 
 from pbp.bot.courier import Courier
 from pbp.bot.routine import Routine
+from pbp.bot.runner import calm_garbage_collector
 from pbp.proofs.keys import message
 from tests.simulation.season import Season
 
@@ -130,6 +131,7 @@ def lengthen(season, entries):
 
 
 if __name__ == "__main__":
+    calm_garbage_collector()
     parts = {part.__name__: part for part in (throughput, games, history, live)}
     for name in sys.argv[1:2] or ["throughput", "games", "history"]:
         with TemporaryDirectory() as scratch:

@@ -1,5 +1,6 @@
 """Running the bot: a thread for each forum, and an eye on the config file."""
 
+import gc
 import logging
 import signal
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,12 @@ TICK_SECONDS = 1
 _MOST_THREADS = 10_000  # they are made only as forums need them
 
 log = logging.getLogger(__name__)
+
+
+def calm_garbage_collector() -> None:
+    """Otherwise a busy bot spends much of its time walking all that it has imported."""
+    gc.freeze()
+    gc.set_threshold(30_000)
 
 
 def run_once(installation: Installation, venues: Sequence[Venue]) -> bool:

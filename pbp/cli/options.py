@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
 from typing import Annotated
@@ -45,7 +45,7 @@ def ledger_of(game: str, config_file: Path, *, writing: bool = False) -> Iterato
     played: dict[str, GameRow] = {}
     if has_database(config):
         database = open_database(config)
-        with database.writing() if writing else database.reading() as session:
+        with closing(database), database.writing() if writing else database.reading() as session:
             if row := session.get(GameRow, game, with_for_update=writing or None):
                 yield Ledger(session, row)
                 return

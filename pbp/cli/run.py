@@ -7,7 +7,7 @@ import typer
 
 from pbp.bot.assembly import assemble, install
 from pbp.bot.logs import Log, Style
-from pbp.bot.runner import Runner, run_once
+from pbp.bot.runner import Runner, calm_garbage_collector, run_once
 from pbp.cli.options import DEFAULT_CONFIG, DEFAULT_HOST, DEFAULT_PORT, ConfigFile, Host, Port, PublicUrl
 from pbp.config import load_config
 from pbp.errors import Mistake
@@ -27,6 +27,7 @@ def run(
     """Run the bot."""
     if once and serve:
         raise Mistake("--once ends at once, so there would be no desk to see. Leave out one of the two.")
+    calm_garbage_collector()
     loaded = load_config(config)
     venues = assemble(loaded)
     log = Log(log_format, timed=not once)

@@ -5,6 +5,9 @@ import subprocess
 import sys
 import time
 
+from pbp.audit.export import jsonl
+from pbp.cli.options import ledger_of
+from pbp.verify.export import verify_export
 from tests.support import pbp
 
 QUICK = {"request_gap": "0s", "post_gap": "0s"}
@@ -72,11 +75,10 @@ class GM:
 
     def export(self):
         """The entries, once they have been verified."""
-        export = self.pbp("export", "keep", "--format", "jsonl").stdout
-        (self.folder / "keep.jsonl").write_text(export)
-        verified = self.pbp("verify", "keep.jsonl")
-        assert verified.returncode == 0, verified.stdout
-        return [json.loads(line) for line in export.splitlines()[1:]]
+        with ledger_of("keep", self.folder / "config.toml") as ledger:
+            lines = list(jsonl(ledger))
+        assert verify_export(lines).faults == []
+        return list(map(json.loads, lines[1:]))
 
     def rolls(self):
         return [entry for entry in self.export() if "draws" in entry]

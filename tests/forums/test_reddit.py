@@ -47,7 +47,7 @@ def test_what_is_deleted_there_is_erased_here(site, thread, gm):
     for _ in range(3):
         gm.run()
     assert len(gm.rolls()) == 2
-    kept = gm.pbp("log", "keep").stdout + (gm.folder / "keep.jsonl").read_text()
+    kept = gm.pbp("log", "keep").stdout + str(gm.export())
     assert "Unspeakable" not in kept
     assert "Vanisher" not in kept
     assert b"Unspeakable Words" not in b"".join(

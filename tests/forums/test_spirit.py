@@ -52,6 +52,8 @@ def test_each_live_tag_is_answered_once(spirit, thread, gm):
     *_, flag = posts = spirit.posts(thread, by="dicebot")
     assert (len(posts), "was changed" in flag) == (3, True)
 
+    (gm.folder / "keep.jsonl").write_text(gm.pbp("export", "keep", "--format", "jsonl").stdout)
+    assert gm.pbp("verify", "keep.jsonl").returncode == 0
     scanned = json.loads(gm.pbp("scan", f"{thread.url}?page=2", "--json").stdout)
     assert {tuple(post["tags"]) for post in scanned["posts"] if post["author"] == "dicebot"} == {()}
 

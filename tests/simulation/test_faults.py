@@ -7,9 +7,10 @@ from tests.simulation.season import Season
 NO_HARM = {"lost": 0, "rolled twice": 0, "unanswered": 0, "answered twice": 0, "bad ledgers": 0}
 
 
-def test_a_season_of_faults_and_crashes_loses_and_repeats_nothing(tmp_path):
+def test_a_season_of_faults_and_crashes_loses_and_repeats_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("pbp.bot.referee.SECONDS_A_TURN", 1000)  # or the machine's speed would steer it
     season = Season(tmp_path, seed=1, games=4)
-    season.play(500, fault_rate=0.02, crash_rate=0.004)
+    season.play(300, fault_rate=0.03, crash_rate=0.006)
     season.settle()
     assert season.audit() == NO_HARM
     assert season.crashes > 5
