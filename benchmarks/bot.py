@@ -66,7 +66,8 @@ def live(folder, count):
     count = int(count)
     season = Season(folder, seed=0, games=count, forums=1)
     [site] = season.sites
-    season.begin_tales()
+    for game in season.games:
+        site.post(game, "Morgan", "!join Ash hp=9/9\n!tale start The ford")
     season.tick(QUIET)
     season.tick(QUIET)
     quiet = min(timed(lambda: season.tick(60)) for _ in range(ROUNDS))

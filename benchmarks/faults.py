@@ -6,18 +6,20 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from pbp.bot.runner import calm_garbage_collector
 from tests.simulation.season import Season
 
-REQUESTS = 20_000  # for each seed
+REQUESTS = 5000  # for each seed
 
 
 def main(seeds):
     logging.disable()
+    calm_garbage_collector()
     faults, harm = Counter(), Counter()
     for seed in seeds:
         with TemporaryDirectory() as folder:
-            season = Season(Path(folder), seed=seed, games=20, forums=4)
-            season.play(REQUESTS, fault_rate=0.005, crash_rate=0.0004)
+            season = Season(Path(folder), seed=seed, games=10, forums=5)
+            season.play(REQUESTS, fault_rate=0.005, crash_rate=0.001, burst=24)
             season.settle(hours=2000)
             harm.update(found := season.audit())
         for site in season.sites:
@@ -31,4 +33,4 @@ def main(seeds):
 
 
 if __name__ == "__main__":
-    sys.exit(main(list(map(int, sys.argv[1:])) or range(1, 6)))
+    sys.exit(main(list(map(int, sys.argv[1:])) or range(1, 21)))

@@ -62,7 +62,7 @@ class Season:
         self.database.step = self.step
         self.database.upgrade(folder)
         self.installation = Installation(self.database, Key(bytes(31) + b"\x07"), self.clock)
-        self.sites = [Site(f"forum{n}", self.clock, self.random, threaded=n % 2 == 1) for n in range(forums)]
+        self.sites = [Site(f"forum{n}", self.clock, self.random, threaded=n == 1) for n in range(forums)]
         self.games = {f"game{number}": self.sites[number % forums] for number in range(games)}
         self.asked = {game: Counter() for game in self.games}  # how many rolls each request asks for
         self.memories = {site: {} for site in self.sites}
@@ -113,7 +113,7 @@ class Season:
         post = site.post(game, self.random.choice(PLAYERS), "[[1d20+5]] " * tags, held_for=held_for)
         self.asked[game][f"post:{post}"] = tags
 
-    def play(self, requests, *, fault_rate, crash_rate):
+    def play(self, requests, *, fault_rate, crash_rate, burst=12):
         self.begin_tales()
         self.crash_rate = crash_rate
         for site in self.sites:
@@ -121,7 +121,7 @@ class Season:
         while (left := requests - sum(map(len, self.asked.values()))) > 0:
             game = self.random.choice(list(self.games))
             site = self.games[game]
-            for _ in range(min(left, self.random.randint(1, 12))):
+            for _ in range(min(left, self.random.randint(1, burst))):
                 self.roll(game)
                 if self.random.random() < 0.2:
                     site.chatter.setdefault(game, []).append(site.post(game, "bob", "Just talk."))
@@ -134,8 +134,8 @@ class Season:
         self.crash_rate, self.crash_at = 0, None
         for site in self.sites:
             site.fault_rate = 0
-        for _ in range(hours // 4):
-            for _ in range(4):
+        for _ in range(hours // 24):
+            for _ in range(24):
                 self.tick(3600)
             if not any(self.audit(verify=False).values()):
                 return
