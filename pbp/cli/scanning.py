@@ -72,6 +72,8 @@ def _tags(text: str) -> list[str]:
         if is_live(tag, SHARED_USAGES, lambda _: False):
             return True
         verb, _ = split_verb(tag.command)
+        if not verb.replace("-", "").isalpha():
+            return False
         return any(verb in usages and is_live(tag, usages, lambda _: False) for usages in _usages_by_system())
 
     return [tag.source for tag in find_tags(text) if answered(tag)]
