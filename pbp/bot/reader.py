@@ -10,7 +10,7 @@ from pbp.audit.forget import forget_account
 from pbp.bot.context import Campaign, Installation
 from pbp.bot.intake import Intake
 from pbp.bot.pages import Stretch, read_to_end
-from pbp.bot.sightings import check_markers, confirm, send_lost_again
+from pbp.bot.sightings import check_markers, confirm, search_from, send_lost_again
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow, PostRow, ThreadRow
 from pbp_adapters.errors import Blocked, Unsupported
@@ -51,7 +51,9 @@ class Reader:
         began = self._clock()
         audit = reread and row.audited_at < row.reread_at and began - row.audited_at >= AUDIT_GAP
         look_back = reread and not audit
-        known = partial(self._knows, row)
+        with self._database.reading() as session:
+            not_after = search_from(session, row, began, self._forum.settings.resend_after)
+        known = partial(self._knows, row, not_after)
         to_end = partial(
             read_to_end, self._forum, _thread(row), row.cursor, known, began_with=row.cursor_post
         )
@@ -105,8 +107,9 @@ class Reader:
                     forget_account(ledger, seat)
         return intake
 
-    def _knows(self, row: ThreadRow, post_id: str) -> bool:
-        return self._position(row, post_id) is not None
+    def _knows(self, row: ThreadRow, not_after: int | None, post_id: str) -> bool:
+        position = self._position(row, post_id)
+        return position is not None and (not_after is None or position <= not_after)
 
     def _position(self, row: ThreadRow, post_id: str | None) -> int | None:
         with self._database.reading() as session:

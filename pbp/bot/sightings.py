@@ -1,15 +1,15 @@
 """What follows from seeing the bot's markers in a thread, or from not seeing them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col
+from sqlmodel import Session, col, select
 
 from pbp.bot.outbox import undelivered
 from pbp.errors import Failure
 from pbp.proofs.receipts import Marker, openings_in
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Arrival, Delivery, Happened, PostRow, Reply, ThreadRow
+from pbp.store.tables import Arrival, Delivery, Entry, Happened, PostRow, Reply, ThreadRow
 
 UNSEEN = col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED))
 
@@ -52,8 +52,26 @@ def confirm(session: Session, row: ThreadRow, found: Sequence[tuple[Marker, Post
 
 def send_lost_again(session: Session, row: ThreadRow, resend_after: timedelta) -> None:
     """Private messages too: they cannot be read back, and one too many is better than a lost secret."""
-    for reply in session.exec(undelivered(row.game).where(UNSEEN, Reply.thread == row.id)):
+    for reply in _overdue(session, row, row.read_at, resend_after):
+        reply.state = Delivery.WAITING
+
+
+def search_from(session: Session, row: ThreadRow, now: datetime, resend_after: timedelta) -> int | None:
+    """The position of a post that came before every overdue reply, however far back one may have appeared."""
+    overdue = [reply.last for reply in _overdue(session, row, now, resend_after) if not reply.to_seat]
+    if not overdue:
+        return None
+    answered = (
+        select(PostRow.position)
+        .join(Entry)
+        .where(Entry.game == row.game, Entry.seq <= min(overdue), PostRow.thread == row.id)
+    )
+    return session.exec(answered.order_by(col(Entry.seq).desc()).limit(1)).first()
+
+
+def _overdue(session: Session, row: ThreadRow, now: datetime, resend_after: timedelta) -> Iterator[Reply]:
+    for reply in session.exec(undelivered(row.game).where(UNSEEN, Reply.thread == row.id)).all():
         # Ever more slowly, in case each copy does arrive.
         patience = resend_after * 4 ** min(max(reply.sends - 3, 0), 8)
-        if reply.sent_at and row.read_at >= reply.sent_at + patience:
-            reply.state = Delivery.WAITING
+        if reply.sent_at and now >= reply.sent_at + patience:
+            yield reply

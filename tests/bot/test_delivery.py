@@ -75,6 +75,25 @@ def test_a_lost_reply_is_sent_again_unchanged_but_only_after_a_while(asked, outc
     assert [asked.board.posts("keep")[-1].text] == lost.texts
 
 
+def test_a_reply_that_appears_many_pages_back_is_not_sent_again(asked):
+    asked.configure(forum='resend_after = "10m"')
+    asked.tamper = replying(errors.FateUnknown("No answer."), stores=True)
+    unanswered = asked.tamper
+
+    def unseen(forum):
+        unanswered(forum)
+        showing(lambda post: None if "→" in post.text else post)(forum)
+
+    asked.tamper = unseen
+    asked.run()
+    for _ in range(90):
+        asked.post("bob", "Just talk.")
+    asked.run()
+    mend(asked)
+    asked.wait(minutes=10)
+    assert asked.run() == []
+
+
 def test_a_lost_reply_waits_for_a_complete_read(asked):
     asked.tamper = replying(errors.FateUnknown("No answer."), stores=False)
     asked.run()
