@@ -60,11 +60,11 @@ class GM:
         )
 
     def pbp(self, *arguments):
-        return pbp(*arguments, cwd=self.folder)
+        return pbp(*arguments, cwd=self.folder, env={"PBP_DEBUG": ""})  # or the log would be chatty
 
     def run(self):
         done = self.pbp("run", "--once")
-        assert (done.returncode, done.stderr) == (0, "")
+        assert (done.returncode, done.stderr) == (0, ""), done.stderr
 
     def fails(self, *arguments):
         """The one line that says why."""
