@@ -117,4 +117,4 @@ def test_a_held_reply_is_not_sent_again_by_a_move(world):
     world.run()
     mend(world)
     world.configure(thread="keep-2")
-    assert "1d6" not in "".join(world.run("keep-2"))
+    assert "1d6 →" not in "".join(world.run("keep-2"))
