@@ -6,7 +6,7 @@ from tests.audit.support import call
 from tests.desk.support import Client, world_with_desk
 
 PAGES = ["/game/keep", "/log/keep", "/dice/keep", "/practice/keep", "/export/html/keep"]
-SECRETS = r"ambush|Wolf|\b(777500|888000|1?d37)\b"  # whole words, since digests hold any digits
+SECRETS = r"ambush|Wolf|\b(?:777500|888000|1?d37)\b"  # whole words, since digests hold any digits
 
 
 @pytest.fixture(scope="module")
