@@ -17,11 +17,11 @@ from sqlalchemy import insert
 from sqlmodel import select
 
 from pbp.audit.export import FORMATS
-from pbp.bot.context import utc_now
-from pbp.config import load_config
-from pbp.demo.performance import GAME, Performance
+from pbp.config.settings import load_config
+from pbp.demo.sample_game import GAME, SampleGame
 from pbp.desk.server import new_link, serving
 from pbp.desk.tokens import games_by_gm
+from pbp.games.context import utc_now
 from pbp.store.tables import Entry, Flag, Flagged, GameRow, PostRow
 
 ROUNDS = 7
@@ -109,7 +109,7 @@ def measure_export(config_file, format):
 
 def main(total=1_000_000):
     with TemporaryDirectory() as folder:
-        performance = Performance(Path(folder), "freeform")
+        performance = SampleGame(Path(folder), "freeform")
         list(performance.play())
         database = performance.installation.database
         fill(database, total)

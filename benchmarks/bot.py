@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import text
 
-from pbp.bot.courier import Courier
-from pbp.bot.routine import Routine
-from pbp.bot.runner import calm_garbage_collector
+from pbp.bot.game_loop import GameLoop
+from pbp.bot.scheduler import calm_garbage_collector
+from pbp.bot.send.sender import ReplySender
 from pbp.proofs.keys import message
 from tests.simulation.season import Season
 
@@ -32,7 +32,7 @@ def timed(work):
 def throughput(folder, posts=1000):
     season = Season(folder, seed=0, games=1, forums=1)
     [worker], [site] = season.workers, season.sites
-    routine = Routine(season.installation, *season.campaigns, Courier(season.installation, worker.forum))
+    routine = GameLoop(season.installation, *season.campaigns, ReplySender(season.installation, worker.forum))
     key = season.installation.key
 
     def sign():

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pbp.bot.runner import calm_garbage_collector
+from pbp.bot.scheduler import calm_garbage_collector
 from tests.simulation.season import Season
 
 REQUESTS = 5000  # for each seed

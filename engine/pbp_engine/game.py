@@ -6,15 +6,15 @@ from datetime import UTC, datetime
 
 from pbp_engine.commands.posts import answers, play_post
 from pbp_engine.dice.budget import one_budget
-from pbp_engine.play import Event, Host, Posting, State, Tag
-from pbp_engine.report import Report
 from pbp_engine.rules import Rules
 from pbp_engine.table.dues import mark_shown, next_due
 from pbp_engine.table.entry import report_of
 from pbp_engine.table.options import BadOption
-from pbp_engine.table.store import Store
 from pbp_engine.table.summary import summary
 from pbp_engine.table.table import Table
+from pbp_engine.values.events import Event, Host, Posting, State, Tag
+from pbp_engine.values.report import Report
+from pbp_engine.values.state import Store
 from pbp_engine.views import SheetView, TurnView, sheet_view, turn_view
 
 __all__ = ["BadOption", "Game", "Rules", "SheetView", "TurnView"]

@@ -6,7 +6,6 @@ from pbp_engine.commands.shared import shared
 from pbp_engine.commands.verb import Verb, verb
 from pbp_engine.dice import Result
 from pbp_engine.dice.odds import percent
-from pbp_engine.report import Aside, Person, Strong, Title, Typed
 from pbp_engine.system import System, Values, write
 from pbp_engine.table.amend import Amendable
 from pbp_engine.table.characters import Character, Effect
@@ -17,8 +16,10 @@ from pbp_engine.table.rounds import open_phase
 from pbp_engine.table.scene import NoActionLeft, Scene
 from pbp_engine.table.slots import Slot
 from pbp_engine.table.table import Table
-from pbp_engine.table.values import Resource, Value, Words, show_value
-from pbp_engine.table.wording import (
+from pbp_engine.values.report import Aside, Person, Strong, Title, Typed
+from pbp_engine.values.sheet import Resource, Value, Words, show_value
+from pbp_engine.values.text import nearest
+from pbp_engine.values.wording import (
     Misread,
     Piece,
     Refused,
@@ -30,7 +31,6 @@ from pbp_engine.table.wording import (
     listed,
     quote,
 )
-from pbp_engine.text import nearest
 
 __all__ = [
     "GM",

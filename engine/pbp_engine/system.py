@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from pbp_engine.report import Strong
 from pbp_engine.table.characters import SEASONED, Character
 from pbp_engine.table.phases import GM, PLAYERS, Phase
-from pbp_engine.table.values import Resource, Value, show_value
-from pbp_engine.table.wording import Piece, Refused, joined
+from pbp_engine.values.report import Strong
+from pbp_engine.values.sheet import Resource, Value, show_value
+from pbp_engine.values.wording import Piece, Refused, joined
 
 if TYPE_CHECKING:
     from pbp_engine.commands.args import Args

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from pbp_engine.report import Report
 from pbp_engine.table.characters import Character
 from pbp_engine.table.clock import PAUSED, PHASE_CLOCK
 from pbp_engine.table.entry import report_of
 from pbp_engine.table.phases import awaited
 from pbp_engine.table.summary import show_effect
 from pbp_engine.table.table import Table
-from pbp_engine.table.values import plain
+from pbp_engine.values.report import Report
+from pbp_engine.values.sheet import plain
 
 
 @dataclass(frozen=True)

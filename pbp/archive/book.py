@@ -11,8 +11,8 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from pbp.archive.lines import Lines, SavedPost
-from pbp.audit.safe_html import safe_html, web_address
 from pbp.proofs.receipts import RECEIPT_TITLE
+from pbp.render.safe_html import safe_html, web_address
 from pbp_adapters.markup.words import BOX_MARK
 
 POSTS_A_STOP = 100  # in the list of places to jump to

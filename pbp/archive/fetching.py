@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from pbp.archive.lines import Lines
-from pbp.config import Config, unknown
-from pbp.errors import Mistake
-from pbp.forums import adapters, open_as_guest, open_forum
+from pbp.config.settings import Config, unknown
+from pbp.errors import UsageError
+from pbp.games.forums import adapters, open_as_guest, open_forum
 from pbp.setup.addresses import forum_with
 from pbp.store.private import Memory
 from pbp_adapters.errors import BadSettings, LoginRefused, TooFast, Unreachable, Unreadable
@@ -37,10 +37,12 @@ class Source:
             self._become_bot(config.memory_file(name))
         else:
             if kind and kind not in adapters():
-                raise Mistake(f"--kind: {unknown('kind of forum', kind, adapters())}")
+                raise UsageError(f"--kind: {unknown('kind of forum', kind, adapters())}")
             site = site_of(address, kind)
             if site.kind in ("reddit", "discord", "xenforo-api"):
-                raise Mistake(f"Only an account can read {site.kind}. Set the bot up with `pbp init` first.")
+                raise UsageError(
+                    f"Only an account can read {site.kind}. Set the bot up with `pbp init` first."
+                )
             self._table, address = {"kind": site.kind, "url": site.url, **pace}, site.thread
             self.forum, self.is_guest = open_as_guest(self._table, self._folder), True
             self._pause()
@@ -65,7 +67,7 @@ class Source:
         try:
             # A copy, since a running bot owns the file.
             bot = open_forum(self._table, self._folder, dict(Memory(memory_file)))
-        except Mistake as mistake:
+        except UsageError as mistake:
             self._say(f"Reading as a guest, since {mistake}")
         else:
             self.forum, self.is_guest = bot, bot.settings == self.forum.settings

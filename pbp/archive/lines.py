@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp_adapters.posts import Page, Post, Thread
 
 _OPENING = b'{"id":'
@@ -85,8 +85,10 @@ class Lines:
             return SavedPost.model_validate_json(line)
         except ValidationError:
             if self.last:
-                raise Mistake(f"Line {number} of {self.path} is damaged. Mend or delete that line.") from None
-            raise Mistake(f"{self.path} is not an archive. Choose another name with --out.") from None
+                raise UsageError(
+                    f"Line {number} of {self.path} is damaged. Mend or delete that line."
+                ) from None
+            raise UsageError(f"{self.path} is not an archive. Choose another name with --out.") from None
 
 
 def _saved(post: Post, thread: Thread, title: str, cursor: str) -> SavedPost:

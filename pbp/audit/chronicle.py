@@ -9,11 +9,11 @@ from markupsafe import Markup
 from sqlmodel import col, select
 
 from pbp.audit.query import Log, Record
-from pbp.audit.safe_html import safe_html, web_address
 from pbp.audit.words import as_markdown, html_of, markdown_of
+from pbp.render.safe_html import safe_html, web_address
 from pbp.store.entries import report_of
 from pbp.store.tables import Flag, PostRow, ThreadRow
-from pbp_engine.report import Report
+from pbp_engine.values.report import Report
 
 _BATCH = 200
 _TOLD = (Flag.EDITED, Flag.DELETED, Flag.ADDED, Flag.UNDONE)  # the flags that the thread knows of

@@ -13,8 +13,8 @@ from pbp.store.entries import changes_of, part
 from pbp.store.erased import FORGOTTEN
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Entry, PostRow
-from pbp_engine.play import Change
 from pbp_engine.table import deeds
+from pbp_engine.values.events import Change
 
 NAMING_VERBS = ("seat", "gm")  # they take an account's name, in any case
 _BATCH = 500

@@ -6,11 +6,11 @@ from datetime import UTC, datetime, timedelta
 
 from pbp.audit.query import Filter, Log
 from pbp.audit.words import printable
-from pbp.bot.seats import name_key
-from pbp.errors import Mistake
+from pbp.errors import UsageError
+from pbp.store.seats import name_key
 from pbp.store.tables import Flag
-from pbp_engine.table.times import read_length
-from pbp_engine.text import clean, nearest
+from pbp_engine.values.text import clean, nearest
+from pbp_engine.values.times import read_length
 
 _MOST_LISTED = 30
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -49,14 +49,14 @@ def _one_of(what: str, text: str, known: Iterable[str]) -> str:
     raise _unknown(what, text, known)
 
 
-def _unknown(what: str, text: str, known: Iterable[str]) -> Mistake:
+def _unknown(what: str, text: str, known: Iterable[str]) -> UsageError:
     spelled = {_plain(each): printable(each) for each in known}
     if guess := nearest(_plain(text), spelled):
-        return Mistake(f'There is no {what} "{text}". Did you mean "{spelled[guess]}"?')
+        return UsageError(f'There is no {what} "{text}". Did you mean "{spelled[guess]}"?')
     choices = (
         f" There are: {', '.join(sorted(spelled.values()))}." if 0 < len(spelled) <= _MOST_LISTED else ""
     )
-    return Mistake(f'There is no {what} "{text}".{choices}')
+    return UsageError(f'There is no {what} "{text}".{choices}')
 
 
 def _plain(text: str) -> str:
@@ -65,7 +65,7 @@ def _plain(text: str) -> str:
 
 def _round(text: str) -> int:
     if not re.fullmatch("[0-9]{1,9}", text):
-        raise Mistake(f'A round is a number, such as 3, and "{text}" is not.')
+        raise UsageError(f'A round is a number, such as 3, and "{text}" is not.')
     return int(text)
 
 
@@ -78,6 +78,6 @@ def _moment(text: str, now: datetime, *, end: bool = False) -> datetime:
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
         return moment + timedelta(days=end and bool(_DAY.fullmatch(text)))
     except (ValueError, OverflowError):
-        raise Mistake(
+        raise UsageError(
             f'"{text}" is no date. Write 2027-03-01, "2027-03-01 18:30" (UTC), or 7d for a week ago.'
         ) from None

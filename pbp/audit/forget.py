@@ -10,24 +10,24 @@ from sqlmodel import Session, col, delete, select
 
 from pbp.audit.erasure import NAMING_VERBS, Erasure
 from pbp.audit.traces import Traces
-from pbp.bot.outbox import Outbox, undelivered
-from pbp.bot.seats import name_key
+from pbp.bot.send.outbox import Outbox, undelivered
 from pbp.proofs import chain
 from pbp.proofs.receipts import STATUS, markers_in
 from pbp.store.entries import part
 from pbp.store.erased import FORGOTTEN
 from pbp.store.ledger import Ledger
+from pbp.store.seats import name_key
 from pbp.store.tables import (
     Arrival,
+    ArrivalKind,
     Delivery,
     DeskToken,
     Entry,
-    Happened,
+    Incident,
     PostRow,
     Reply,
     Seat,
     ThreadRow,
-    Trouble,
 )
 from pbp_engine.table.characters import id_of
 
@@ -127,7 +127,7 @@ def _erase(
         reply.text = traces.without_names(reply.text)
     for thread in session.exec(select(ThreadRow).where(ThreadRow.game == game)):
         thread.status_text = thread.status_digest = ""
-    for trouble in session.exec(select(Trouble)):
+    for trouble in session.exec(select(Incident)):
         trouble.message = traces.without_names(trouble.message)
     event.listen(session, "after_commit", _empty_the_journal, once=True)
     return erasure.erased
@@ -135,7 +135,7 @@ def _erase(
 
 def _withdraw(session: Session, arrival: Arrival) -> None:
     arrival.text = arrival.before = ""
-    if arrival.kind != Happened.DELETION:  # which the bot may be playing at this moment
+    if arrival.kind != ArrivalKind.DELETION:  # which the bot may be playing at this moment
         session.delete(arrival)
 
 

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from markupsafe import Markup, escape
 
-from pbp.audit.safe_html import web_address
-from pbp_engine.report import (
+from pbp.render.safe_html import web_address
+from pbp_engine.values.report import (
     Address,
     Aside,
     Dropped,

@@ -8,7 +8,7 @@ from dataclasses import fields
 from datetime import UTC, datetime
 from typing import Literal
 
-from pbp.bot.assembly import Venue
+from pbp.games.assembly import ForumContext
 
 Style = Literal["text", "json"]
 _FACTS = ("subject", "game", "entry")
@@ -27,7 +27,7 @@ class Log(logging.Formatter):
         logging.getLogger().addHandler(handler)
         logging.getLogger("pbp").setLevel(logging.DEBUG if os.environ.get("PBP_DEBUG") else level)
 
-    def hide_secrets_of(self, venues: Sequence[Venue]) -> None:
+    def hide_secrets_of(self, venues: Sequence[ForumContext]) -> None:
         """No message of pbp's own holds one, but a library's or a plugin's might."""
         for settings in (venue.forum.settings for venue in venues):
             values = (str(getattr(settings, field.name)) for field in fields(settings) if not field.repr)

@@ -8,23 +8,23 @@ from typing import Any
 
 from sqlmodel import Session, col, select, update
 
-from pbp.bot import notices
-from pbp.bot.context import Campaign, Installation
-from pbp.bot.intake import Intake, storable
-from pbp.bot.outbox import Outbox, undelivered
-from pbp.bot.pages import Stretch, read_to_end
-from pbp.bot.reader import Reader, active_threads, bot_account
-from pbp.bot.seats import Seats
-from pbp.bot.sightings import check_markers, confirm
-from pbp.errors import Failure
+from pbp.bot.play import notices
+from pbp.bot.read.changes import Intake, storable
+from pbp.bot.read.confirmation import check_markers, confirm
+from pbp.bot.read.threads import Reader, active_threads, bot_account
+from pbp.bot.send.outbox import Outbox, undelivered
+from pbp.errors import OperationError
+from pbp.games.context import App, GameContext
 from pbp.proofs import chain
 from pbp.store.ledger import Ledger
+from pbp.store.seats import Seats
 from pbp.store.tables import Delivery, GameRow, PostRow, Reply, Seat, ThreadRow
 from pbp_adapters.errors import NotAllowed, NotFound, Unreadable
+from pbp_adapters.pages import Stretch, read_to_end
 from pbp_adapters.posts import Thread
 
 
-def set_up(installation: Installation, campaign: Campaign, *, afresh: bool = False) -> None:
+def set_up(installation: App, campaign: GameContext, *, afresh: bool = False) -> None:
     """Whatever a thread holds when the game joins it is history: archived, never played."""
     database = installation.database
     with database.reading() as session:
@@ -63,15 +63,15 @@ def set_up(installation: Installation, campaign: Campaign, *, afresh: bool = Fal
         _announce(ledger, campaign, former, installation.clock(), afresh)
 
 
-def _check_key(game: GameRow, installation: Installation) -> None:
+def _check_key(game: GameRow, installation: App) -> None:
     if game.public_key != installation.key.public:
-        raise Failure(
+        raise OperationError(
             f"Game {game.name} has stopped: it was played with another key. Restore the key file from a "
             f"backup, or run `pbp restart {game.name}` to go on with this one."
         )
 
 
-def _terms(campaign: Campaign) -> str:
+def _terms(campaign: GameContext) -> str:
     return chain.digest(
         {
             "site": campaign.site,
@@ -85,7 +85,7 @@ def _terms(campaign: Campaign) -> str:
     )
 
 
-def _game_row(session: Session, installation: Installation, campaign: Campaign, afresh: bool) -> GameRow:
+def _game_row(session: Session, installation: App, campaign: GameContext, afresh: bool) -> GameRow:
     table_id = f"{campaign.site}/{campaign.home.id}"
     if (
         afresh
@@ -104,7 +104,7 @@ def _game_row(session: Session, installation: Installation, campaign: Campaign, 
     return game
 
 
-def _follow_new_address(session: Session, campaign: Campaign, thread: Thread, stretch: Stretch) -> None:
+def _follow_new_address(session: Session, campaign: GameContext, thread: Thread, stretch: Stretch) -> None:
     """A forum that has only changed its address keeps its threads and its people."""
     first = stretch.posts[0]
     elsewhere = (
@@ -120,7 +120,7 @@ def _follow_new_address(session: Session, campaign: Campaign, thread: Thread, st
             session.exec(moved.values(site=campaign.site))
 
 
-def _thread_row(session: Session, campaign: Campaign, thread: Thread, now: datetime) -> ThreadRow:
+def _thread_row(session: Session, campaign: GameContext, thread: Thread, now: datetime) -> ThreadRow:
     place: dict[str, Any] = {"game": campaign.name, "site": campaign.site, "forum_id": thread.id}
     row = session.exec(select(ThreadRow).filter_by(**place)).first()
     row = row or ThreadRow(**place, read_at=now, posted_at=now, audited_at=now, reread_at=now)
@@ -147,7 +147,7 @@ def _take_along(ledger: Ledger, outbox: Outbox, left: Sequence[ThreadRow], stage
 
 
 def _announce(
-    ledger: Ledger, campaign: Campaign, former: Sequence[ThreadRow], now: datetime, afresh: bool
+    ledger: Ledger, campaign: GameContext, former: Sequence[ThreadRow], now: datetime, afresh: bool
 ) -> None:
     session, game = ledger.session, ledger.game
     left = [row for row in former if row.site != campaign.site or row.forum_id not in campaign.threads]

@@ -8,12 +8,12 @@ from threading import Lock
 
 from sqlmodel import col, delete
 
-from pbp.bot.assembly import Venue
-from pbp.bot.context import Installation
-from pbp.bot.locks import lock_name
-from pbp.bot.pace import AT_ONCE
-from pbp.bot.worker import Worker
-from pbp.errors import Failure
+from pbp.bot.backoff import AT_ONCE
+from pbp.bot.worker import ForumWorker
+from pbp.errors import OperationError
+from pbp.games.assembly import ForumContext
+from pbp.games.context import App
+from pbp.games.locks import lock_name
 from pbp.store.tables import Heartbeat
 
 _BEAT = timedelta(seconds=30)
@@ -22,14 +22,14 @@ log = logging.getLogger(__name__)
 
 
 class Shift:
-    def __init__(self, installation: Installation, venue: Venue) -> None:
+    def __init__(self, installation: App, venue: ForumContext) -> None:
         self._installation, self._database = installation, installation.database
         self.venue = self._working_on = venue  # set `venue` to change the games from the next tick
         self._lock = self._database.lock(lock_name(venue.table))
         self._busy = Lock()
         self._holds_forum: bool | None = None
         self._beat_at = AT_ONCE
-        self._worker = Worker(installation, venue.name, venue.forum, venue.campaigns)
+        self._worker = ForumWorker(installation, venue.name, venue.forum, venue.campaigns)
 
     def tick(self) -> None:
         with self._busy:
@@ -61,7 +61,7 @@ class Shift:
         self.stop()
         with self._busy:
             if self._holds_forum:
-                with suppress(Failure), self._database.writing() as session:
+                with suppress(OperationError), self._database.writing() as session:
                     session.exec(delete(Heartbeat).where(col(Heartbeat.forum) == self.venue.name))
             self._lock.release()
 
@@ -69,7 +69,7 @@ class Shift:
         held = self._holds_forum
         try:
             self._holds_forum = self._database.take(self._lock)
-        except Failure as failure:
+        except OperationError as failure:
             self._holds_forum = False
             self._worker.health.report(f"forum {self.venue.name}", failure)
             return False
@@ -86,5 +86,5 @@ class Shift:
         if now >= self._beat_at + _BEAT:
             self._beat_at = now
             # The worker reports a database that fails.
-            with suppress(Failure), self._database.writing() as session:
+            with suppress(OperationError), self._database.writing() as session:
                 session.merge(Heartbeat(forum=self.venue.name, at=now))

@@ -8,16 +8,16 @@ from threading import Event
 
 from sqlmodel import col, select
 
-from pbp.bot import lockout
-from pbp.bot.context import Campaign, Installation
-from pbp.bot.courier import Courier
-from pbp.bot.farewell import pending_farewells, say_farewell
-from pbp.bot.health import Health
-from pbp.bot.mail import Mailbox
-from pbp.bot.pace import AT_ONCE, Backoff
-from pbp.bot.routine import Routine
-from pbp.errors import Failure
-from pbp.store.tables import Arrival, Happened
+from pbp.bot.backoff import AT_ONCE, Backoff
+from pbp.bot.game_loop import GameLoop
+from pbp.bot.incidents import Health
+from pbp.bot.read.messages import Mailbox
+from pbp.bot.send.move_notice import pending_farewells, say_farewell
+from pbp.bot.send.sender import ReplySender
+from pbp.errors import OperationError
+from pbp.games import lockout
+from pbp.games.context import App, GameContext
+from pbp.store.tables import Arrival, ArrivalKind
 from pbp_adapters import errors
 from pbp_adapters.forum import Forum
 
@@ -26,23 +26,21 @@ _LONGEST_PAUSE = timedelta(seconds=20)
 _READS_A_RUN = 3
 _FORUM_WIDE = (errors.LoginRefused, errors.TooFast)
 _SILENCES_OF_A_DEAD_FORUM = 3
-_UNASKED = (Happened.DESK, Happened.LETTER, Happened.STRAY_LETTER)
+_UNASKED = (ArrivalKind.DESK, ArrivalKind.LETTER, ArrivalKind.STRAY_LETTER)
 
 log = logging.getLogger(__name__)
 
 
-class Worker:
-    def __init__(
-        self, installation: Installation, name: str, forum: Forum, campaigns: Sequence[Campaign]
-    ) -> None:
+class ForumWorker:
+    def __init__(self, installation: App, name: str, forum: Forum, campaigns: Sequence[GameContext]) -> None:
         self._installation, self._clock = installation, installation.clock
         self.name, self.forum = name, forum
         self.health = Health(installation)
         self.stopping = Event()
         self.on_progress: Callable[[], None] = lambda: None
-        self._courier = Courier(installation, forum)
+        self._courier = ReplySender(installation, forum)
         self._mailbox = Mailbox(installation, forum)
-        self._routines: dict[str, Routine] = {}
+        self._routines: dict[str, GameLoop] = {}
         self._backoff = Backoff()
         self._sweep_at = AT_ONCE
         self._mail_is_fresh = False
@@ -50,14 +48,14 @@ class Worker:
         self._is_dead = False
         self.take_on(campaigns)
 
-    def take_on(self, campaigns: Sequence[Campaign]) -> None:
+    def take_on(self, campaigns: Sequence[GameContext]) -> None:
         """These games from now on. One whose config has not changed goes on undisturbed."""
         former = self._routines
         self._routines = {}
         for game in campaigns:
             same = game.name in former and former[game.name].campaign.config == game.config
             self._routines[game.name] = (
-                former[game.name] if same else Routine(self._installation, game, self._courier)
+                former[game.name] if same else GameLoop(self._installation, game, self._courier)
             )
 
     def tick(self) -> None:
@@ -106,8 +104,8 @@ class Worker:
                 say_farewell(self._installation, self.forum, self._courier, row)
 
     def _unfinished(
-        self, routines: Sequence[Routine], sleep: Callable[[float], None], give_up_at: datetime
-    ) -> list[Routine]:
+        self, routines: Sequence[GameLoop], sleep: Callable[[float], None], give_up_at: datetime
+    ) -> list[GameLoop]:
         healthy = [
             routine for routine in routines if not routine.reading.failures and not self.stopping.is_set()
         ]
@@ -156,7 +154,7 @@ class Worker:
                 if routine := self._routines.get(game):
                     routine.wake()
 
-    def _visit(self, routines: Iterable[Routine]) -> None:
+    def _visit(self, routines: Iterable[GameLoop]) -> None:
         # Whoever posted longest ago goes first, since the gap between posts is shared.
         # Troubled games go last, or a few of them in a row would pass for a dead forum on every run.
         for routine in sorted(routines, key=lambda each: (self.health.has(_subject(each)), each.sent_at)):
@@ -176,7 +174,7 @@ class Worker:
                 self.health.tell_gm(routine.campaign, self._courier, *subjects)
             self.on_progress()
 
-    def _play(self, routine: Routine, subject: str) -> None:
+    def _play(self, routine: GameLoop, subject: str) -> None:
         if not self._mailbox.read_at:
             self._read_mail()
         if not routine.has_work():
@@ -186,7 +184,7 @@ class Worker:
         for fault in played.faults:
             self.health.alert(subject, f"its rules failed on a post ({fault}).")
         if played.turn_faults:
-            stuck = Failure(f"its rules failed ({played.turn_faults[0]}). Posts are still played.")
+            stuck = OperationError(f"its rules failed ({played.turn_faults[0]}). Posts are still played.")
             self.health.report(f"{subject}'s turns", stuck)
         else:
             self.health.clear(f"{subject}'s turns")
@@ -236,5 +234,5 @@ class Worker:
             self.health.clear(subject)
 
 
-def _subject(routine: Routine) -> str:
+def _subject(routine: GameLoop) -> str:
     return f"game {routine.campaign.name}"

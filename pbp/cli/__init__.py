@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from pbp.errors import Failure
+from pbp.errors import OperationError
 
 COMMANDS = (
     "demo",
@@ -38,7 +38,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has → and −
     try:
         _dispatch(sys.argv[1:])
-    except Failure as failure:
+    except OperationError as failure:
         _leave(str(failure), failure.exit_code)
     except BrokenPipeError:
         # The reader has gone, as in `pbp log | head`; Python would complain again while flushing.

@@ -10,9 +10,9 @@ from pbp.archive.book import write_book
 from pbp.archive.fetching import Source
 from pbp.archive.lines import Lines
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
-from pbp.config import empty_config, load_config
-from pbp.errors import Failure, Mistake
-from pbp.forums import length_of
+from pbp.config.settings import empty_config, load_config
+from pbp.errors import OperationError, UsageError
+from pbp.games.forums import length_of
 from pbp_adapters.api.addresses import split
 from pbp_adapters.errors import BadSettings, ForumError, NotAllowed, NotFound
 
@@ -41,7 +41,7 @@ def archive(
     except BadSettings:
         raise
     except ForumError as error:
-        raise Failure(f"{error}{_advice(error, source, saved)}") from None
+        raise OperationError(f"{error}{_advice(error, source, saved)}") from None
     finally:
         if saved.last:
             write_book(book, saved, is_whole=is_whole)
@@ -57,9 +57,9 @@ def _files(source: Source, out: Path | None) -> tuple[Lines, Path]:
         stem = out.with_suffix("") if out.suffix.lower() in (".jsonl", ".html") else out
     saved, book = Lines(Path(f"{stem}.jsonl")), Path(f"{stem}.html")
     if saved.last and not source.is_thread(saved.last.thread):
-        raise Mistake(f"{saved.path} holds another thread. Choose another name with --out.")
+        raise UsageError(f"{saved.path} holds another thread. Choose another name with --out.")
     if book.exists() and not saved.path.exists():
-        raise Mistake(
+        raise UsageError(
             f"{book} is there without {saved.path}, and would be lost. Choose another name with --out."
         )
     return saved, book

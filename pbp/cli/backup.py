@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
-from pbp.config import load_config
+from pbp.config.settings import load_config
 from pbp.store.backup import back_up
 
 

@@ -2,9 +2,9 @@ from itertools import chain
 
 import typer
 
-from pbp.bot.assembly import assemble
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
-from pbp.config import load_config
+from pbp.config.settings import load_config
+from pbp.games.assembly import assemble
 from pbp.setup.checkup import Checkup
 from pbp.setup.records import key_findings, read_records
 

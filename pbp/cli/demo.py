@@ -11,15 +11,15 @@ from rich.panel import Panel
 from rich.text import Text
 
 from pbp.audit.export import jsonl
-from pbp.bot.assembly import assemble
-from pbp.bot.context import utc_now
-from pbp.bot.layout import RECEIPT_TITLE
-from pbp.bot.runner import Runner
+from pbp.bot.scheduler import Scheduler
 from pbp.cli.options import DEFAULT_HOST, Port, wait_for_signal
-from pbp.config import load_config
-from pbp.demo.performance import BOT, GAME, Performance
+from pbp.config.settings import load_config
+from pbp.demo.sample_game import BOT, GAME, SampleGame
 from pbp.desk.tokens import games_by_gm
-from pbp.errors import Failure
+from pbp.errors import OperationError
+from pbp.games.assembly import assemble
+from pbp.games.context import utc_now
+from pbp.render.reply import RECEIPT_TITLE
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
 from pbp.verify.export import verify_export
@@ -43,13 +43,13 @@ def demo(
     console = Console()
     console.width = min(console.width, _WIDTH)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        performance = Performance(Path(folder), system)
+        performance = SampleGame(Path(folder), system)
         for message, recipient in performance.play():
             console.print(_panel(message, recipient))
         with performance.installation.database.reading() as session:
             found = verify_export(jsonl(Ledger(session, session.get_one(GameRow, GAME))))
     if found.faults:
-        raise Failure(str(found.faults[0]))
+        raise OperationError(str(found.faults[0]))
     console.print(f"Verified with the public key alone: {found.entries} entries and {found.rolls} rolls.")
 
 
@@ -57,7 +57,7 @@ def _serve(system: str, port: int) -> None:
     from pbp.desk.server import new_link, serving  # here, since the plain demo needs no FastAPI
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        performance = Performance(Path(folder), system)
+        performance = SampleGame(Path(folder), system)
         for _ in performance.play():
             pass
         config = load_config(performance.config_file)
@@ -65,7 +65,7 @@ def _serve(system: str, port: int) -> None:
         [gm] = games_by_gm(config)
         with (
             serving(installation.database, lambda: config, DEFAULT_HOST, port, say=lambda _: None) as address,
-            Runner(installation, config, assemble(config)).running(),
+            Scheduler(installation, config, assemble(config)).running(),
         ):
             link = f"{new_link(installation.database, gm, address)}&practice={GAME}"
             print(f"The practice forum and the GM's desk are at\n  {link}")

@@ -5,7 +5,7 @@ import typer
 
 from pbp.audit.export import FORMATS
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 
 _HELP = "jsonl is what `pbp verify` checks, csv is for spreadsheets, and html and markdown are a chronicle."
 
@@ -18,7 +18,7 @@ def export(
     """Print a game's ledger, or its chronicle, without its secrets."""
     chosen = next((each for name, each in FORMATS.items() if format.casefold() in (name, each.suffix)), None)
     if not chosen:
-        raise Mistake(f'There is no format "{format}". There are: {", ".join(FORMATS)}.')
+        raise UsageError(f'There is no format "{format}". There are: {", ".join(FORMATS)}.')
     with ledger_of(game, config) as ledger:
         # UTF-8, whatever the terminal's encoding.
         sys.stdout.buffer.writelines(f"{line}\n".encode(errors="replace") for line in chosen.lines(ledger))

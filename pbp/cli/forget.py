@@ -9,16 +9,16 @@ from sqlmodel import col, or_, select
 from pbp.audit.filters import seats_named
 from pbp.audit.forget import forget_player, forget_post, posts_of
 from pbp.audit.query import Log
-from pbp.bot.assembly import assemble
-from pbp.bot.outbox import Outbox, undelivered
-from pbp.bot.seats import Seats, name_key
+from pbp.bot.send.outbox import Outbox, undelivered
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
-from pbp.config import load_config
-from pbp.errors import Mistake
+from pbp.config.settings import load_config
+from pbp.errors import UsageError
+from pbp.games.assembly import assemble
 from pbp.store.erased import FORGOTTEN
 from pbp.store.ledger import Ledger
+from pbp.store.seats import Seats, name_key
 from pbp.store.tables import Delivery, PostRow, Reply, ThreadRow
-from pbp_engine.table.wording import counted
+from pbp_engine.values.wording import counted
 
 Forgetting = Callable[[Outbox | None], set[int]]
 
@@ -35,7 +35,7 @@ def forget(
 ) -> None:
     """Erase a person or a post from a game's records, for good. The dice stay, and still verify."""
     if bool(player) == bool(post):
-        raise Mistake("Say what to forget: either --player NAME or --post ID.")
+        raise UsageError("Say what to forget: either --player NAME or --post ID.")
     with ledger_of(game, config, writing=True) as ledger:
         forgetting, posts = _player(ledger, player) if player else _post(ledger, post or "")
         erased = forgetting(_outbox(ledger, config))
@@ -49,11 +49,11 @@ def forget(
 
 def _player(ledger: Ledger, name: str) -> tuple[Forgetting, int]:
     if name_key(name) == FORGOTTEN:
-        raise Mistake("They have been forgotten already.")
+        raise UsageError("They have been forgotten already.")
     as_guest = [p for p in posts_of(ledger) if not (p.seat or p.own) and name_key(p.author) == name_key(name)]
     try:
         seats = seats_named(Log(ledger), name)
-    except Mistake:
+    except UsageError:
         if not as_guest:
             raise
         seats = []
@@ -69,11 +69,11 @@ def _post(ledger: Ledger, typed: str) -> tuple[Forgetting, int]:
         case [post]:
             return partial(forget_post, ledger, post), 1
         case []:
-            raise Mistake(
+            raise UsageError(
                 f'Game {ledger.game.name} has no post "{typed}". `pbp log` and `pbp scan` show the ids.'
             )
         case several:
-            raise Mistake(
+            raise UsageError(
                 f"Several posts have that id. Give its address: {' or '.join(p.url for p in several)}"
             )
 

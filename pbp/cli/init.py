@@ -4,8 +4,8 @@ from typing import Annotated, Any
 import typer
 
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
-from pbp.config import empty_config, load_config
-from pbp.errors import Mistake
+from pbp.config.settings import empty_config, load_config
+from pbp.errors import UsageError
 from pbp.setup.interview import Flags, interview
 from pbp.setup.writing import GAP, add_to_config
 
@@ -66,5 +66,5 @@ def init(
 def _pair(setting: str) -> tuple[str, str]:
     key, equals, value = setting.partition("=")
     if not equals:
-        raise Mistake("--set takes KEY=VALUE, as in --set password_env=HOME_PASSWORD.")
+        raise UsageError("--set takes KEY=VALUE, as in --set password_env=HOME_PASSWORD.")
     return key.strip(), value

@@ -8,8 +8,8 @@ import typer
 from pbp.audit.filters import read_filter
 from pbp.audit.log import as_json, as_text
 from pbp.audit.query import Log, Record
-from pbp.bot.context import utc_now
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
+from pbp.games.context import utc_now
 from pbp.store.tables import Flag
 
 

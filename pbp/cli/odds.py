@@ -6,7 +6,7 @@ from math import ceil
 
 from pbp.cli.roll import CONTEXT, Dialect, Expression, Json, joined
 from pbp.cli.rolling import print_line
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp_engine.dice import DiceError
 from pbp_engine.dice import odds as reckoning
 from pbp_engine.dice.odds import CUT_SHORT, Odds, percent, summary
@@ -23,7 +23,7 @@ def odds(expression: Expression, dialect: Dialect = "standard", as_json: Json = 
     try:
         found = reckoning.odds(joined(expression), dialect)
     except DiceError as error:
-        raise Mistake(str(error)) from None
+        raise UsageError(str(error)) from None
     if as_json:
         rolls = [_facts(each) for each in found]
         print(json.dumps(rolls[-1] | {"rolls": rolls}))

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 from sqlmodel import select
 
-from pbp.config import load_config, unknown
-from pbp.errors import Failure, Mistake
+from pbp.config.settings import load_config, unknown
+from pbp.errors import OperationError, UsageError
 from pbp.store.database import has_database, open_database
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
@@ -51,5 +51,5 @@ def ledger_of(game: str, config_file: Path, *, writing: bool = False) -> Iterato
                 return
             played = {row.name: row for row in session.exec(select(GameRow))}
     if game in config.games:
-        raise Failure(f"Game {game} has not begun: `pbp run` opens it.")
-    raise Mistake(f"{config_file}: {unknown('game', game, {**config.games, **played})}")
+        raise OperationError(f"Game {game} has not begun: `pbp run` opens it.")
+    raise UsageError(f"{config_file}: {unknown('game', game, {**config.games, **played})}")

@@ -1,6 +1,6 @@
 from sqlmodel import col
 
-from pbp.bot.outbox import undelivered
+from pbp.bot.send.outbox import undelivered
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
 from pbp.store.tables import Reply, Seat, ThreadRow
 

@@ -35,7 +35,7 @@ def _as_json(played: "Played") -> str:
 
 
 def _as_text(played: "Played") -> str:
-    from pbp_engine.table.times import show_length
+    from pbp_engine.values.times import show_length
 
     step = played.step
     lines = [f"… {show_length(step.after)} later"] if step.after else []

@@ -1,8 +1,8 @@
-from pbp.bot.assembly import assemble, install
-from pbp.bot.locks import while_stopped
 from pbp.bot.opening import set_up
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName
-from pbp.config import load_config, unknown
+from pbp.config.settings import load_config, unknown
+from pbp.games.assembly import assemble, install
+from pbp.games.locks import while_stopped
 
 
 def restart(game: GameName, config: ConfigFile = DEFAULT_CONFIG) -> None:

@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from pbp.bot.locks import while_stopped
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
-from pbp.config import load_config
+from pbp.config.settings import load_config
+from pbp.games.locks import while_stopped
 from pbp.store import backup
 
 

@@ -5,10 +5,10 @@ import re
 import sys
 from collections.abc import Sequence
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp.proofs.stream import dice_from
 from pbp_engine import dice
-from pbp_engine.report import Aside, Dropped, Line, Strong
+from pbp_engine.values.report import Aside, Dropped, Line, Strong
 
 _CHOICE = re.compile(r"\s*(pick|shuffle)\b(.*)", re.IGNORECASE | re.DOTALL)
 _STYLES: dict[type, str] = {Strong: "1", Aside: "3", Dropped: "2"}
@@ -42,7 +42,7 @@ def print_roll(text: str, dialect: str, faces: str | None, *, as_json: bool) -> 
             choice = choose(dice.split_options(found[2]), source)
         results = (choice.result,) if choice else dice.roll(text, source, dialect)
     except dice.DiceError as error:
-        raise Mistake(str(error)) from None
+        raise UsageError(str(error)) from None
     if given:
         given.check_all_used()
     if as_json:
@@ -102,21 +102,21 @@ class _GivenFaces:
     def __init__(self, typed: str) -> None:
         faces = typed.replace(",", " ").split()
         if not all(face.isdecimal() and len(face) < 10 for face in faces):
-            raise Mistake("--faces takes whole numbers with commas between them, as in --faces 3,4.")
+            raise UsageError("--faces takes whole numbers with commas between them, as in --faces 3,4.")
         self._faces = list(map(int, faces))
         self._used = 0
 
     def __call__(self, sides: int) -> int:
         if self._used == len(self._faces):
-            raise Mistake(f"Too few faces: --faces gives {self._used}, and a d{sides} is still to come.")
+            raise UsageError(f"Too few faces: --faces gives {self._used}, and a d{sides} is still to come.")
         face = self._faces[self._used]
         self._used += 1
         if not 1 <= face <= sides:
-            raise Mistake(f"Face number {self._used} is {face}, which a d{sides} cannot show.")
+            raise UsageError(f"Face number {self._used} is {face}, which a d{sides} cannot show.")
         return face
 
     def check_all_used(self) -> None:
         if self._used < len(self._faces):
-            raise Mistake(
+            raise UsageError(
                 f"Too many faces: --faces gives {len(self._faces)}, and the roll takes {self._used}."
             )

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from pbp.bot.assembly import assemble, install
 from pbp.bot.logs import Log, Style
-from pbp.bot.runner import Runner, calm_garbage_collector, run_once
+from pbp.bot.scheduler import Scheduler, calm_garbage_collector, run_once
 from pbp.cli.options import DEFAULT_CONFIG, DEFAULT_HOST, DEFAULT_PORT, ConfigFile, Host, Port, PublicUrl
-from pbp.config import load_config
-from pbp.errors import Mistake
+from pbp.config.settings import load_config
+from pbp.errors import UsageError
+from pbp.games.assembly import assemble, install
 
 
 def run(
@@ -26,7 +26,7 @@ def run(
 ) -> None:
     """Run the bot."""
     if once and serve:
-        raise Mistake("--once ends at once, so there would be no desk to see. Leave out one of the two.")
+        raise UsageError("--once ends at once, so there would be no desk to see. Leave out one of the two.")
     calm_garbage_collector()
     loaded = load_config(config)
     venues = assemble(loaded)
@@ -36,7 +36,7 @@ def run(
     installation = install(loaded)
     if once:
         raise typer.Exit(0 if run_once(installation, venues) else 1)
-    runner = Runner(installation, loaded, venues)
+    runner = Scheduler(installation, loaded, venues)
     with ExitStack() as beside:
         if serve:
             from pbp.desk.server import serving  # here, or every run would load FastAPI

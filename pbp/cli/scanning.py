@@ -10,13 +10,13 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page
 from pbp_adapters.web.recognise import KINDS, saved_page
 
 if TYPE_CHECKING:
-    from pbp_engine.commands.live import Usages
-    from pbp_engine.play import Tag
+    from pbp_engine.commands.recognition import Usages
+    from pbp_engine.values.events import Tag
 
 EXCERPT = 200
 BOLD, DIM, GREEN = 1, 2, 32
@@ -38,7 +38,7 @@ def plain_call(arguments: Sequence[str]) -> bool:
 def print_scan(source: str, kind: str | None, profile: Path | None, *, as_json: bool) -> None:
     gc.disable()  # the process is about to end, and collecting would take a tenth of its time
     if kind and (kind := kind.lower().rstrip("0123456789.")) not in KINDS:
-        raise Mistake(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
+        raise UsageError(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
     if re.match(r"\s*<?(?:https?://|www\.)", source, re.IGNORECASE):
         from pbp_adapters.web.locate import live_page
 
@@ -65,7 +65,7 @@ def _tags(text: str) -> list[str]:
     # Loading the rules takes as long as reading the page, and every tag has one of these signs.
     if not re.search(r"[\[［]|^\W*[!/！／]", text, re.MULTILINE):
         return []
-    from pbp_engine.commands.live import SHARED_USAGES, is_live, split_verb
+    from pbp_engine.commands.recognition import SHARED_USAGES, is_live, split_verb
     from pbp_engine.commands.tags import find_tags
 
     def answered(tag: "Tag") -> bool:
@@ -82,7 +82,7 @@ def _tags(text: str) -> list[str]:
 @cache
 def _usages_by_system() -> "list[Usages]":
     """A page does not say which game is played on it, so a verb of any installed system counts."""
-    from pbp.systems import load_system, system_names
+    from pbp.games.systems import load_system, system_names
     from pbp_engine.rules import Rules
 
     return [Rules(load_system(name, Path()), {}).usages for name in system_names()]
@@ -93,7 +93,7 @@ def _contents(file: Path) -> bytes:
         with file.open("rb") as stream:
             return stream.read(MAX_PAGE_BYTES + 1)
     except OSError as error:
-        raise Mistake(
+        raise UsageError(
             f"Cannot read {file}: {error.strerror}. Give a file, or an address with https://."
         ) from None
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from pbp.bot.seats import name_key
 from pbp.cli.options import (
     DEFAULT_CONFIG,
     DEFAULT_HOST,
@@ -17,10 +16,11 @@ from pbp.cli.options import (
     PublicUrl,
     wait_for_signal,
 )
-from pbp.config import Config, load_config, unknown
+from pbp.config.settings import Config, load_config, unknown
 from pbp.desk.tokens import games_by_gm
-from pbp.errors import Failure
+from pbp.errors import OperationError
 from pbp.store.database import open_database
+from pbp.store.seats import name_key
 
 
 def serve(
@@ -60,7 +60,7 @@ def _following(config: Config) -> Callable[[], Config]:
 
     def latest() -> Config:
         nonlocal config
-        with suppress(Failure, OSError):
+        with suppress(OperationError, OSError):
             config = read(config.path, config.path.stat().st_mtime_ns)
         return config
 

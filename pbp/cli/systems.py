@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 
 
 def systems(
@@ -17,7 +17,7 @@ def systems(
     ] = None,
 ) -> None:
     """List the game systems, check one, or copy one."""
-    from pbp.systems import load_system, shipped_files, system_names
+    from pbp.games.systems import load_system, shipped_files, system_names
 
     if copy:
         _copy(shipped_files(), system or "", copy)
@@ -31,17 +31,17 @@ def systems(
             note = " (a house system: --copy FILE makes it yours)" * (name in shipped_files())
             try:
                 print(f"{name:14} {load_system(name, Path()).title}{note}")
-            except Mistake as broken:
+            except UsageError as broken:
                 print(f"{name:14} {broken}")
 
 
 def _copy(shipped: dict[str, Path], name: str, to: Path) -> None:
     if name.lower() not in shipped:
-        raise Mistake(f"Name the system to copy: {', '.join(shipped)}.")
+        raise UsageError(f"Name the system to copy: {', '.join(shipped)}.")
     to = to if to.suffix else to.with_name(f"{to.name}.toml")
     try:
         with to.open("xb") as file:
             file.write(shipped[name.lower()].read_bytes())
     except FileExistsError:
-        raise Mistake(f"{to} is there already. Choose another name.") from None
+        raise UsageError(f"{to} is there already. Choose another name.") from None
     print(f'Wrote {to}. Edit it, check it with `pbp systems {to}`, and set system = "{to.as_posix()}".')

@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress as Bar
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp.verify.export import header_of, verify_export
 from pbp.verify.findings import Findings, Progress
 from pbp.verify.page import verifier_page
@@ -41,12 +41,12 @@ def verify(
     """Check a thread's dice, an export, or one against the other. Needs no config, database or secret."""
     sources = [*(sources or ()), *(thread or ())]
     if page == bool(sources):
-        raise Mistake("Give a thread's address, its saved pages or an export; or else --page alone.")
+        raise UsageError("Give a thread's address, its saved pages or an export; or else --page alone.")
     if page:
         print(verifier_page(), end="")
         return
     if kind and (kind := kind.lower().rstrip("0123456789.")) not in KINDS:
-        raise Mistake(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
+        raise UsageError(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
     with _progress() as progress:
         found, subject = _check(sources, kind, progress)
     if as_json:
@@ -65,7 +65,7 @@ def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tupl
         )
         exports = [file for file in files if _is_export(file)]
         if len(exports) > 1:
-            raise Mistake(f"{exports[0]} and {exports[1]} are both exports. Check one at a time.")
+            raise UsageError(f"{exports[0]} and {exports[1]} are both exports. Check one at a time.")
         transcripts = read_files([file for file in files if file not in exports], kind)
         for address in addresses:
             if not any(transcript.is_at(address) for transcript in transcripts):
@@ -77,7 +77,7 @@ def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tupl
                 return verify_export(lines, progress=progress), "export"
             return verify_both(lines, Threads(transcripts, progress), progress=progress), "both"
     except OSError as error:
-        raise Mistake(f"{error.filename} cannot be read ({error.strerror}).") from None
+        raise UsageError(f"{error.filename} cannot be read ({error.strerror}).") from None
 
 
 def _files(path: Path) -> list[Path]:
@@ -87,7 +87,7 @@ def _files(path: Path) -> list[Path]:
         file for file in path.iterdir() if file.suffix.lower() in _IN_A_FOLDER and file.is_file()
     ):
         return files
-    raise Mistake(f"{path} holds no saved page and no export.")
+    raise UsageError(f"{path} holds no saved page and no export.")
 
 
 def _is_export(file: Path) -> bool:

@@ -8,10 +8,10 @@ from starlette.exceptions import HTTPException
 
 from pbp.desk import pages, practice, signing_in
 from pbp.desk.guard import Guard
+from pbp.desk.monitoring import monitoring
 from pbp.desk.rendering import render
 from pbp.desk.visit import Desk
-from pbp.errors import Failure
-from pbp.monitoring import monitoring
+from pbp.errors import OperationError
 from pbp.verify.page import verifier_page
 
 
@@ -19,7 +19,7 @@ def desk_app(desk: Desk, guard: Guard) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.desk = desk
     app.middleware("http")(guard)
-    for error in (HTTPException, RequestValidationError, Failure, Exception):
+    for error in (HTTPException, RequestValidationError, OperationError, Exception):
         app.add_exception_handler(error, _explain)
     for router in (signing_in.router, pages.router, practice.router):
         app.include_router(router)
@@ -44,7 +44,7 @@ def _explain(_request: Request, error: Exception) -> HTMLResponse:
             status, problem = error.status_code, error.detail
         case RequestValidationError():
             status, problem = 400, "That address or form is not one of the desk’s."
-        case Failure():
+        case OperationError():
             status, problem = 503, "The database or the game’s set-up is at fault. `pbp check` says how."
         case _:
             status, problem = 500, "A fault in pbp itself. Its log has the details."

@@ -3,14 +3,14 @@
 from pbp.audit.words import lines_of
 from pbp.desk.standing import Standing
 from pbp.desk.tokens import Gm
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp.store.entries import changes_of
-from pbp.store.tables import Arrival, Entry, Happened
+from pbp.store.tables import Arrival, ArrivalKind, Entry
 from pbp_engine.game import Game
-from pbp_engine.play import DiceNotReady, Posting, Tag
 from pbp_engine.table.phases import TURN
 from pbp_engine.table.secrets import LATEST
-from pbp_engine.table.store import unmarked
+from pbp_engine.values.events import DiceNotReady, Posting, Tag
+from pbp_engine.values.state import unmarked
 
 VERBS = ("next", "pause", "resume", "deadline", "undo", "reveal")
 _LONGEST_ARGUMENT = 60
@@ -29,18 +29,18 @@ def secret_number(entry: Entry) -> int | None:
 
 
 def prepare(standing: Standing, gm: Gm, verb: str, argument: str, phase: str) -> Arrival:
-    """Raises `Mistake` for what the rules would refuse, so that the thread is spared it."""
+    """Raises `UsageError` for what the rules would refuse, so that the thread is spared it."""
     if verb not in VERBS or len(argument) > _LONGEST_ARGUMENT or not argument.isprintable():
-        raise Mistake("The desk has no such command.")
+        raise UsageError("The desk has no such command.")
     command = " ".join([verb, *argument.split()])
     if not (seat := standing.gm_seats.get(gm.key)):
-        raise Mistake(f"Post once in the thread as {gm.name}, so that the bot knows your account.")
+        raise UsageError(f"Post once in the thread as {gm.name}, so that the bot knows your account.")
     if command in (waiting.text for waiting in standing.commands):
-        raise Mistake(f"“{command}” is waiting for the bot already.")
+        raise UsageError(f"“{command}” is waiting for the bot already.")
     if verb == "next" and phase != phase_mark(standing):
-        raise Mistake("The game has moved on since you opened that page. Look again first.")
+        raise UsageError("The game has moved on since you opened that page. Look again first.")
     _rehearse(standing, seat, command)
-    return Arrival(game=standing.name, kind=Happened.DESK, at=standing.now, seat=seat, text=command)
+    return Arrival(game=standing.name, kind=ArrivalKind.DESK, at=standing.now, seat=seat, text=command)
 
 
 def _rehearse(standing: Standing, seat: int, command: str) -> None:
@@ -51,4 +51,4 @@ def _rehearse(standing: Standing, seat: int, command: str) -> None:
         return
     for refusal in (event for event in events if not event.ok):
         said = " ".join(lines_of(refusal.report, standing.log.name_of))
-        raise Mistake(said.partition("” · ")[2] or said)
+        raise UsageError(said.partition("” · ")[2] or said)

@@ -13,16 +13,16 @@ from sqlmodel import select
 from pbp.audit.export import FORMATS
 from pbp.audit.filters import read_filter
 from pbp.audit.query import EVERYTHING, Filter, Record
-from pbp.bot.health import is_alive
+from pbp.bot.incidents import is_alive
 from pbp.desk.commands import prepare
 from pbp.desk.fairness import fairness
 from pbp.desk.pace import paces
 from pbp.desk.rendering import segment
 from pbp.desk.standing import Standing, troubles_of
 from pbp.desk.visit import Field, Submitting, Visit, Visiting
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Flag, GameRow, Trouble
+from pbp.store.tables import Flag, GameRow, Incident
 
 ENTRIES_A_PAGE = 50
 _RECENT = 12
@@ -36,13 +36,13 @@ router = APIRouter()
 @router.get("/")
 def overview(visit: Visiting) -> HTMLResponse:
     visit.require_gm()
-    troubles = visit.session.exec(select(Trouble)).all()
+    troubles = visit.session.exec(select(Incident)).all()
     games = []
     for name in sorted(visit.games):
         faults = [trouble.message for trouble in troubles_of(troubles, f"game {name}")]
         try:
             games.append((name, visit.standing(name), faults))
-        except Mistake as mistake:
+        except UsageError as mistake:
             games.append((name, None, [str(mistake)]))
     forums = [
         (name, is_alive(visit.session, name, visit.now), troubles_of(troubles, f"forum {name}"))
@@ -66,13 +66,13 @@ def command(
         with visit.desk.database.writing() as session:
             ledger = Ledger(session, session.get_one(GameRow, name, with_for_update=True))
             session.add(prepare(visit.look_at(ledger), visit.games[name], verb, argument, phase))
-    except Mistake as mistake:
+    except UsageError as mistake:
         return _game_page(visit, visit.own_game(name), str(mistake))
     return RedirectResponse(f"/game/{segment(name)}", 303)
 
 
 def _game_page(visit: Visit, standing: Standing, refusal: str = "") -> HTMLResponse:
-    troubles = visit.session.exec(select(Trouble)).all()
+    troubles = visit.session.exec(select(Incident)).all()
     subjects = (f"game {standing.name}", f"forum {standing.config.forum}")
     return visit.page(
         "game",
@@ -91,7 +91,7 @@ def log(visit: Visiting, name: str, up_to: UpTo = None) -> HTMLResponse:
     try:
         records, older = _page_of(standing, read_filter(standing.log, typed, visit.now), up_to)
         refusal = ""
-    except Mistake as mistake:
+    except UsageError as mistake:
         records, older, refusal = [], None, str(mistake)
     chosen = {each: text for each, text in typed.items() if text}
     choices = {each: standing.log.distinct(each) for each in ("character", "tale", "kind")}

@@ -5,13 +5,13 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from pbp.audit.safe_html import safe_html
-from pbp.bot.layout import RECEIPT_TITLE
-from pbp.bot.seats import name_key
 from pbp.desk.rendering import segment
 from pbp.desk.standing import Standing
 from pbp.desk.visit import Field, Submitting, Visit, Visiting
-from pbp.forums import open_forum
+from pbp.games.forums import open_forum
+from pbp.render.reply import RECEIPT_TITLE
+from pbp.render.safe_html import safe_html
+from pbp.store.seats import name_key
 from pbp_adapters.errors import ForumError
 from pbp_adapters.practice import ADDRESS, Message, PracticeForum
 

@@ -8,14 +8,14 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pbp.audit.log import notes_on, what_changed
-from pbp.audit.safe_html import web_address
 from pbp.audit.words import html_of
 from pbp.desk.commands import phase_mark, secret_number
+from pbp.render.safe_html import web_address
 from pbp.store.entries import part, report_of, whispers_of
 from pbp.store.erased import dice_of
 from pbp_adapters.practice import ADDRESS
-from pbp_engine.table.times import show_length, show_moment
-from pbp_engine.table.wording import counted
+from pbp_engine.values.times import show_length, show_moment
+from pbp_engine.values.wording import counted
 
 
 def segment(name: str) -> str:

@@ -8,13 +8,13 @@ from urllib.parse import urlsplit
 
 import uvicorn
 
-from pbp.bot.context import Clock, utc_now
-from pbp.config import Config
+from pbp.config.settings import Config
 from pbp.desk.app import desk_app
 from pbp.desk.guard import Guard
 from pbp.desk.tokens import Gm, games_by_gm, has_token, new_token
 from pbp.desk.visit import Desk
-from pbp.errors import Failure, Mistake
+from pbp.errors import OperationError, UsageError
+from pbp.games.context import Clock, utc_now
 from pbp.store.database import Database
 
 _SECONDS_TO_FINISH = 3
@@ -69,7 +69,7 @@ def address_of(host: str, port: int, url: str | None) -> str:
             return f"{parts.scheme}://{parts.netloc.lower()}"
     except ValueError:
         pass
-    raise Mistake("--url is the address that people open, with no path, such as https://desk.example.")
+    raise UsageError("--url is the address that people open, with no path, such as https://desk.example.")
 
 
 def new_link(database: Database, gm: Gm, address: str) -> str:
@@ -95,6 +95,6 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, UnicodeError, TypeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise Failure(
+        raise OperationError(
             f"The desk cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
         ) from None

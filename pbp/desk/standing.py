@@ -8,16 +8,16 @@ from sqlmodel import col, func, select
 
 from pbp.audit.chronicle import title_of
 from pbp.audit.query import Log
-from pbp.bot.health import is_alive
-from pbp.bot.outbox import undelivered
-from pbp.bot.reader import active_threads
-from pbp.config import Config
+from pbp.bot.incidents import is_alive
+from pbp.bot.read.threads import active_threads
+from pbp.bot.send.outbox import undelivered
+from pbp.config.settings import Config
 from pbp.store.entries import event_of
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Arrival, Flag, Happened, Seat, ThreadRow, Trouble
+from pbp.store.tables import Arrival, ArrivalKind, Flag, Incident, Seat, ThreadRow
 from pbp_engine.game import Game, Rules, TurnView
-from pbp_engine.play import Commitment, DiceNotReady, Past
 from pbp_engine.table.clock import TIMEZONE
+from pbp_engine.values.events import Commitment, DiceNotReady, Past
 
 FLAGS_OF_THE_LAST = timedelta(days=7)
 _KEY_LENGTH = 24
@@ -73,7 +73,7 @@ class Standing:
     @cached_property
     def commands(self) -> Sequence[Arrival]:
         """From the desk, and not yet played."""
-        waiting = select(Arrival).where(Arrival.game == self.name, Arrival.kind == Happened.DESK)
+        waiting = select(Arrival).where(Arrival.game == self.name, Arrival.kind == ArrivalKind.DESK)
         return self.session.exec(waiting.order_by(col(Arrival.id))).all()
 
     @cached_property
@@ -109,6 +109,6 @@ class Standing:
         return (Past(entry.seq, event_of(entry)) for entry in reversed(self.ledger))
 
 
-def troubles_of(troubles: Sequence[Trouble], subject: str) -> list[Trouble]:
+def troubles_of(troubles: Sequence[Incident], subject: str) -> list[Incident]:
     """Those of `game keep`, and of `game keep's replies`."""
     return [each for each in troubles if each.subject == subject or each.subject.startswith(f"{subject}'s ")]

@@ -7,8 +7,8 @@ from hashlib import sha256
 
 from sqlmodel import Session, col, select
 
-from pbp.bot.seats import name_key
-from pbp.config import Config
+from pbp.config.settings import Config
+from pbp.store.seats import name_key
 from pbp.store.tables import DeskToken
 
 

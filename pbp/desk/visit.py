@@ -11,12 +11,12 @@ from fastapi import Depends, Form, HTTPException, Request
 from fastapi.responses import HTMLResponse
 from sqlmodel import Session
 
-from pbp.bot.assembly import rules_of
-from pbp.bot.context import Clock
-from pbp.config import Config, GameConfig
+from pbp.config.settings import Config, GameConfig
 from pbp.desk.rendering import render
 from pbp.desk.standing import Standing
 from pbp.desk.tokens import Gm, opened_by
+from pbp.games.assembly import rules_of
+from pbp.games.context import Clock
 from pbp.store.database import Database
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow

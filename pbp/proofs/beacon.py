@@ -10,7 +10,7 @@ from itertools import chain, islice
 import requests
 
 from pbp import __version__
-from pbp.errors import Failure
+from pbp.errors import OperationError
 from pbp.proofs.keys import Claim, is_signature
 
 RELAYS = ("https://api.drand.sh", "https://drand.cloudflare.com")
@@ -51,7 +51,7 @@ class Chain:
             if self.signed(round, signature):
                 return signature
             troubles.append(f"{relay} gave a false one")
-        raise Failure(f"The dice are waiting for drand round {round}: {', '.join(troubles)}.")
+        raise OperationError(f"The dice are waiting for drand round {round}: {', '.join(troubles)}.")
 
 
 def _ask(url: str) -> str:

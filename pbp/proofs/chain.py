@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 from pbp.proofs.keys import SCHEME
 from pbp.proofs.receipts import unmarked
-from pbp_engine.text import clean, defuse
+from pbp_engine.values.text import clean, defuse
 
 GENESIS = "0" * 64
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pbp.proofs.stream import dice_from
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Game, Rules
-from pbp_engine.play import Commitment, Event, Past, Posting
+from pbp_engine.values.events import Commitment, Event, Past, Posting
 
 # A Wednesday, so that every run of a script reads the same.
 START = datetime(2026, 1, 7, 12, tzinfo=UTC)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbp.script.memory import MemoryGame
-from pbp_engine.report import Dropped, Grid, Line, Person, Report, Span, Title, Typed
+from pbp_engine.values.report import Dropped, Grid, Line, Person, Report, Span, Title, Typed
 
 
 def plain_text(report: Report, table: MemoryGame) -> str:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pbp.errors import Failure, Mistake
+from pbp.errors import OperationError, UsageError
 from pbp.script.memory import MemoryGame, WrongFaces
 from pbp.script.plain import plain_text
 from pbp.script.reading import Step, read_script
 from pbp.script.words import own_words
-from pbp_engine.play import Event
-from pbp_engine.text import nearest
+from pbp_engine.values.events import Event
+from pbp_engine.values.text import nearest
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Played:
 
 
 def play_script(path: Path) -> Iterator[Played]:
-    """Each step as it is played. After one whose expectations do not hold, it raises `Failure`."""
+    """Each step as it is played. After one whose expectations do not hold, it raises `OperationError`."""
     script = read_script(path)
     table = MemoryGame(script.rules, script.gms)
     for step in script.steps:
@@ -34,9 +34,9 @@ def play_script(path: Path) -> Iterator[Played]:
         played = _play(table, step)
         yield played
         if problem := next(_problems(played), None):
-            raise Failure(f"{step.place}: {problem}")
+            raise OperationError(f"{step.place}: {problem}")
         if table.faces:
-            raise Mistake(f"{step.place}: too many faces: {table.faces} were not rolled.")
+            raise UsageError(f"{step.place}: too many faces: {table.faces} were not rolled.")
 
 
 def _play(table: MemoryGame, step: Step) -> Played:
@@ -47,7 +47,7 @@ def _play(table: MemoryGame, step: Step) -> Played:
         if step.by:
             events += table.post(step.by, own_words(step.text or ""), private=step.private)
     except WrongFaces as error:
-        raise Mistake(f"{step.place}: {error}.") from None
+        raise UsageError(f"{step.place}: {error}.") from None
     public = [(first + index, plain_text(e.report, table)) for index, e in enumerate(events) if e.report]
     private = [
         (table.accounts[seat - 1], plain_text(whisper.report, table))

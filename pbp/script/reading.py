@@ -8,12 +8,12 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from pbp.errors import Mistake
-from pbp.systems import load_system
-from pbp.textfile import read_text
+from pbp.config.textfile import read_text
+from pbp.errors import UsageError
+from pbp.games.systems import load_system
 from pbp_engine.game import BadOption, Rules
-from pbp_engine.table.times import read_length
-from pbp_engine.text import nearest
+from pbp_engine.values.text import nearest
+from pbp_engine.values.times import read_length
 
 LARGEST = 5_000_000
 _TEXT, _TEXTS = "text in quotes", "a list of texts in quotes"
@@ -71,13 +71,13 @@ def read_script(path: Path) -> Script:
         data = _checked(tomllib.loads(text), _SCRIPT, str(path))
     except tomllib.TOMLDecodeError as error:
         hint = next((hint for sign, hint in _PASTED.items() if re.search(sign, text)), "")
-        raise Mistake(f"{path} is not valid TOML: {error}.{hint}") from None
+        raise UsageError(f"{path} is not valid TOML: {error}.{hint}") from None
     if not data.get("post"):
-        raise Mistake(f"{path} has no steps. Begin each with a line that says [[post]].")
+        raise UsageError(f"{path} has no steps. Begin each with a line that says [[post]].")
     try:
         rules = Rules(load_system(data.get("system", "freeform"), path.parent), data.get("options", {}))
-    except (BadOption, Mistake) as error:
-        raise Mistake(f"{path}: {error}") from None
+    except (BadOption, UsageError) as error:
+        raise UsageError(f"{path}: {error}") from None
     lines = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[\s*post\s*\]\]", line)]
     steps = []
     for index, step in enumerate(data["post"]):
@@ -91,12 +91,12 @@ def _checked(table: dict[str, Any], keys: Mapping[str, str], place: str) -> dict
         if key not in keys:
             near = nearest(key.lower(), keys)
             hint = f"Did you mean {near}?" if near else f"The keys are {', '.join(keys)}."
-            raise Mistake(f"{place}: there is no key {key}. {hint}")
+            raise UsageError(f"{place}: there is no key {key}. {hint}")
         kind, item = _KINDS[keys[key]]
         if item is str and isinstance(value, str):
             table[key] = [value]
         elif type(value) is not kind or (item and any(type(each) is not item for each in value)):  # type: ignore[attr-defined]
-            raise Mistake(f"{place}: {key} must be {keys[key]}.")
+            raise UsageError(f"{place}: {key} must be {keys[key]}.")
     return table
 
 
@@ -104,11 +104,11 @@ def _step(data: dict[str, Any], place: str) -> Step:
     _checked(data, _STEP, place)
     by = data.get("by", "").strip()
     if bool(by) != ("text" in data):
-        raise Mistake(f"{place}: a post needs both by and text.")
+        raise UsageError(f"{place}: a post needs both by and text.")
     try:
         after = read_length(data["after"]) if "after" in data else None
     except ValueError as error:
-        raise Mistake(f"{place}: for after, {error}") from None
+        raise UsageError(f"{place}: for after, {error}") from None
     return Step(
         place,
         by or None,

@@ -4,18 +4,18 @@ import time
 from collections.abc import Generator, Iterator
 from itertools import chain, islice
 
-from pbp.bot import lockout
-from pbp.bot.assembly import Venue
-from pbp.bot.context import Campaign
-from pbp.bot.pages import follow
-from pbp.bot.seats import name_key
-from pbp.config import Config
-from pbp.forums import open_as_guest
+from pbp.config.settings import Config
+from pbp.games import lockout
+from pbp.games.assembly import ForumContext
+from pbp.games.context import GameContext
+from pbp.games.forums import open_as_guest
 from pbp.setup.findings import Finding, fail, note, ok
 from pbp.setup.records import Records
+from pbp.store.seats import name_key
 from pbp_adapters import errors
+from pbp_adapters.pages import follow
 from pbp_adapters.posts import Account, Page, Thread
-from pbp_engine.text import nearest
+from pbp_engine.values.text import nearest
 
 PAGES_SEARCHED = 10  # for a GM's name
 _PASTE = "Until then, `pbp outbox GAME` shows the replies for pasting."
@@ -41,7 +41,7 @@ class _Everything(frozenset[str]):
 class Checkup:
     """Of one forum and its games."""
 
-    def __init__(self, config: Config, venue: Venue, records: Records) -> None:
+    def __init__(self, config: Config, venue: ForumContext, records: Records) -> None:
         self._config, self._venue, self._records = config, venue, records
         self._subject = f"Forum {venue.name}"
         # A saved login would hide a wrong password. The adapter gets a copy, so that the bot keeps its own.
@@ -95,7 +95,7 @@ class Checkup:
             return note(self._subject, f"private messages do not work. {error} {without}")
         return ok(self._subject, "can use private messages.")
 
-    def _game(self, campaign: Campaign, bot: Account | None) -> Iterator[Finding]:
+    def _game(self, campaign: GameContext, bot: Account | None) -> Iterator[Finding]:
         subject = f"Game {campaign.name}"
         pages = {}
         for thread in campaign.threads.values():
@@ -138,7 +138,7 @@ class Checkup:
         return True
 
     def _gms(
-        self, subject: str, campaign: Campaign, pages: dict[Thread, Page], bot: Account | None
+        self, subject: str, campaign: GameContext, pages: dict[Thread, Page], bot: Account | None
     ) -> Iterator[Finding]:
         if not campaign.gms:
             yield note(subject, "`gms` is empty, so nobody can give a GM's commands.")

@@ -11,15 +11,15 @@ from typing import Any
 
 from tzlocal import get_localzone_name
 
-from pbp.config import Config, unknown
-from pbp.errors import Failure, Mistake
-from pbp.forums import adapters, open_as_guest, open_forum
+from pbp.config.settings import Config, unknown
+from pbp.errors import OperationError, UsageError
+from pbp.games.forums import adapters, open_as_guest, open_forum
+from pbp.games.systems import load_system, system_names
 from pbp.setup.addresses import forum_with, implied_url, likely_kind
 from pbp.setup.logins import ask_login
 from pbp.setup.questions import ask
 from pbp.setup.writing import forum_table, game_tables
 from pbp.store.private import Memory
-from pbp.systems import load_system, system_names
 from pbp_adapters.api.addresses import split
 from pbp_adapters.errors import BadSettings, ForumError, Unreachable
 from pbp_adapters.posts import Page
@@ -50,7 +50,7 @@ def interview(config: Config, flags: Flags) -> tuple[str, str]:
     """The new game's name, and the tables to add to `config`."""
     address = ask("The address of the game's thread", flags.address).strip()
     if config.games and not address:
-        raise Mistake(f"To add a game to {config.path}, give its thread's address: pbp init THREAD_URL")
+        raise UsageError(f"To add a game to {config.path}, give its thread's address: pbp init THREAD_URL")
     if forum := forum_with(address, config.forums):
         print(f"That is on the forum {forum}, which {config.path} has already.")
         if flags.forum.keys() - {"kind", "url"}:
@@ -93,7 +93,9 @@ def _recognised(address: str, kind: str, given: Mapping[str, Any]) -> Site | Non
         raise
     except ForumError as error:
         if isinstance(error, Unreachable) and not kind:
-            raise Failure(f"{error} To write the config all the same, name the engine with --kind.") from None
+            raise OperationError(
+                f"{error} To write the config all the same, name the engine with --kind."
+            ) from None
         print(f"pbp cannot tell what this forum is. {error}")
         return None
     print(f"This is a {site.kind} forum, at {site.url}")
@@ -114,7 +116,7 @@ def _asked_about(address: str, kind: str, given: Mapping[str, Any]) -> Site:
 def _kind(answer: str) -> str:
     kind = answer.strip().casefold()
     if kind not in adapters():
-        raise Mistake(_sentence(unknown("kind of forum", kind, adapters())))
+        raise UsageError(_sentence(unknown("kind of forum", kind, adapters())))
     return kind
 
 
@@ -122,8 +124,8 @@ def _thread_url(config: Config, table: Mapping[str, Any], address: str) -> str:
     """Without its page, anchor or session id."""
     try:
         return open_as_guest(table, config.folder).thread(address).url
-    except Mistake as mistake:
-        raise Mistake(f"In the forum's settings, {mistake}") from None
+    except UsageError as mistake:
+        raise UsageError(f"In the forum's settings, {mistake}") from None
 
 
 def _refuse_second_game(config: Config, forum: str, address: str) -> None:
@@ -132,7 +134,7 @@ def _refuse_second_game(config: Config, forum: str, address: str) -> None:
         for other in (game.thread, *game.also_read, game.reply_in or "") if game.forum == forum else ():
             with suppress(BadSettings):
                 if adapter.thread(other).id == adapter.thread(address).id:
-                    raise Mistake(f"{config.path} has that thread already, in the game {name}.")
+                    raise UsageError(f"{config.path} has that thread already, in the game {name}.")
 
 
 def _first_page(config: Config, forum: str, table: Mapping[str, Any], address: str) -> Page | None:
@@ -152,7 +154,7 @@ def _first_page(config: Config, forum: str, table: Mapping[str, Any], address: s
             return None
         member = open_forum(table, config.folder, dict(Memory(config.memory_file(forum))))
         return member.page(member.thread(address))
-    except (ForumError, Mistake) as error:
+    except (ForumError, UsageError) as error:
         print(f"The bot cannot read the thread yet. {_sentence(error)}")
         return None
 
@@ -165,7 +167,7 @@ def _new_game(config: Config, place: Mapping[str, str], page: Page | None, flags
 
     def unused(name: str) -> str:
         if name in config.games:
-            raise Mistake(f"{config.path} has a game called {name} already. Choose another name.")
+            raise UsageError(f"{config.path} has a game called {name} already. Choose another name.")
         return name
 
     suggestion = _unused(game_name(page.title if page else ""), config.games)
@@ -188,7 +190,7 @@ def _rules(folder: Path, flags: Flags) -> tuple[str, dict[str, str]]:
             try:
                 Rules(load_system(system, folder), {key: value})
             except BadOption as error:
-                raise Mistake(str(error)) from None
+                raise UsageError(str(error)) from None
             return value
 
         return ask(question, given or None, default=default, accept=allowed)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from getpass import getpass
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp_adapters.errors import BadSettings
 
 Accept = Callable[[str], str]  # gives the answer as it is to be kept, or raises why it will not do
@@ -20,7 +20,7 @@ def ask(
         answer = _read(f"{question}{f' [{default}]' if default else ''}: ", secret) or default
         try:
             return answer and accept(answer)
-        except (Mistake, BadSettings) as mistake:
+        except (UsageError, BadSettings) as mistake:
             # Asked again, a pipe would give the next question's answer.
             if not _at_terminal():
                 raise
@@ -40,6 +40,6 @@ def _read(prompt: str, secret: bool) -> str:
         print()
         return ""
     except UnicodeDecodeError:
-        raise Mistake("The answers are not in UTF-8.") from None
+        raise UsageError("The answers are not in UTF-8.") from None
     print(prompt, "" if secret else line, sep="")
     return line if secret else line.strip()

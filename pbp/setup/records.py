@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from sqlmodel import col, func, select
 
-from pbp.bot.seats import name_key
-from pbp.config import Config
-from pbp.errors import Failure
+from pbp.config.settings import Config
+from pbp.errors import OperationError
 from pbp.setup.findings import Finding, fail
 from pbp.store.database import Database, has_database, open_database
 from pbp.store.private import read_key
 from pbp.store.schema import newest_revision
+from pbp.store.seats import name_key
 from pbp.store.tables import Delivery, GameRow, Reply, Seat
 
 
@@ -50,7 +50,7 @@ def key_findings(config: Config, records: Records) -> Iterator[Finding]:
         return
     try:
         key = read_key(config.key_file)
-    except Failure as failure:
+    except OperationError as failure:
         yield fail("Key", str(failure))
         return
     for game in config.games:

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pbp.config import encoding_of
-from pbp.errors import Mistake
+from pbp.config.settings import encoding_of
+from pbp.errors import UsageError
 
 GAP = "FILL IN"
 _HEAD = """\
@@ -66,7 +66,7 @@ def add_to_config(path: Path, tables: str) -> list[tuple[int, str]]:
     try:
         tomllib.loads(whole)
     except tomllib.TOMLDecodeError:
-        raise Mistake(
+        raise UsageError(
             f"{path} has its forums or games in {{braces}}, which cannot be added to. "
             "Write them as [games.NAME] tables, or name a new file with --config."
         ) from None

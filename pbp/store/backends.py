@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError, PendingRollbackError
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 
 _BUSY_SECONDS = 60
 # With these, each end notices within a minute that the other's machine has vanished.
@@ -58,9 +58,9 @@ class Postgres:
             url = make_url(address).set(drivername="postgresql+psycopg")
             self.writer = create_engine(url, connect_args=_POSTGRES, pool_pre_ping=True, max_overflow=-1)
         except ImportError:
-            raise Mistake("PostgreSQL needs the extra `postgres`: install pbp again with it.") from None
+            raise UsageError("PostgreSQL needs the extra `postgres`: install pbp again with it.") from None
         except (ArgumentError, ValueError):
-            raise Mistake("The database's address should look like postgresql://user@host/name.") from None
+            raise UsageError("The database's address should look like postgresql://user@host/name.") from None
         self.name = f"{url.database} on {url.host or 'this machine'}"
         # One snapshot for a whole read, as SQLite gives, so that an export agrees with its own header.
         self.reader = self.writer.execution_options(isolation_level="REPEATABLE READ")

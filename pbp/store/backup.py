@@ -10,8 +10,8 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from sqlalchemy import MetaData, text
 from sqlmodel import select
 
-from pbp.config import Config
-from pbp.errors import Failure, Mistake
+from pbp.config.settings import Config
+from pbp.errors import OperationError, UsageError
 from pbp.store import schema
 from pbp.store.copying import fill
 from pbp.store.database import Database, has_database, open_database
@@ -23,9 +23,9 @@ _DATABASE, _KEY = "pbp.db", "pbp.key"
 
 def back_up(config: Config, file: Path) -> None:
     if file.exists():
-        raise Mistake(f"{file} is there already. Name another file.")
+        raise UsageError(f"{file} is there already. Name another file.")
     if not (has_database(config) and config.key_file.exists()):
-        raise Failure("There is no database and key to back up. The first `pbp run` makes them.")
+        raise OperationError("There is no database and key to back up. The first `pbp run` makes them.")
     read_key(config.key_file)
     with TemporaryDirectory(dir=file.parent) as name:
         folder = Path(name)
@@ -64,13 +64,13 @@ def _unpack(file: Path, folder: Path) -> list[str]:
         with ZipFile(file) as archive:
             archive.extractall(folder, [_DATABASE, _KEY])
     except (BadZipFile, KeyError, zlib.error, EOFError, FileNotFoundError, IsADirectoryError):
-        raise Mistake(f"{file} is not a whole backup of pbp. Nothing was changed.") from None
+        raise UsageError(f"{file} is not a whole backup of pbp. Nothing was changed.") from None
     read_key(folder / _KEY)
     (folder / _DATABASE).chmod(0o600)
     database = Database(folder / _DATABASE)
     try:
         if database.revision() > schema.newest_revision():
-            raise Failure(f"{file} was written by a newer pbp. Upgrade pbp to restore it.")
+            raise OperationError(f"{file} was written by a newer pbp. Upgrade pbp to restore it.")
         with database.reading() as session:
             return list(session.exec(select(GameRow.name)))
     finally:

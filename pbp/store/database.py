@@ -10,8 +10,8 @@ from pathlib import Path
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
-from pbp.config import Config
-from pbp.errors import Failure
+from pbp.config.settings import Config
+from pbp.errors import OperationError
 from pbp.store import schema
 from pbp.store.backends import Lock, Postgres, Sqlite
 from pbp.store.copying import snapshot
@@ -70,7 +70,9 @@ class Database:
             if found == newest:
                 return
             if found > newest:
-                raise Failure(f"The database {self.name} was written by a newer pbp. Upgrade pbp to open it.")
+                raise OperationError(
+                    f"The database {self.name} was written by a newer pbp. Upgrade pbp to open it."
+                )
             if found:
                 copy = backups / f"pbp-revision-{found}-{time.strftime('%Y%m%d-%H%M%S')}.db"
                 self.save(copy)
@@ -91,7 +93,7 @@ class Database:
             yield
         except (DBAPIError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
-            raise Failure(f"The database {self.name} cannot be used: {cause}.") from error
+            raise OperationError(f"The database {self.name} cannot be used: {cause}.") from error
 
 
 def open_database(config: Config) -> Database:

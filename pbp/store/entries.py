@@ -12,8 +12,8 @@ from typing import Any
 from pbp.store import reports
 from pbp.store.erased import is_erased, stand_in
 from pbp.store.tables import Entry
-from pbp_engine.play import Change, Draw, Event, Json, Rolled, Whisper
-from pbp_engine.report import Report
+from pbp_engine.values.events import Change, Draw, Event, Json, Rolled, Whisper
+from pbp_engine.values.report import Report
 
 
 def body_of(event: Event) -> dict[str, Any]:

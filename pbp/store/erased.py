@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbp.store.tables import Entry
 from pbp_engine import dice
-from pbp_engine.report import Aside, Line, Report, Strong
+from pbp_engine.values.report import Aside, Line, Report, Strong
 
 FORGOTTEN = "(forgotten)"
 

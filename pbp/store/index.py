@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select
 
 from pbp.proofs import chain
 from pbp.store.tables import Entry, Flag, Flagged, GameRow, PostRow, Tally
-from pbp_engine.play import Event
+from pbp_engine.values.events import Event
 
 LATE_AFTER = timedelta(hours=1)
 MOST_SIDES = 100  # of a die that is tallied

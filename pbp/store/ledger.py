@@ -9,8 +9,8 @@ from sqlmodel import Session, col, select
 from pbp.proofs import chain
 from pbp.store import entries
 from pbp.store.index import Index, likeness
-from pbp.store.tables import Entry, Fact, GameRow, PostRow
-from pbp_engine.play import Change, Event, Json
+from pbp.store.tables import Entry, GameRow, PostRow, StateRow
+from pbp_engine.values.events import Change, Event, Json
 
 _BATCH = 500
 
@@ -19,7 +19,7 @@ class Ledger:
     def __init__(self, session: Session, game: GameRow) -> None:
         self.session = session
         self.game = game
-        self._facts: dict[str, Fact] | None = None
+        self._facts: dict[str, StateRow] | None = None
         self._index = Index(session, game)
         self._added: dict[int, Entry] = {}  # so that showing them takes no query
 
@@ -126,11 +126,11 @@ class Ledger:
             elif change.key in facts:
                 facts[change.key].value = change.after
             else:
-                facts[change.key] = Fact(game=self.game.name, key=change.key, value=change.after)
+                facts[change.key] = StateRow(game=self.game.name, key=change.key, value=change.after)
                 self.session.add(facts[change.key])
 
-    def _stored(self) -> dict[str, Fact]:
+    def _stored(self) -> dict[str, StateRow]:
         if self._facts is None:
-            facts = self.session.exec(select(Fact).where(Fact.game == self.game.name))
+            facts = self.session.exec(select(StateRow).where(StateRow.game == self.game.name))
             self._facts = {fact.key: fact for fact in facts}
         return self._facts

@@ -6,7 +6,7 @@ from collections import UserDict
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from pbp.errors import Failure
+from pbp.errors import OperationError
 from pbp.proofs.keys import Key
 
 
@@ -28,7 +28,7 @@ def read_key(path: Path) -> Key:
     try:
         return Key(bytes.fromhex(path.read_text(encoding="utf-8-sig")))
     except ValueError:
-        raise Failure(f"{path} does not hold a pbp key. Restore it from a backup.") from None
+        raise OperationError(f"{path} does not hold a pbp key. Restore it from a backup.") from None
 
 
 def make_key(path: Path) -> Key:

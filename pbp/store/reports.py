@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from pbp_engine.report import Address, Aside, Cite, Dropped, Grid, Person, Strong, Title, Typed
+from pbp_engine.values.report import Address, Aside, Cite, Dropped, Grid, Person, Strong, Title, Typed
 
 _KINDS: dict[str, Any] = {
     "strong": Strong,

@@ -103,7 +103,7 @@ class Tally(Row, table=True):
     counts: list[int] = Field(sa_type=JSON)
 
 
-class Fact(Row, table=True):
+class StateRow(Row, table=True):
     """One key of a game's state: the fold of its ledger, kept so that no tick has to fold it."""
 
     __tablename__ = "fact"
@@ -191,7 +191,7 @@ class Letter(Row, table=True):
     forum_id: str
 
 
-class Happened(StrEnum):
+class ArrivalKind(StrEnum):
     POST = "post"
     EDIT = "edit"
     DELETION = "deletion"
@@ -209,7 +209,7 @@ class Arrival(Row, table=True):
 
     id: int = Field(default=None, primary_key=True)
     game: str = Field(foreign_key="game.name")
-    kind: Happened = Field(sa_type=String)
+    kind: ArrivalKind = Field(sa_type=String)
     at: datetime
     post: int | None = Field(default=None, foreign_key="post.id")
     seat: int | None = None
@@ -262,7 +262,7 @@ class DeskToken(Row, table=True):
     digest: str
 
 
-class Trouble(Row, table=True):
+class Incident(Row, table=True):
     """What is wrong with a forum or a game right now."""
 
     __tablename__ = "trouble"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from pbp.bot.edits import shown
+from pbp.bot.play.edits import shown
 from pbp.proofs.receipts import ALL_TAGS, fingerprint
 from pbp.verify.asked import Vocabulary
 from pbp.verify.findings import Finding, Findings
@@ -11,8 +11,8 @@ from pbp.verify.record import Coverage, Record
 from pbp.verify.replies import Author, Reply, author_of, finding, places
 from pbp.verify.results import Results
 from pbp.verify.transcripts import Place, Transcript
-from pbp_engine.commands.live import MOST_CANDIDATES, MOST_TAGS
-from pbp_engine.play import Tag
+from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS
+from pbp_engine.values.events import Tag
 
 _NOT_SEEN_YET = "If the edit is new, the bot may not have seen it yet."
 

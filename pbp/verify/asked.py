@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
+from pbp.games.systems import load_system, system_names
 from pbp.proofs.receipts import FORM_NAMES, Receipt, fingerprint
-from pbp.systems import load_system, system_names
 from pbp.verify.replies import Passage
 from pbp_engine import dice
-from pbp_engine.commands.live import SHARED_USAGES, is_live, split_verb
+from pbp_engine.commands.recognition import SHARED_USAGES, is_live, split_verb
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Rules
-from pbp_engine.play import Tag
 from pbp_engine.system import System
+from pbp_engine.values.events import Tag
 
 
 class Vocabulary:
@@ -78,5 +78,5 @@ def _rules_of(system: str) -> Rules | None:
     """Only an installed system is loaded, never a file that a post names."""
     try:
         return Rules(load_system(system, Path()), {}) if system in system_names() else None
-    except Mistake:
+    except UsageError:
         return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp.proofs import chain
 from pbp.proofs.beacon import QUICKNET, Chain
 from pbp.proofs.keys import BATCH, SCHEME, Claim, false_claims, message
@@ -36,7 +36,7 @@ def verify_export(
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     header = header_of(next(filled, (1, ""))[1])
     if header is None:
-        raise Mistake(f"That is not a {SCHEME} export. Make one with `pbp export GAME --format jsonl`.")
+        raise UsageError(f"That is not a {SCHEME} export. Make one with `pbp export GAME --format jsonl`.")
     found = Findings()
     total = header["entries"] if isinstance(header.get("entries"), int) else None
     # A nameless database is a temporary file, which is where a million requests belong.

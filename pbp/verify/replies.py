@@ -13,7 +13,7 @@ from pbp.verify.rolls import STRUCK, UNSTRUCK, Shown, rolls_in
 from pbp.verify.transcripts import Place, Transcript
 from pbp_adapters.markup.words import visible
 from pbp_adapters.posts import Post
-from pbp_engine.report import ARROW
+from pbp_engine.values.report import ARROW
 
 _ENTRY_NUMBER = re.compile(r"^#(\d{1,12})(?=\s|$)", re.MULTILINE)
 _PART = re.compile(r"part (\d{1,6})/(\d{1,6})")

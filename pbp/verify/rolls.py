@@ -10,7 +10,7 @@ from itertools import islice, pairwise, tee
 from pbp.proofs.stream import dice_of, words_from
 from pbp_engine import dice
 from pbp_engine.dice.modifiers import COMPARISONS
-from pbp_engine.report import ARROW, Dropped, Line
+from pbp_engine.values.report import ARROW, Dropped, Line
 
 # Around the struck-out text of a roll, which a post's own words would otherwise lose.
 STRUCK, UNSTRUCK = "\ufdd8", "\ufdd9"

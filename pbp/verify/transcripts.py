@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from pbp.bot.pages import Stretch, follow
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp.verify.findings import Progress, quietly
 from pbp_adapters.errors import BadSettings, ForumError
 from pbp_adapters.forum import Forum
+from pbp_adapters.pages import Stretch, follow
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page, Post, Thread
 from pbp_adapters.web.recognise import saved_page
 
@@ -70,12 +70,12 @@ def read_address(address: str, kind: str | None, progress: Progress = quietly) -
 
     site = site_of(address, kind)
     if site.kind == "reddit":
-        raise Mistake(
+        raise UsageError(
             "Reddit lets no program read as a guest. Open the thread's address with .json?limit=500 "
             "added to it, save that page, and give the file."
         )
     if site.kind == "discord":
-        raise Mistake("Discord has no guests. Check an export, or paste a reply into `pbp verify --page`.")
+        raise UsageError("Discord has no guests. Check an export, or paste a reply into `pbp verify --page`.")
     forum = site.as_guest()
     return read_thread(forum, forum.thread(site.thread), progress)
 
@@ -99,7 +99,7 @@ def read_files(files: Iterable[Path], kind: str | None) -> list[Transcript]:
         try:
             engine, page = saved_page(content, kind)
         except ForumError as error:
-            raise Mistake(f"{file} is neither an export nor a page of a thread. {error}") from None
+            raise UsageError(f"{file} is neither an export nor a page of a thread. {error}") from None
         posts = tuple(replace(post, url=post.url or str(file)) for post in page.posts)
         saved = _Saved(
             replace(page, posts=posts), engine == "reddit" and bool(_UNFETCHED_COMMENTS.search(content))

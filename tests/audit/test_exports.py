@@ -6,7 +6,7 @@ import lxml.html
 import pytest
 from markdown_it import MarkdownIt
 
-from pbp.audit.safe_html import safe_html
+from pbp.render.safe_html import safe_html
 from tests.audit.support import call, exports, play
 from tests.bot.world import World
 

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from pbp.errors import Failure
+from pbp.errors import OperationError
 from pbp.proofs.receipts import openings_in
 from pbp.store.private import make_key
 from tests.support import pbp
@@ -38,7 +38,7 @@ def test_the_key_is_its_owners_alone_and_in_no_other_file(played):
 
 def test_a_lost_key_is_not_replaced_until_the_gm_says_so(played):
     (played.folder / "pbp.key").unlink()
-    with pytest.raises(Failure, match=r"pbp\.key is missing"):
+    with pytest.raises(OperationError, match=r"pbp\.key is missing"):
         played.run()
     assert not (played.folder / "pbp.key").exists()
     restart(played)

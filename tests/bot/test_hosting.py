@@ -2,11 +2,11 @@ import json
 import logging
 from datetime import timedelta
 
-from pbp.bot.health import describe
+from pbp.bot.incidents import describe
 from pbp.bot.logs import Log
-from pbp.bot.runner import run_once
+from pbp.bot.scheduler import run_once
 from pbp.bot.shift import Shift
-from pbp.monitoring import vitals
+from pbp.desk.monitoring import vitals
 from tests.bot.world import words
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from pbp.bot.runner import Runner
-from pbp.config import load_config
-from pbp.errors import Mistake
+from pbp.bot.scheduler import Scheduler
+from pbp.config.settings import load_config
+from pbp.errors import UsageError
 from pbp_adapters import errors
 from pbp_engine.game import Game
 from tests.bot.test_delivery import failing, mend, replying
@@ -80,7 +80,7 @@ def test_a_reply_that_cannot_be_made_shorter_is_a_trouble(world, monkeypatch):
         raise errors.TooLong("Too long.")
 
     refusals = []
-    monkeypatch.setattr("pbp.bot.outbox.split", lambda blocks, _: [blocks])
+    monkeypatch.setattr("pbp.bot.send.outbox.split", lambda blocks, _: [blocks])
     world.tamper = lambda forum: setattr(forum, "reply", too_long)
     world.post("alice", "[[" + "+".join(["9d6"] * 40) + "]]")
     assert world.attempt() == ["Game keep's replies: Too long."]
@@ -162,7 +162,7 @@ def test_a_dead_forum_is_not_said_to_be_well(world, caplog):
 
 def test_two_tables_for_one_account_are_refused(new_world):
     new_world.configure(more='[forums.again]\nkind = "practice"')
-    with pytest.raises(Mistake, match=r"forums\.again.*same account.*forums\.home"):
+    with pytest.raises(UsageError, match=r"forums\.again.*same account.*forums\.home"):
         new_world.start()
 
 
@@ -195,8 +195,8 @@ def test_one_whisper_that_is_always_rejected_lets_later_ones_by(world):
 
 
 def test_a_config_that_cannot_be_taken_up_does_not_end_the_bot(world, monkeypatch, caplog):
-    runner = Runner(world.installation, load_config(world.config), world.venues)
-    monkeypatch.setattr("pbp.bot.runner.assemble", raising)
+    runner = Scheduler(world.installation, load_config(world.config), world.venues)
+    monkeypatch.setattr("pbp.bot.scheduler.assemble", raising)
     world.configure(more=more_games("moor"))
     assert [runner.follow_config(), runner.follow_config()] == [False, False]
     assert "goes on with the config as it was" in caplog.text

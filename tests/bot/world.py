@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from pbp.audit.export import jsonl
-from pbp.bot.assembly import assemble, install
-from pbp.bot.worker import Worker
-from pbp.config import load_config
+from pbp.bot.worker import ForumWorker
+from pbp.config.settings import load_config
+from pbp.games.assembly import assemble, install
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
 from pbp.verify.export import verify_export
@@ -65,7 +65,9 @@ class World:
         for venue in self.venues:
             venue.forum.board = Board(venue.forum.settings.file, self.clock)
             self.tamper(venue.forum)
-        return [Worker(self.installation, venue.name, venue.forum, venue.campaigns) for venue in self.venues]
+        return [
+            ForumWorker(self.installation, venue.name, venue.forum, venue.campaigns) for venue in self.venues
+        ]
 
     def attempt(self):
         """As `pbp run --once`. Returns the troubles."""

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from pbp.bot.assembly import assemble
-from pbp.config import load_config
-from pbp.errors import Mistake
+from pbp.config.settings import load_config
+from pbp.errors import UsageError
+from pbp.games.assembly import assemble
 from tests.support import ROOT
 
 EXAMPLE = (ROOT / "config.example.toml").read_text(encoding="utf-8")
@@ -68,7 +68,7 @@ def test_an_address_as_people_paste_it(load, address):
     ],
 )
 def test_a_mistake_is_one_line_that_names_it(load, written, instead, says):
-    with pytest.raises(Mistake) as mistake:
+    with pytest.raises(UsageError) as mistake:
         load(EXAMPLE.replace(written, instead))
     [line] = str(mistake.value).splitlines()
     assert says in line

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import lxml.html
 import requests
 
-from pbp.config import load_config
+from pbp.config.settings import load_config
 from pbp.desk.server import serving
 from pbp.store.database import open_database
 from tests.bot.world import World

@@ -3,7 +3,7 @@
 import random
 
 from pbp_engine import dice
-from pbp_engine.report import Dropped
+from pbp_engine.values.report import Dropped
 
 SHEET = {"str": -1, "level": 3, "sword": "1d8+2", "motto": "be bold"}
 

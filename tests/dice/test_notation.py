@@ -5,7 +5,7 @@ import pytest
 
 from pbp_engine import dice
 from pbp_engine.dice.plain import plain_tree
-from pbp_engine.report import ARROW, Aside, Dropped, Strong
+from pbp_engine.values.report import ARROW, Aside, Dropped, Strong
 from tests.dice.support import SHEET, Recorder, any_expression, plain, scripted
 from tests.support import SHARED, needs_shared
 

@@ -4,7 +4,7 @@ import pytest
 
 from pbp_engine import dice
 from pbp_engine.commands.tags import find_tags
-from pbp_engine.report import ARROW
+from pbp_engine.values.report import ARROW
 from tests.dice.support import SHEET, Recorder, any_expression, plain
 
 

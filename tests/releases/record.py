@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pbp import __version__
-from pbp.config import load_config
+from pbp.config.settings import load_config
 from pbp.store.backup import back_up
 from tests.bot.world import World
 

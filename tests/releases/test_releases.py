@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pbp.config import load_config
+from pbp.config.settings import load_config
 from pbp.store.backup import restore
 from pbp.verify.export import verify_export
 from tests.bot.world import World

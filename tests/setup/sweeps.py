@@ -4,9 +4,9 @@ import json
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
-from pbp.bot.assembly import assemble, install
-from pbp.bot.worker import Worker
-from pbp.config import load_config
+from pbp.bot.worker import ForumWorker
+from pbp.config.settings import load_config
+from pbp.games.assembly import assemble, install
 
 POLL = timedelta(seconds=60)
 
@@ -34,7 +34,7 @@ class Watcher:
         [venue] = assemble(self.config)
         if not watching:
             venue.forum.activity = lambda threads: {}
-        self._worker = Worker(installation, venue.name, venue.forum, venue.campaigns)
+        self._worker = ForumWorker(installation, venue.name, venue.forum, venue.campaigns)
         try:
             self.sweeps(4)  # the games open, see their first posts, and learn what the list covers
             yield self

@@ -2,9 +2,9 @@
 
 import pytest
 
-from pbp.bot.assembly import assemble
-from pbp.config import load_config
-from pbp.errors import Mistake
+from pbp.config.settings import load_config
+from pbp.errors import UsageError
+from pbp.games.assembly import assemble
 from pbp.setup.addresses import forum_with
 
 HOME = "https://forum.example/rpg"
@@ -69,7 +69,7 @@ def test_no_break_spaces_count_only_within_quotes(game):
     ],
 )
 def test_what_cannot_be_put_right_is_named(game, forum, thread, says):
-    with pytest.raises(Mistake, match=says):
+    with pytest.raises(UsageError, match=says):
         game(forum, thread)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from pbp.config import load_config
+from pbp.config.settings import load_config
 from pbp.setup.interview import game_name
 from tests.standins.discord import DiscordStandIn
 from tests.standins.discourse import DiscourseStandIn

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from pbp.audit.export import jsonl
-from pbp.bot.context import Campaign, Installation
-from pbp.bot.worker import Worker
-from pbp.config import GameConfig
+from pbp.bot.worker import ForumWorker
+from pbp.config.settings import GameConfig
+from pbp.games.context import App, GameContext
 from pbp.proofs.keys import Key
 from pbp.proofs.receipts import markers_in
 from pbp.store.database import Database
@@ -40,7 +40,7 @@ class FragileDatabase(Database):
 
 def campaign(name, forum):
     thread = forum.thread(name)
-    return Campaign(
+    return GameContext(
         name=name,
         config=GameConfig(forum="any", thread=name),
         forum=forum,
@@ -61,7 +61,7 @@ class Season:
         self.database = FragileDatabase(folder / "pbp.db")
         self.database.step = self.step
         self.database.upgrade(folder)
-        self.installation = Installation(self.database, Key(bytes(31) + b"\x07"), self.clock)
+        self.installation = App(self.database, Key(bytes(31) + b"\x07"), self.clock)
         self.sites = [Site(f"forum{n}", self.clock, self.random, threaded=n == 1) for n in range(forums)]
         self.games = {f"game{number}": self.sites[number % forums] for number in range(games)}
         self.asked = {game: Counter() for game in self.games}  # how many rolls each request asks for
@@ -86,7 +86,7 @@ class Season:
             forum = UnreliableForum(site, self.memories[site])
             games = [campaign(game, forum) for game, home in self.games.items() if home is site]
             self.campaigns += games
-            self.workers.append(Worker(self.installation, site.name, forum, games))
+            self.workers.append(ForumWorker(self.installation, site.name, forum, games))
 
     def tick(self, seconds):
         self.now += timedelta(seconds=seconds)

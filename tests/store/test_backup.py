@@ -2,9 +2,9 @@ import stat
 
 import pytest
 
-from pbp.bot.locks import while_stopped
-from pbp.config import load_config
-from pbp.errors import Failure, Mistake
+from pbp.config.settings import load_config
+from pbp.errors import OperationError, UsageError
+from pbp.games.locks import while_stopped
 from pbp.store.backup import back_up, restore
 from tests.support import pbp
 
@@ -44,15 +44,15 @@ def test_a_backup_moves_a_game_between_kinds_of_database(world, request):
 def test_a_torn_backup_changes_nothing(world):
     config, file, export = load_config(world.config), world.folder / "torn.zip", world.export()
     back_up(config, file)
-    with pytest.raises(Mistake, match="there already"):
+    with pytest.raises(UsageError, match="there already"):
         back_up(config, file)
     file.write_bytes(file.read_bytes()[:-100])
-    with pytest.raises(Mistake, match="Nothing was changed"):
+    with pytest.raises(UsageError, match="Nothing was changed"):
         restore(config, file)
     goes_on(world, export)
 
 
 def test_nothing_is_restored_under_a_running_bot(world):
     config = load_config(world.config)
-    with while_stopped(config), pytest.raises(Failure, match="is running"), while_stopped(config):
+    with while_stopped(config), pytest.raises(OperationError, match="is running"), while_stopped(config):
         pass

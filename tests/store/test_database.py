@@ -5,8 +5,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
-from pbp.config import load_config
-from pbp.errors import Failure
+from pbp.config.settings import load_config
+from pbp.errors import OperationError
 from pbp.store import schema
 from pbp.store.database import Database, open_database
 from pbp.store.tables import GameRow
@@ -67,7 +67,7 @@ def test_an_upgrade_migrates_by_itself_after_a_backup(world, release):
 
 def test_a_migration_that_fails_changes_nothing(world, release):
     release("op.execute('SELECT * FROM nowhere')")
-    with pytest.raises(Failure, match="nowhere"):
+    with pytest.raises(OperationError, match="nowhere"):
         opened(world)
     assert "motto" not in columns(Database(load_config(world.config).database))
 
@@ -75,7 +75,7 @@ def test_a_migration_that_fails_changes_nothing(world, release):
 def test_a_newer_database_is_left_alone(world):
     with opened(world).writing() as session:
         session.exec(text("UPDATE alembic_version SET version_num = '999'"))
-    with pytest.raises(Failure, match="newer pbp"):
+    with pytest.raises(OperationError, match="newer pbp"):
         opened(world)
 
 
@@ -97,12 +97,12 @@ def test_a_lock_is_known_to_be_lost_with_its_connection(postgres):
 
 def test_a_file_that_is_no_database_is_named(tmp_path):
     (tmp_path / "pbp.db").write_text("my notes " * 100)
-    with pytest.raises(Failure, match=r"pbp\.db cannot be used"):
+    with pytest.raises(OperationError, match=r"pbp\.db cannot be used"):
         Database(tmp_path / "pbp.db").upgrade(tmp_path)
 
 
 def test_a_server_that_refuses_is_one_line_without_the_password(postgres_server, tmp_path):
-    with pytest.raises(Failure, match="nowhere") as failure:
+    with pytest.raises(OperationError, match="nowhere") as failure:
         Database(f"{postgres_server.replace('pbp@', 'pbp:hunter2@')}/nowhere").upgrade(tmp_path)
     assert "\n" not in str(failure.value)
     assert "hunter2" not in str(failure.value)

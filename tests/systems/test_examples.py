@@ -5,11 +5,11 @@ import tomllib
 
 import pytest
 
+from pbp.games.systems import load_system
 from pbp.script.memory import MemoryGame
 from pbp.script.plain import plain_text
-from pbp.systems import load_system
 from pbp_engine.game import Rules
-from pbp_engine.table.times import read_length
+from pbp_engine.values.times import read_length
 from tests.support import ROOT
 
 SYSTEMS = ["catthulhu", "white-branch", "witch-quest", "magical-girl", "mouse-guard"]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pbp.errors import Mistake
-from pbp.systems import load_system, shipped_files
+from pbp.errors import UsageError
+from pbp.games.systems import load_system, shipped_files
 from pbp_engine.game import Game, Rules
 from pbp_engine.systems.house import BadSystem, HouseSystem
 from tests.support import ROOT, pbp
@@ -169,7 +169,7 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, saved):
 )
 def test_a_file_that_cannot_be_used_says_why(tmp_path, name, saved, asked, told):
     (tmp_path / name).write_bytes(saved)
-    with pytest.raises(Mistake, match=re.escape(told)):
+    with pytest.raises(UsageError, match=re.escape(told)):
         load_system(asked, tmp_path)
 
 

@@ -14,8 +14,8 @@ from datetime import timedelta
 from pbp.script.plain import plain_text
 from pbp_engine import dice
 from pbp_engine.game import Game
-from pbp_engine.report import ARROW
-from pbp_engine.table.store import privacy_of, unmarked
+from pbp_engine.values.report import ARROW
+from pbp_engine.values.state import privacy_of, unmarked
 from tests.table.support import Tabletop
 
 PLAYERS = ("alice", "bobby", "carol")

@@ -5,7 +5,7 @@ from pbp.script.plain import plain_text
 from pbp.script.playing import facts_of
 from pbp_engine.game import Rules
 from pbp_engine.systems.freeform import Freeform
-from pbp_engine.table.times import read_length
+from pbp_engine.values.times import read_length
 
 
 class Reply:

@@ -7,9 +7,9 @@ import pytest
 from pbp.script.memory import START
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import BadOption, Game, Rules
-from pbp_engine.play import DiceNotReady, Posting
-from pbp_engine.report import Person
 from pbp_engine.systems.freeform import Freeform
+from pbp_engine.values.events import DiceNotReady, Posting
+from pbp_engine.values.report import Person
 from tests.table.support import Reply, Tabletop
 
 HOUR = timedelta(hours=1)

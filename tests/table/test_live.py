@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbp_engine.commands.live import SHARED_USAGES, live_tags
+from pbp_engine.commands.recognition import SHARED_USAGES, live_tags
 from pbp_engine.commands.shared import SHARED_VERBS
 from pbp_engine.commands.tags import find_tags
 from tests.table.random_play import RandomPlay
@@ -66,9 +66,11 @@ def test_every_verb_has_help_and_an_example_that_fits_its_usage():
 
 
 def test_finding_live_tags_imports_nothing_heavy():
-    code = "import sys, pbp_engine.commands.live as live; live.live_tags('[[d6]]'); print(*sys.modules)"
+    code = (
+        "import sys, pbp_engine.commands.recognition as live; live.live_tags('[[d6]]'); print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
-    assert "pbp_engine.commands.live" in loaded
+    assert "pbp_engine.commands.recognition" in loaded
     assert not {"pydantic", "icepool", "zoneinfo", "pbp_engine.dice", "pbp_engine.game"} & set(loaded)
 
 

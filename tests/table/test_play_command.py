@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pbp.errors import Failure, Mistake
+from pbp.errors import OperationError, UsageError
+from pbp.games.systems import load_system
 from pbp.script.playing import play_script
-from pbp.systems import load_system
 from tests.support import pbp
 
 SCRIPT = """gms = ["gm"]
@@ -58,37 +58,37 @@ def test_files_from_other_editors(tmp_path, encoding, ending):
 @pytest.mark.parametrize(
     ("old", "new", "error", "message"),
     [
-        ("[3, 4]", "[3]", Mistake, "step 1 (line 3): too few faces"),
-        ("[3, 4]", "[3, 4, 5]", Mistake, "too many faces"),
-        ("[3, 4]", "[3, 7]", Mistake, "a d6 cannot show 7"),
-        ("[3, 4]", '"3, 4"', Mistake, "faces must be a list of whole numbers"),
-        ("faces", "face", Mistake, "Did you mean faces?"),
-        ("gms = ", "gms =\xa0", Mistake, "no-break spaces"),
-        ("gms = ", "```toml\ngms = ", Mistake, "Remove the lines of"),
-        ('["gm"]', "[“gm”]", Mistake, "curly quotes"),
-        ('gms = ["gm"]', 'system = "freefrom"', Mistake, "Did you mean freeform?"),
-        ('gms = ["gm"]', 'options.deadlin = "1h"', Mistake, "Did you mean deadline?"),
-        ("private = true", 'after = "2"', Mistake, "with its unit"),
-        ('text = "!sheet"', "", Mistake, "needs both by and text"),
-        (SCRIPT, "", Mistake, "has no steps"),
-        ("total = 7", "total = 8", Failure, "expected total = 8, but it is 7"),
-        ("total = 7", "ok = 1", Failure, "expected ok = 1, but it is true"),
-        (".hp", ".hq", Failure, "Did you mean Zoë.hp?"),
-        ("private = true", 'says = "Wolf"', Failure, 'does not say "Wolf"'),
-        ("private = true", 'says_not = ["hp"]', Failure, 'the reply says "hp"'),
-        ("private = true", 'whispers = ["hp"]', Failure, 'no private message says "hp"'),
+        ("[3, 4]", "[3]", UsageError, "step 1 (line 3): too few faces"),
+        ("[3, 4]", "[3, 4, 5]", UsageError, "too many faces"),
+        ("[3, 4]", "[3, 7]", UsageError, "a d6 cannot show 7"),
+        ("[3, 4]", '"3, 4"', UsageError, "faces must be a list of whole numbers"),
+        ("faces", "face", UsageError, "Did you mean faces?"),
+        ("gms = ", "gms =\xa0", UsageError, "no-break spaces"),
+        ("gms = ", "```toml\ngms = ", UsageError, "Remove the lines of"),
+        ('["gm"]', "[“gm”]", UsageError, "curly quotes"),
+        ('gms = ["gm"]', 'system = "freefrom"', UsageError, "Did you mean freeform?"),
+        ('gms = ["gm"]', 'options.deadlin = "1h"', UsageError, "Did you mean deadline?"),
+        ("private = true", 'after = "2"', UsageError, "with its unit"),
+        ('text = "!sheet"', "", UsageError, "needs both by and text"),
+        (SCRIPT, "", UsageError, "has no steps"),
+        ("total = 7", "total = 8", OperationError, "expected total = 8, but it is 7"),
+        ("total = 7", "ok = 1", OperationError, "expected ok = 1, but it is true"),
+        (".hp", ".hq", OperationError, "Did you mean Zoë.hp?"),
+        ("private = true", 'says = "Wolf"', OperationError, 'does not say "Wolf"'),
+        ("private = true", 'says_not = ["hp"]', OperationError, 'the reply says "hp"'),
+        ("private = true", 'whispers = ["hp"]', OperationError, 'no private message says "hp"'),
     ],
 )
 def test_mistakes_are_named(tmp_path, old, new, error, message):
-    with pytest.raises(Failure) as raised:
+    with pytest.raises(OperationError) as raised:
         list(play_script(saved(tmp_path, SCRIPT.replace(old, new))))
     assert type(raised.value) is error and message in str(raised.value)
 
 
 def test_files_that_cannot_be_read(tmp_path):
-    with pytest.raises(Mistake, match="line 5: this is not UTF-8"):
+    with pytest.raises(UsageError, match="line 5: this is not UTF-8"):
         list(play_script(saved(tmp_path, SCRIPT, "cp1252")))
-    with pytest.raises(Mistake, match="No such file"):
+    with pytest.raises(UsageError, match="No such file"):
         list(play_script(tmp_path / "absent.toml"))
 
 

@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 
+from pbp.games.systems import system_names
 from pbp.script.playing import play_script
-from pbp.systems import system_names
 from tests.support import ROOT, SHARED
 
 OWN = sorted((ROOT / "tests/scripts").rglob("*.toml"))

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pbp_engine.table.times import read_length, read_span, read_zone, show_length, show_moment, zone_named
+from pbp_engine.values.times import read_length, read_span, read_zone, show_length, show_moment, zone_named
 
 
 def utc(text):

@@ -2,9 +2,9 @@
 
 import re
 
-from pbp.bot.assembly import assemble, install
 from pbp.bot.opening import set_up
-from pbp.config import load_config
+from pbp.config.settings import load_config
+from pbp.games.assembly import assemble, install
 from pbp.proofs.beacon import QUICKNET
 from pbp.verify.thread import Threads
 from pbp.verify.tie import verify_both

@@ -68,7 +68,7 @@ def use(world, *urls):
 
 @pytest.fixture
 def game(new_world, relay, monkeypatch):
-    monkeypatch.setattr("pbp.bot.assembly.QUICKNET", CHAIN)
+    monkeypatch.setattr("pbp.games.assembly.QUICKNET", CHAIN)
     use(new_world, relay.url)
     new_world.run()
     return new_world
@@ -207,7 +207,7 @@ def test_a_real_quicknet_round(new_world, relay, monkeypatch):
     rounds = json.loads((SHARED / "proofs/drand.json").read_text())["rounds"]
     # Only a round that falls on a whole minute is ever asked for, and none of these does.
     chain = replace(QUICKNET, genesis=QUICKNET.genesis + 33)
-    monkeypatch.setattr("pbp.bot.assembly.QUICKNET", chain)
+    monkeypatch.setattr("pbp.games.assembly.QUICKNET", chain)
     relay.sign = lambda asked: rounds[str(asked)]
     new_world.now = chain.time_of(33187201) - timedelta(minutes=2)
     use(new_world, relay.url)

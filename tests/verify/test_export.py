@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pbp.errors import Mistake
+from pbp.errors import UsageError
 from pbp.proofs import chain
 from pbp.verify.export import verify_export
 from pbp.verify.thread import Threads
@@ -103,5 +103,5 @@ def test_a_damaged_line_is_a_fault(game, line):
 
 def test_an_export_cut_short_and_one_that_is_none(game):
     assert kinds(verify_export(game.export()[:-1]).faults) == ["chain"]
-    with pytest.raises(Mistake, match="not a pbp1 export"):
+    with pytest.raises(UsageError, match="not a pbp1 export"):
         verify_export(game.export()[1:])

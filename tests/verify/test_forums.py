@@ -7,9 +7,9 @@ import time
 import pytest
 import requests
 
-from pbp.bot.assembly import assemble, install
-from pbp.bot.worker import Worker
-from pbp.config import load_config
+from pbp.bot.worker import ForumWorker
+from pbp.config.settings import load_config
+from pbp.games.assembly import assemble, install
 from pbp.verify.thread import Threads
 from pbp.verify.transcripts import read_files, read_thread
 from pbp_adapters.web.locate import Site
@@ -29,7 +29,7 @@ def run(gm):
     config = load_config(gm.folder / "config.toml")
     installation = install(config)
     [venue] = assemble(config)
-    worker = Worker(installation, venue.name, venue.forum, venue.campaigns)
+    worker = ForumWorker(installation, venue.name, venue.forum, venue.campaigns)
     worker.run_once(time.sleep)
     worker.finish_run(time.sleep)
     installation.database.close()

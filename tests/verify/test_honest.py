@@ -3,7 +3,7 @@
 import pytest
 
 from pbp.audit.export import jsonl
-from pbp.demo.performance import GAME, Performance, samples
+from pbp.demo.sample_game import GAME, SampleGame, samples
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
 from pbp.verify.thread import Threads
@@ -176,7 +176,7 @@ def test_a_game_in_two_threads(new_world, key):
 
 @pytest.mark.parametrize("system", samples())
 def test_the_demos(tmp_path, system):
-    performance = Performance(tmp_path, system)
+    performance = SampleGame(tmp_path, system)
     list(performance.play())
     with performance.installation.database.reading() as session:
         export = jsonl(Ledger(session, session.get(GameRow, GAME)))

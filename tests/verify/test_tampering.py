@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pbp.bot.dealer import Dealer
+from pbp.bot.play.host import LedgerHost
 from pbp.proofs.receipts import fingerprint
 from pbp.verify.export import verify_export
 from pbp.verify.thread import Threads
@@ -161,7 +161,7 @@ def test_a_bot_that_shops_for_dice_with_true_proofs(game, monkeypatch, cheat, ki
 
     monkeypatch.setattr(Entry, "_open_request", shop)
     if cheat == "borrows a post":
-        monkeypatch.setattr(Dealer, "request_for", lambda *_: f"post:{game.ids[-2]}")
+        monkeypatch.setattr(LedgerHost, "request_for", lambda *_: f"post:{game.ids[-2]}")
     play(game, "Alice: [[1d20]]")
     assert kinds(check(game).faults) == [kind]
     assert kinds(verify_export(game.export()).faults) == ["gap"]

@@ -9,7 +9,7 @@ import pytest
 from pbp_adapters import errors
 from pbp_adapters.posts import Account, Sent
 from pbp_adapters.web.recognise import saved_page
-from pbp_engine.commands.live import live_tags
+from pbp_engine.commands.recognition import live_tags
 from tests.support import SHARED, needs_shared
 from tests.web.support import redirect, scraper
 
@@ -45,7 +45,7 @@ def test_the_game_thread(file):
         assert 0 <= (datetime.fromisoformat(truth["time_utc"]) - post.posted_at).total_seconds() < 60
 
 
-@pytest.mark.parametrize("file", sorted(FORUMS.glob("saved/*/*.html")), ids=name)
+@pytest.mark.parametrize("file", sorted(FORUMS.glob("saved/*[0-9]/*.html")), ids=name)
 def test_other_sites(file):
     expected = expected_for(file)[file.name]
     kind, page = saved_page(file.read_bytes())

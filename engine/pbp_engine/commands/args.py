@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from pbp_engine.report import Typed
-from pbp_engine.table.values import BIGGEST, Value, read_value
-from pbp_engine.table.wording import Misread, Piece, echo, listed
-from pbp_engine.text import defuse, nearest
+from pbp_engine.values.report import Typed
+from pbp_engine.values.sheet import BIGGEST, Value, read_value
+from pbp_engine.values.text import defuse, nearest
+from pbp_engine.values.wording import Misread, Piece, echo, listed
 
 if TYPE_CHECKING:
     from pbp_engine.commands.verb import Verb

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from pbp_engine.commands.args import Args
-from pbp_engine.commands.live import slip_for, split_verb
+from pbp_engine.commands.recognition import slip_for, split_verb
 from pbp_engine.commands.verb import Verb
 from pbp_engine.dice import DiceError, looks_like_dice
-from pbp_engine.report import Person, Typed
 from pbp_engine.table.calls import count_as_answer
 from pbp_engine.table.characters import Character
 from pbp_engine.table.held import MACROS, SEALED, WAITING, Held, Sealed
@@ -14,8 +13,9 @@ from pbp_engine.table.scene import Rehearsed, Scene
 from pbp_engine.table.secrets import commit
 from pbp_engine.table.slots import Holder
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import Misread, Piece, Refused, Stop, echo, joined, shorten
-from pbp_engine.text import defuse
+from pbp_engine.values.report import Person, Typed
+from pbp_engine.values.text import defuse
+from pbp_engine.values.wording import Misread, Piece, Refused, Stop, echo, joined, shorten
 
 LONGEST_COMMAND = 2_000
 DEEPEST = 8

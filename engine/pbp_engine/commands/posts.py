@@ -3,15 +3,15 @@
 import re
 from functools import partial
 
-from pbp_engine.commands.live import MOST_CANDIDATES, MOST_TAGS, is_live, split_verb
 from pbp_engine.commands.perform import macros_of, perform, refuse
-from pbp_engine.play import Posting, Tag
-from pbp_engine.report import Person, Typed
+from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS, is_live, split_verb
 from pbp_engine.table.phases import POSTS_COUNT, TURN, current_phase, yet_to_act
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.table import Table
 from pbp_engine.table.turns import close_phase, settle
-from pbp_engine.text import defuse
+from pbp_engine.values.events import Posting, Tag
+from pbp_engine.values.report import Person, Typed
+from pbp_engine.values.text import defuse
 
 _OUT_OF_CHARACTER = re.compile(r"\[ ?ooc\b[^\[\]]*+\].*?(?:\[ ?/ ?ooc ?\]|\Z)", re.IGNORECASE | re.DOTALL)
 _AFTER_A_MACRO = re.compile(r"$|#|[-+*/]|.*[\d=]|(?:adv|dis)", re.IGNORECASE)

@@ -8,8 +8,8 @@ from pbp_engine.dice.errors import DiceError, harmless, in_quotes
 from pbp_engine.dice.notation import roll_one
 from pbp_engine.dice.pool import Dice, numbered
 from pbp_engine.dice.result import Result, show
-from pbp_engine.report import Line, Strong
-from pbp_engine.text import clean
+from pbp_engine.values.report import Line, Strong
+from pbp_engine.values.text import clean
 
 MAX_OPTIONS = 100
 _LONGEST_OPTION = 100

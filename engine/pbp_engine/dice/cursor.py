@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from pbp_engine.dice.dialects import Dialect
 from pbp_engine.dice.errors import MAX_DIGITS, DiceError, quoted
-from pbp_engine.text import clean, nearest
+from pbp_engine.values.text import clean, nearest
 
 Values = Mapping[str, int | str]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from pbp_engine.text import defuse
+from pbp_engine.values.text import defuse
 
 MAX_DICE = 1_000  # in a roll, rerolls and explosions included
 MAX_TAG_DICE = 2_000

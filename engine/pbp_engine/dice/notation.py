@@ -14,7 +14,7 @@ from pbp_engine.dice.plain import plain_tree
 from pbp_engine.dice.pool import Dice
 from pbp_engine.dice.result import Result, Roll
 from pbp_engine.dice.suffixes import arranged
-from pbp_engine.text import defuse
+from pbp_engine.values.text import defuse
 
 _REPEAT = re.compile(r" ?(?:[x*](\d+) |(\d+) ?#(?= ?(?:[-(\d{@]|d[\d%f]|[a-z]+\(|adv |dis )))")
 _VERSUS = rf"(?:(?:vs\.?|versus) ?(?:dc|ac|tn)?|dc) ?(<=|>=|[<>])? ?(-?\d+|{NAME})"

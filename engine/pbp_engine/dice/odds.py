@@ -7,7 +7,7 @@ from fractions import Fraction
 from pbp_engine.dice.cursor import Values
 from pbp_engine.dice.notation import parse
 from pbp_engine.dice.result import Roll, show_label, signed
-from pbp_engine.report import Aside, Grid, Line, Report, Span, Strong, Title
+from pbp_engine.values.report import Aside, Grid, Line, Report, Span, Strong, Title
 
 CUT_SHORT = "Runs of explosions rarer than one in a billion are cut short."
 _ROWS = 11  # enough for 2d6

@@ -7,7 +7,7 @@ from pbp_engine.dice.errors import harmless, in_quotes
 from pbp_engine.dice.modifiers import COMPARISONS, Test
 from pbp_engine.dice.pool import Dice, Die, Number, Throw, live
 from pbp_engine.dice.tree import Node
-from pbp_engine.report import ARROW, Aside, Line, Span, Strong
+from pbp_engine.values.report import ARROW, Aside, Line, Span, Strong
 
 _LONGEST_LABEL = 100
 

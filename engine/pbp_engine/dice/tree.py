@@ -8,7 +8,7 @@ from typing import cast
 
 from pbp_engine.dice.modifiers import COMPARISONS, Keep, Modifier, Success
 from pbp_engine.dice.pool import FUDGE, Die, Number, Shape, Throw, live
-from pbp_engine.report import Aside, Dropped
+from pbp_engine.values.report import Aside, Dropped
 
 Piece = str | Aside | Dropped
 Pools = Iterator[list[Die]]

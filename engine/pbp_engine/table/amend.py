@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pbp_engine.play import Change
-from pbp_engine.report import Typed
 from pbp_engine.table.characters import Character
 from pbp_engine.table.scene import OPEN_ROLLS, Scene
 from pbp_engine.table.slots import Lifetime, Slot, TableSlot
-from pbp_engine.table.store import marked, unmarked
-from pbp_engine.table.wording import Refused
+from pbp_engine.values.events import Change
+from pbp_engine.values.report import Typed
+from pbp_engine.values.state import marked, unmarked
+from pbp_engine.values.wording import Refused
 
 T = TypeVar("T")
 

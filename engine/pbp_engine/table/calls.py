@@ -8,7 +8,7 @@ from pbp_engine.table.clock import CALL_CLOCK
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import Misread
+from pbp_engine.values.wording import Misread
 
 
 @dataclass(frozen=True)

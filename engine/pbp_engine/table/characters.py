@@ -7,12 +7,12 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
-from pbp_engine.report import Typed
 from pbp_engine.table.held import SEALED
 from pbp_engine.table.slots import TableSlot
-from pbp_engine.table.values import BIGGEST, Resource, Value, Words, from_json, plain, show_value, to_json
-from pbp_engine.table.wording import Named, Piece, Refused, Veiled, as_typed, echo
-from pbp_engine.text import nearest
+from pbp_engine.values.report import Typed
+from pbp_engine.values.sheet import BIGGEST, Resource, Value, Words, from_json, plain, show_value, to_json
+from pbp_engine.values.text import nearest
+from pbp_engine.values.wording import Named, Piece, Refused, Veiled, as_typed, echo
 
 if TYPE_CHECKING:
     from pbp_engine.table.table import Table

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pbp_engine.table.options import Option
 from pbp_engine.table.slots import TableSlot
-from pbp_engine.table.times import Schedule, read_length, read_span, read_zone
+from pbp_engine.values.times import Schedule, read_length, read_span, read_zone
 
 if TYPE_CHECKING:
     from pbp_engine.table.table import Table

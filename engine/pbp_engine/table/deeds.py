@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from pbp_engine.table.wording import shorten
-from pbp_engine.text import defuse
+from pbp_engine.values.text import defuse
+from pbp_engine.values.wording import shorten
 
 if TYPE_CHECKING:
     from pbp_engine.table.table import Table

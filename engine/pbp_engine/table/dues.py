@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
-from pbp_engine.report import Typed
 from pbp_engine.table.characters import AWAY, Absence, Character
 from pbp_engine.table.clock import CALL_CLOCK, CLOCKS, PHASE_CLOCK, Clock, once_shown, reminder_time, running
 from pbp_engine.table.held import WAITING
@@ -16,7 +15,8 @@ from pbp_engine.table.scene import MISSED, Scene
 from pbp_engine.table.summary import called, deadline_lines, waiting_lines
 from pbp_engine.table.table import Table
 from pbp_engine.table.turns import close_phase, settle
-from pbp_engine.table.wording import listed
+from pbp_engine.values.report import Typed
+from pbp_engine.values.wording import listed
 
 MISSES_UNTIL_AWAY = 3
 # Deadlines are shown to the minute.

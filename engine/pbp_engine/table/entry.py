@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Literal
 
 from pbp_engine import dice
 from pbp_engine.dice.pool import numbered
-from pbp_engine.play import Draw, Event, Rolled, Whisper
-from pbp_engine.report import Grid, Person, Report, Title
 from pbp_engine.table.deeds import note_deeds
 from pbp_engine.table.secrets import announce_secret, commit, keep_secret
-from pbp_engine.table.wording import Piece, line_of
+from pbp_engine.values.events import Draw, Event, Rolled, Whisper
+from pbp_engine.values.report import Grid, Person, Report, Title
+from pbp_engine.values.wording import Piece, line_of
 
 if TYPE_CHECKING:
     from pbp_engine.table.characters import Character

@@ -9,7 +9,7 @@ from pbp_engine.table.phases import GM, PLAYERS, TURN, Rank, Turn
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import TableSlot
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import Misread
+from pbp_engine.values.wording import Misread
 
 USUAL_DICE = "1d20+@init"
 DICE = TableSlot("initiative-dice", str, lasts="combat")

@@ -9,7 +9,7 @@ from pbp_engine.table.held import Held
 from pbp_engine.table.rounds import follow_rule
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import listed
+from pbp_engine.values.wording import listed
 
 
 def roll_for_missing(table: Table, cause: int | None = None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from pbp_engine.text import nearest
+from pbp_engine.values.text import nearest
 
 if TYPE_CHECKING:
     from pbp_engine.table.slots import Owner

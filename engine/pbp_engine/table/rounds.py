@@ -9,7 +9,7 @@ from pbp_engine.table.held import SEALED
 from pbp_engine.table.phases import GM, TURN, Phase, Turn, current_phase, members
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import forget
-from pbp_engine.table.wording import Stop, echo
+from pbp_engine.values.wording import Stop, echo
 
 
 def follow_rule(scene: Scene, rule: Callable[[Scene], None] | None) -> None:

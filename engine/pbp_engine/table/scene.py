@@ -7,15 +7,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pbp_engine import dice
-from pbp_engine.report import Aside, Grid, Person, Strong, Title, Typed
 from pbp_engine.table.characters import AWAY, Character
 from pbp_engine.table.entry import Block, Entry, Secrecy
 from pbp_engine.table.held import PROPOSALS, WAITING, Held
 from pbp_engine.table.phases import actions_slot, current_phase
 from pbp_engine.table.slots import TableSlot
-from pbp_engine.table.values import plain, show_value
-from pbp_engine.table.wording import Misread, Piece, Refused, as_typed, echo, joined, line_of, without_arrows
-from pbp_engine.text import defuse
+from pbp_engine.values.report import Aside, Grid, Person, Strong, Title, Typed
+from pbp_engine.values.sheet import plain, show_value
+from pbp_engine.values.text import defuse
+from pbp_engine.values.wording import Misread, Piece, Refused, as_typed, echo, joined, line_of, without_arrows
 
 if TYPE_CHECKING:
     from pbp_engine.commands.args import Args

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pbp_engine.report import Aside, Line, Person
 from pbp_engine.table.slots import TableSlot
-from pbp_engine.table.store import unmarked
-from pbp_engine.table.wording import Piece, echo, line_of
-from pbp_engine.text import defuse
+from pbp_engine.values.report import Aside, Line, Person
+from pbp_engine.values.state import unmarked
+from pbp_engine.values.text import defuse
+from pbp_engine.values.wording import Piece, echo, line_of
 
 if TYPE_CHECKING:
     from pbp_engine.table.table import Table

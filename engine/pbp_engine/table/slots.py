@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, Literal, Protocol, TypeVar
 
-from pbp_engine.play import Json, Privacy
+from pbp_engine.values.events import Json, Privacy
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
 
-from pbp_engine.report import Aside, Cite, Person, Strong, Title, Typed
 from pbp_engine.table import initiative
 from pbp_engine.table.calls import CALLS, owing
 from pbp_engine.table.characters import Character, Effect
@@ -15,8 +14,9 @@ from pbp_engine.table.held import PROPOSALS, WAITING
 from pbp_engine.table.phases import GM, PLAYERS, POSTS_COUNT, awaited, current_phase, members
 from pbp_engine.table.slots import Holder, TableSlot
 from pbp_engine.table.table import Table
-from pbp_engine.table.times import show_length, show_moment, zone_named
-from pbp_engine.table.wording import Piece, counted, echo, grid, joined, listed
+from pbp_engine.values.report import Aside, Cite, Person, Strong, Title, Typed
+from pbp_engine.values.times import show_length, show_moment, zone_named
+from pbp_engine.values.wording import Piece, counted, echo, grid, joined, listed
 
 ZONE = TableSlot("zone", str, words=True)
 MOST_DEEDS_EACH = 6

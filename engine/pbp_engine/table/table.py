@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from pbp_engine.play import Event, Host, Past
-from pbp_engine.report import Person, Typed
 from pbp_engine.table.characters import ROLE, SEASONED, Character, Role, id_of
 from pbp_engine.table.phases import TURN, awaited
 from pbp_engine.table.slots import TableSlot
-from pbp_engine.table.store import Store
-from pbp_engine.table.wording import Piece, Refused, as_typed, echo, joined
-from pbp_engine.text import nearest
+from pbp_engine.values.events import Event, Host, Past
+from pbp_engine.values.report import Person, Typed
+from pbp_engine.values.state import Store
+from pbp_engine.values.text import nearest
+from pbp_engine.values.wording import Piece, Refused, as_typed, echo, joined
 
 if TYPE_CHECKING:
     from pbp_engine.rules import Rules

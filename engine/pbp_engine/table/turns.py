@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from pbp_engine.commands.perform import replay
-from pbp_engine.report import Typed
 from pbp_engine.table.characters import Character
 from pbp_engine.table.clock import PAUSED, PHASE_CLOCK, start_clocks, stop_clocks
 from pbp_engine.table.deeds import forget_deeds
@@ -13,7 +12,8 @@ from pbp_engine.table.rounds import follow_rule, move_on
 from pbp_engine.table.scene import NoActionLeft, Scene
 from pbp_engine.table.summary import summary, waiting_lines
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import Waiting
+from pbp_engine.values.report import Typed
+from pbp_engine.values.wording import Waiting
 
 
 def settle(table: Table, cause: int) -> None:

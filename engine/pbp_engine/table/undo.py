@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from pbp_engine.play import Change, Past
-from pbp_engine.report import Cite, Typed
 from pbp_engine.table import deeds
 from pbp_engine.table.characters import ROLE
 from pbp_engine.table.clock import CLOCKS, PAUSED, PHASE_CLOCK, wound
@@ -14,7 +12,9 @@ from pbp_engine.table.scene import Scene
 from pbp_engine.table.secrets import LATEST, REVEALED
 from pbp_engine.table.slots import forget
 from pbp_engine.table.table import COMBAT, TALE, Table
-from pbp_engine.table.wording import Refused
+from pbp_engine.values.events import Change, Past
+from pbp_engine.values.report import Cite, Typed
+from pbp_engine.values.wording import Refused
 
 FARTHEST = 1_000
 # What the bot does to keep time. It is never undone, and never stands in the way.

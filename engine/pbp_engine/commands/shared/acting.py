@@ -3,16 +3,16 @@
 import re
 
 from pbp_engine.commands.args import Args
-from pbp_engine.commands.live import split_verb
 from pbp_engine.commands.perform import macros_of, rehearse, run, unknown_verb
+from pbp_engine.commands.recognition import split_verb
 from pbp_engine.commands.verb import verb
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.report import Strong, Typed
 from pbp_engine.table.characters import HELPS_ALWAYS, HELPS_ONCE
 from pbp_engine.table.held import MACROS, ORDER, QUEUE, Held
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import Holder
-from pbp_engine.table.wording import Misread, Refused, echo, quote
+from pbp_engine.values.report import Strong, Typed
+from pbp_engine.values.wording import Misread, Refused, echo, quote
 
 MOST_QUEUED = 10
 MOST_MACROS = 30

@@ -8,11 +8,11 @@ from itertools import pairwise
 from pbp_engine import dice
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.verb import verb
-from pbp_engine.report import Strong, Typed
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import Holder, TableSlot
-from pbp_engine.table.wording import Misread, Refused, as_typed, counted, echo, joined, listed, quote
-from pbp_engine.text import nearest
+from pbp_engine.values.report import Strong, Typed
+from pbp_engine.values.text import nearest
+from pbp_engine.values.wording import Misread, Refused, as_typed, counted, echo, joined, listed, quote
 
 MOST_TABLES = 50
 _TABLE_NAME = re.compile(r"[^\W\d][\w '-]{0,39}")

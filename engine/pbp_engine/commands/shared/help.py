@@ -3,10 +3,10 @@
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.perform import macros_of, unknown_verb
 from pbp_engine.commands.verb import Verb, verb
-from pbp_engine.report import Strong, Title, Typed
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.summary import summary
-from pbp_engine.table.wording import echo, joined, listed
+from pbp_engine.values.report import Strong, Title, Typed
+from pbp_engine.values.wording import echo, joined, listed
 
 
 @verb("status", kind="question")

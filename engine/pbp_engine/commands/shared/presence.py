@@ -2,7 +2,6 @@
 
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.verb import verb
-from pbp_engine.report import Person, Typed
 from pbp_engine.table.characters import AWAY, RETIRED, Absence, Character
 from pbp_engine.table.clock import TIMEZONE
 from pbp_engine.table.held import ORDER, PROPOSALS, QUEUE, WAITING
@@ -10,8 +9,9 @@ from pbp_engine.table.scene import MISSED, Scene
 from pbp_engine.table.slots import Holder
 from pbp_engine.table.summary import ZONE
 from pbp_engine.table.table import CO_GMS
-from pbp_engine.table.times import read_length, read_zone, show_moment
-from pbp_engine.table.wording import Misread, Refused, echo, listed
+from pbp_engine.values.report import Person, Typed
+from pbp_engine.values.times import read_length, read_zone, show_moment
+from pbp_engine.values.wording import Misread, Refused, echo, listed
 
 LEFT = "gone from the table"
 

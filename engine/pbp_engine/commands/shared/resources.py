@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.verb import verb
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.report import Strong, Typed
 from pbp_engine.table.calls import amount_of
 from pbp_engine.table.characters import Character, Effect
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.summary import show_effect
-from pbp_engine.table.wording import Misread, Refused, echo, quote
+from pbp_engine.values.report import Strong, Typed
+from pbp_engine.values.wording import Misread, Refused, echo, quote
 
 MOST_ROUNDS = 10_000
 LONGEST_EFFECT = 40

@@ -6,10 +6,9 @@ from functools import partial
 
 from pbp_engine import dice
 from pbp_engine.commands.args import Args
-from pbp_engine.commands.live import split_verb
 from pbp_engine.commands.perform import extended, rehearse, run
+from pbp_engine.commands.recognition import split_verb
 from pbp_engine.commands.verb import verb
-from pbp_engine.report import Aside, Typed
 from pbp_engine.table.calls import CALLS, Call, called_roll, keep_calls, make_call
 from pbp_engine.table.characters import Character
 from pbp_engine.table.clock import CALL_CLOCK, PAUSED, PHASE_CLOCK, wound
@@ -18,8 +17,9 @@ from pbp_engine.table.phases import awaited
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.summary import called, deadline_lines
 from pbp_engine.table.table import Table
-from pbp_engine.table.wording import Misread, Refused, echo, listed
-from pbp_engine.text import defuse
+from pbp_engine.values.report import Aside, Typed
+from pbp_engine.values.text import defuse
+from pbp_engine.values.wording import Misread, Refused, echo, listed
 
 MOST_CALLS = 5
 _EDGES = ("", "adv", "dis")

@@ -6,7 +6,6 @@ from functools import partial
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.shared.presence import bring_back
 from pbp_engine.commands.verb import verb
-from pbp_engine.report import Strong, Typed
 from pbp_engine.table import initiative
 from pbp_engine.table.characters import SEASONED
 from pbp_engine.table.clock import CALL_CLOCK, PAUSED, PHASE_CLOCK, TIMEZONE, start_clocks, stop_clocks, wound
@@ -17,9 +16,10 @@ from pbp_engine.table.scene import Scene
 from pbp_engine.table.slots import forget
 from pbp_engine.table.summary import deadline_lines, waiting_lines
 from pbp_engine.table.table import COMBAT, TALE, Table, Tale
-from pbp_engine.table.times import LONGEST, Schedule, read_span
 from pbp_engine.table.turns import catch_up, close_phase
-from pbp_engine.table.wording import Misread, Refused, joined, listed, quote, shorten
+from pbp_engine.values.report import Strong, Typed
+from pbp_engine.values.times import LONGEST, Schedule, read_span
+from pbp_engine.values.wording import Misread, Refused, joined, listed, quote, shorten
 
 LONGEST_TITLE = 80
 

@@ -6,10 +6,10 @@ from pbp_engine.commands.args import Args
 from pbp_engine.commands.perform import run
 from pbp_engine.commands.shared.acting import command_in
 from pbp_engine.commands.verb import verb
-from pbp_engine.report import Cite, Strong
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.secrets import Secret, is_revealed, mark_revealed, secrets
-from pbp_engine.table.wording import Refused
+from pbp_engine.values.report import Cite, Strong
+from pbp_engine.values.wording import Refused
 
 MOST_AT_ONCE = 20
 

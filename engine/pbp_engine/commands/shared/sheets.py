@@ -8,7 +8,6 @@ from pbp_engine.commands.perform import macros_of, rehearse, run
 from pbp_engine.commands.shared.acting import command_in
 from pbp_engine.commands.verb import verb
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.report import Aside, Person, Title, Typed
 from pbp_engine.table.characters import Character
 from pbp_engine.table.entry import Block, report_of
 from pbp_engine.table.held import ORDER, PROPOSALS, QUEUE, Held
@@ -16,8 +15,9 @@ from pbp_engine.table.initiative import admit_latecomers
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.secrets import where_secrets_go
 from pbp_engine.table.summary import states
-from pbp_engine.table.values import show_value
-from pbp_engine.table.wording import Misread, Refused, as_typed, echo, joined, listed, shorten
+from pbp_engine.values.report import Aside, Person, Title, Typed
+from pbp_engine.values.sheet import show_value
+from pbp_engine.values.wording import Misread, Refused, as_typed, echo, joined, listed, shorten
 
 MOST_EACH = 10
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f\"#,/=@\\()<>*~`|;:!{}]{0,39}")

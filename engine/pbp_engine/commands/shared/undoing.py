@@ -2,14 +2,14 @@
 
 from pbp_engine.commands.args import Args
 from pbp_engine.commands.verb import verb
-from pbp_engine.report import Cite, Typed
 from pbp_engine.table.clock import CALL_CLOCK, PAUSED, PHASE_CLOCK
 from pbp_engine.table.held import QUEUE, WAITING
 from pbp_engine.table.phases import TURN, actions_slot, current_phase
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.summary import waiting_lines
 from pbp_engine.table.undo import invert, to_undo
-from pbp_engine.table.wording import Refused
+from pbp_engine.values.report import Cite, Typed
+from pbp_engine.values.wording import Refused
 
 
 @verb("retract", kind="table")

@@ -22,7 +22,7 @@ from pbp_engine.kit import (
     show_value,
 )
 from pbp_engine.systems.house import moves, sheets
-from pbp_engine.systems.house.book import Book, Move, Sheet
+from pbp_engine.systems.house.book import Move, Ruleset, Sheet
 from pbp_engine.systems.house.help import about, usage
 from pbp_engine.systems.house.parts import BadSystem, parts_of
 from pbp_engine.systems.house.reading import read_phases, read_sheet
@@ -95,7 +95,7 @@ class HouseSystem(System):
         return [*super().sheet(character), *[worked_out] * bool(worked_out)]
 
 
-def _read_book(name: str, text: str) -> Book:
+def _read_book(name: str, text: str) -> Ruleset:
     file = parts_of(text).only(
         "title", "example", "health", "values", "derived", "resources", "phases", "moves"
     )
@@ -108,7 +108,7 @@ def _read_book(name: str, text: str) -> Book:
     read = [read_move(part, sheet, sample, phases) for part in file["moves"]]
     if not read and not sample:
         raise file.wrong("there are no rules here. Begin with [values], [resources] or [moves.NAME].")
-    return Book(title, example, sheet, phases, {move.name: move for move in read})
+    return Ruleset(title, example, sheet, phases, {move.name: move for move in read})
 
 
 def _example(sheet: Sheet) -> str:

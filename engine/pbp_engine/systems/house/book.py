@@ -25,7 +25,7 @@ def worked_out(formula: Formula, names: Names) -> int:
 
 
 @dataclass(frozen=True)
-class Rating:
+class StatDef:
     """A value of the sheet. Its start says what it holds: a number, or else dice or words."""
 
     start: int | str
@@ -39,7 +39,7 @@ class Rating:
 
 
 @dataclass(frozen=True)
-class Supply:
+class ResourceDef:
     """A resource. With no start, it begins full."""
 
     most: Formula
@@ -125,14 +125,14 @@ class Move:
 
 @dataclass(frozen=True)
 class Sheet:
-    values: dict[str, Rating]
+    values: dict[str, StatDef]
     derived: dict[str, Formula]
-    resources: dict[str, Supply]
+    resources: dict[str, ResourceDef]
     health: str | None
 
 
 @dataclass(frozen=True)
-class Book:
+class Ruleset:
     title: str
     example: str
     sheet: Sheet

@@ -28,13 +28,13 @@ from pbp_engine.systems.house.book import (
     CHOSEN,
     PLAIN_DICE,
     TARGET,
-    Book,
     Change,
     Consequences,
     Formula,
     Move,
     Names,
     Outcome,
+    Ruleset,
     worked_out,
 )
 
@@ -126,7 +126,7 @@ def _check_formulas(attempt: Attempt) -> None:
             ) from None
 
 
-def play(scene: Scene, args: Args, book: Book, move: Move) -> None:
+def play(scene: Scene, args: Args, book: Ruleset, move: Move) -> None:
     actor, phase = scene.me, scene.table.phase
     attempt = read_attempt(scene, args, move)
     for character in filter(None, (actor, attempt.target)):
@@ -184,7 +184,7 @@ def _mark(attempt: Attempt, outcome: Outcome) -> Piece:
     return attempt.veil(limit, Aside(f" ({f'{decider.name} takes ' * (decider is not outcome)}{number})"))
 
 
-def _apply(scene: Scene, book: Book, attempt: Attempt, consequences: Consequences, names: Names) -> None:
+def _apply(scene: Scene, book: Ruleset, attempt: Attempt, consequences: Consequences, names: Names) -> None:
     if consequences.text:
         scene.say(consequences.text)
     for change in consequences.changes:
@@ -200,7 +200,7 @@ def _apply(scene: Scene, book: Book, attempt: Attempt, consequences: Consequence
 
 
 def _change(
-    scene: Scene, book: Book, attempt: Attempt, change: Change, whom: Character, names: Names
+    scene: Scene, book: Ruleset, attempt: Attempt, change: Change, whom: Character, names: Names
 ) -> None:
     key = attempt.chosen if change.key == CHOSEN else change.key
     roll, hidden = dice.parse_one(change.amount, values=names), attempt.secret_in(change.amount)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pbp_engine.text import clean, defuse, nearest, visible
+from pbp_engine.values.text import clean, defuse, nearest, visible
 
 LONGEST_TEXT = 500
 BIGGEST = 1_000_000

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 
 from pbp_engine import dice
-from pbp_engine.systems.house.book import CHOSEN, Formula, Names, Rating, Sheet, Supply, worked_out
+from pbp_engine.systems.house.book import CHOSEN, Formula, Names, ResourceDef, Sheet, StatDef, worked_out
 from pbp_engine.systems.house.parts import Part, hint
-from pbp_engine.table.values import REFILLS
-from pbp_engine.text import clean
+from pbp_engine.values.sheet import REFILLS
+from pbp_engine.values.text import clean
 
 MOST_VALUES = 100
 RESERVED = (CHOSEN, "total", "natural", "target", "self", "bonus", "adv", "dis", "hidden")
@@ -80,35 +80,37 @@ def read_sheet(file: Part) -> tuple[Sheet, Names]:
     return sheet, names | dict.fromkeys(resources, _ANY_NUMBER)
 
 
-def _rating(part: Part) -> Rating:
+def _rating(part: Part) -> StatDef:
     if isinstance(part.value, str):
         if re.fullmatch(r"[\s+-]*\d+\s*", part.value):
             raise part.must_be("a whole number, without quotes")
         if dice.looks_like_dice(part.value):
-            return Rating(formula(part, {}, rolled=True), is_dice=True)
-        return Rating(part.text(longest=100))
+            return StatDef(formula(part, {}, rolled=True), is_dice=True)
+        return StatDef(part.text(longest=100))
     if not isinstance(part.value, dict):
-        return Rating(part.number())
+        return StatDef(part.number())
     part.only("start", "least", "most")
     least = part["least"].number() if part["least"] else None
     most = part["most"].number(*[least] if least is not None else []) if part["most"] else None
-    bounds = Rating(0, least, most)
+    bounds = StatDef(0, least, most)
     start = part["start"].number() if part["start"] else bounds.bounded(0)
     if bounds.bounded(start) != start:
         raise part["start"].must_be("between least and most")
-    return Rating(start, least, most)
+    return StatDef(start, least, most)
 
 
-def _supply(part: Part, names: Names) -> Supply:
+def _supply(part: Part, names: Names) -> ResourceDef:
     if not isinstance(part.value, dict):
-        return Supply(_amount(part, names), None, None)
+        return ResourceDef(_amount(part, names), None, None)
     part.only("most", "start", "refill")
     if not part["most"]:
         raise part.wrong(f"{part.name} needs a most, as in {part.name} = {{ most = 10 }}.")
     most, start = _amount(part["most"], names), _amount(part["start"], names) if part["start"] else None
     if start and start.isdecimal() and most.isdecimal() and int(start) > int(most):
         raise part["start"].must_be("no more than most")
-    return Supply(most, start, part["refill"].word("a time to refill", REFILLS) if part["refill"] else None)
+    return ResourceDef(
+        most, start, part["refill"].word("a time to refill", REFILLS) if part["refill"] else None
+    )
 
 
 def _amount(part: Part, names: Names) -> Formula:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from pbp_engine.commands.live import SHARED_USAGES
+from pbp_engine.commands.recognition import SHARED_USAGES
 from pbp_engine.systems.house.book import (
     CHOSEN,
     PLAIN_DICE,
@@ -19,7 +19,7 @@ from pbp_engine.systems.house.book import (
 )
 from pbp_engine.systems.house.parts import Part
 from pbp_engine.systems.house.reading import formula, key_of, word_of
-from pbp_engine.text import defuse
+from pbp_engine.values.text import defuse
 
 LONGEST_NAME = 40
 _MOVE = (

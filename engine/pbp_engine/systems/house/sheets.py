@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pbp_engine import dice
 from pbp_engine.kit import Character, Misread, Resource, Typed, Value, Values, nearest, show_value, write
-from pbp_engine.systems.house.book import Formula, Rating, Sheet, worked_out
+from pbp_engine.systems.house.book import Formula, Sheet, StatDef, worked_out
 
 
 def unwritten(sheet: Sheet, character: Character) -> dict[str, int | str]:
@@ -109,7 +109,7 @@ def _check(sheet: Sheet, key: str, value: Value) -> None:
         raise Misread(f"{key} is {wanted}.")
 
 
-def _wanted(rating: Rating, value: Value) -> str:
+def _wanted(rating: StatDef, value: Value) -> str:
     """What the value should be, if it is not."""
     if rating.is_dice:
         return "" if type(value) is int or _is_dice(value) else f"dice, such as {rating.start}"

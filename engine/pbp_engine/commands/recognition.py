@@ -1,0 +1,128 @@
+"""Telling commands from prose. `pbp scan` imports this, so it stays light."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
+
+from pbp_engine.commands.tags import FORMS, find_tags
+from pbp_engine.values.events import Tag
+
+MOST_TAGS = 50
+MOST_CANDIDATES = 1_000
+Usages = Mapping[str, Sequence[str]]
+
+# How the shared verbs are typed. A test keeps this equal to what they say of themselves.
+_SHARED = """
+    roll DICE; roll all DICE; odds DICE; pick A, B, C; shuffle A, B, C; table [NAME]; table NAME clear;
+    table NAME A, B, C; join NAME [key=value…]; npc NAME [key=value…] [hidden]; set NAME key=value…;
+    remove NAME; sheet [NAME]; seat NAME ACCOUNT; leave; as NAME COMMAND; act TEXT; pass; retract;
+    queue COMMAND; queue clear; order COMMAND; order clear; macro NAME COMMAND; macro NAME clear;
+    assist NAME [always|clear]; spend KEY [N]; gain KEY [N]; give NAME KEY N; damage NAME… N; heal NAME… N;
+    effect NAME EFFECT [rounds=N] [key=N…]; effect NAME EFFECT clear; away [LENGTH]; back; timezone ZONE;
+    status; help [VERB]; propose COMMAND; approve NAME [WHICH]; deny NAME [WHICH]; ask all DICE;
+    ask NAME… DICE; ask clear; session start|end; tale start TITLE [free]; tale end; rest short|long;
+    combat start|end; initiative [DICE]; next; deadline LENGTH; pause; resume; secret COMMAND; reveal [N];
+    reveal all; reveal NAME; undo [N]; gm add|remove ACCOUNT
+"""
+SHARED_USAGES: dict[str, list[str]] = {}
+for _usage in map(str.split, _SHARED.split(";")):
+    SHARED_USAGES.setdefault(_usage[0], []).append(" ".join(_usage))
+
+# Prose is full of these, and they are no one's name unless the table says so.
+_SMALL_WORD = (
+    "(?:me|us|you|him|her|it|them|my|our|your|his|their|this|that|these|those|the|some|what|why|how|here"
+    "|there|now|then|later|again|please|everything|anything|something|up|down|in|out|on|off|of|to|and)"
+    "(?![^ ])"
+)
+_CHAT = re.compile(rf" {_SMALL_WORD}[^=@]*[a-z]{{2}}\W*", re.IGNORECASE)
+_WORD = rf"""(?:"[^"]*+"|(?!{_SMALL_WORD})[^ ]++)"""
+_PLACEHOLDERS = {
+    "TEXT": ".+",
+    "TITLE": ".+",
+    "A,": "[^,]++,.+",
+    "B,": "",
+    "C": "",
+    "COMMAND": "(?P<verb>[^ ]++).*",
+    "VERB": "(?P<verb>[^ ]++)",
+    **dict.fromkeys(("DICE", "N", "LENGTH"), "(?!)"),
+}
+_PLAIN_DICE = re.compile(r"[0-9]*d[0-9]")
+_NOT_PROSE = re.compile(r"[\d=@]")
+_ROLL_AND_WORDS = re.compile(r"\[ ?(?:roll|dice)\s+[^\]=\s]", re.IGNORECASE)
+
+
+def live_tags(text: str, forms: Collection[str] = FORMS) -> list[Tag]:
+    """The tags that would get a reply in a game with the shared verbs alone."""
+    return [tag for tag in find_tags(text, forms) if is_live(tag, SHARED_USAGES, lambda word: False)]
+
+
+def split_verb(command: str) -> tuple[str, str]:
+    word, _, rest = command.partition(" ")
+    return word.casefold().rstrip(":" if rest else ".!:"), rest
+
+
+def slip_for(word: str, known: Collection[str]) -> str | None:
+    """Stricter than `nearest`: a hint that nobody asked for must be right."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, known, 1, 0.75)), None) if 3 <= len(word) <= 30 else None
+
+
+def is_live(tag: Tag, usages: Usages, knows: Callable[[str], bool]) -> bool:
+    """Whether a tag gets a reply. `knows` tells the table's own words: names, macros and sheet values."""
+    word, rest = split_verb(tag.command)
+    if tag.unclosed and word == "roll":
+        return _is_dice(rest) or knows(split_verb(rest)[0])
+    if tag.form in ("[roll]", "[dice]") and not _ROLL_AND_WORDS.match(tag.source):
+        return True
+    if word in usages:
+        return tag.form in ("!", "/") or _fits(rest, usages[word], usages, knows)
+    if _PLAIN_DICE.match(word) or _is_dice(tag.command) or _is_dice(rest):
+        return True
+    if name := re.match(r"@([\w.]+)", word):
+        return knows(name[1])
+    about_the_table = bool(rest) and knows(split_verb(rest)[0])
+    if tag.form == "!":
+        return about_the_table or slip_for(word, usages) is not None
+    return (about_the_table or "=" in rest) and slip_for(word, usages) is not None
+
+
+def _is_dice(text: str) -> bool:
+    # Most tags are told without the dice, whose import would double this module's.
+    from pbp_engine.dice import looks_like_dice
+
+    return looks_like_dice(text)
+
+
+def _fits(rest: str, own: Sequence[str], usages: Usages, knows: Callable[[str], bool]) -> bool:
+    """Brackets also hold asides and wiki links, so there a verb counts only with words that suit it."""
+    words = f" {rest}".partition(" #")[0][:500]
+    if not words.strip():
+        return True
+    for usage in own:
+        if found := _pattern(usage).fullmatch(words.rstrip(".!")):
+            verb = (found.groupdict().get("verb") or "").casefold()
+            if not verb or verb in usages or knows(verb):
+                return True
+    takes_values = any(usage != usage.lower() or "=" in usage for usage in own)
+    has_values = _NOT_PROSE.search(words) and (_PLAIN_DICE.search(words) or not _CHAT.fullmatch(words))
+    return takes_values and bool(has_values or _is_dice(rest) or knows(split_verb(rest)[0]))
+
+
+@lru_cache(maxsize=512)
+def _pattern(usage: str) -> re.Pattern[str]:
+    """What fits a usage among words that hold no number and no pair."""
+    parts = []
+    for token in re.findall(r"\[[^\]]*\]|\S+", usage.partition(" #")[0])[1:]:
+        part = "".join(f" {word}" for word in map(_placeholder, token.strip("[]…").split()) if word)
+        several = token.rstrip("]").endswith("…")
+        parts.append(f"(?:{part}){{{int(not token.startswith('['))},{6 if several else 1}}}")
+    return re.compile("".join(parts), re.IGNORECASE)
+
+
+def _placeholder(word: str) -> str:
+    if word in _PLACEHOLDERS:
+        return _PLACEHOLDERS[word]
+    if "=" in word:
+        return "(?!)"
+    return _WORD if word.isupper() else f"(?:{'|'.join(map(re.escape, word.split('|')))})"

@@ -1,0 +1,87 @@
+"""What a sheet can hold."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from pbp_engine.values.events import Json
+from pbp_engine.values.report import Typed
+from pbp_engine.values.text import clean, defuse
+from pbp_engine.values.wording import Misread, quote
+
+BIGGEST = 999_999_999
+LONGEST_TEXT = 300
+REFILLS = ("round", "tale", "session", "short", "long")
+
+_NUMERIC = re.compile(r"([+-]?[0-9]+)(?:/([^@\s]*))?(?:@(\S*))?")
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Resource:
+    """A number from 0 to `most`, which may refill at one of `REFILLS`."""
+
+    now: int
+    most: int
+    refill: str | None = None
+
+    def at(self, number: int) -> "Resource":
+        return replace(self, now=max(0, min(number, self.most)))
+
+
+class Words(str):
+    """Text that a person wrote, as opposed to a term of the rules. It may be erased from the sheet."""
+
+
+Value: TypeAlias = bool | int | str | Resource
+
+
+def read_value(key: str, text: str) -> Value:
+    numeric = _NUMERIC.fullmatch(text)
+    if not numeric:
+        if len(text) > LONGEST_TEXT:
+            raise Misread(f"A value has {LONGEST_TEXT} letters at most, and {key} has more.")
+        return _TRUTH.get(text.lower(), Words(text) if " " in text else text)
+    now, most, refill = numeric.groups()
+    if most is not None and not re.fullmatch("[0-9]+", most):
+        raise Misread("A resource is two whole numbers, as in ", Typed(f"set NAME {key}=7/10"), ".")
+    if max(len(now.lstrip("+-")), len(most or "")) > len(str(BIGGEST)):
+        raise Misread(f"{key} is too big: the most is {BIGGEST:,}.")
+    if most is None and refill is None:
+        return int(now)
+    if refill is not None and refill.lower() not in REFILLS:
+        times = ", ".join(f"@{time}" for time in REFILLS)
+        raise Misread("Nothing refills at ", quote(refill), f". Use one of {times}.")
+    resource = Resource(int(now), int(most or now), refill.lower() if refill else None)
+    if not 0 <= resource.now <= resource.most:
+        raise Misread(f"{key}={now} is out of bounds: a resource is from 0 to its most, as in {key}=7/10.")
+    return resource
+
+
+def show_value(value: Value) -> str:
+    if isinstance(value, Resource):
+        return f"{value.now}/{value.most}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return str(value).replace("-", "−")
+    return quote(value).text if isinstance(value, Words) else defuse(clean(value))
+
+
+def plain(value: Value) -> bool | int | str:
+    return value.now if isinstance(value, Resource) else value
+
+
+def to_json(value: Value, place: int) -> Json:
+    if isinstance(value, Resource):
+        return {"place": place, "value": value.now, "most": value.most, "refill": value.refill}
+    if isinstance(value, Words):
+        return {"place": place, "value": str(value), "words": True}
+    return {"place": place, "value": value}
+
+
+def from_json(stored: Any) -> Value:
+    if "most" in stored:
+        return Resource(stored["value"], stored["most"], stored["refill"])
+    value: Value = Words(stored["value"]) if "words" in stored else stored["value"]
+    return value

@@ -1,0 +1,111 @@
+"""The pieces of which replies are made, and the ways in which a command can stop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from pbp_engine.dice.errors import harmless, in_quotes
+from pbp_engine.values.report import ARROW, Aside, Grid, Line, Span, Strong
+from pbp_engine.values.text import clean, defuse
+
+if TYPE_CHECKING:
+    from pbp_engine.table.characters import Character
+
+
+@dataclass(frozen=True)
+class Veiled:
+    """Part of a line that only the GMs are sent."""
+
+    pieces: tuple[Piece, ...]
+
+
+class Named:
+    """What stands in a line as its name."""
+
+    name: str
+
+
+Piece: TypeAlias = "Span | Character | Veiled | tuple[Piece, ...]"
+
+
+class Stop(Exception):
+    def __init__(self, *pieces: Piece) -> None:
+        super().__init__(pieces)
+        self.pieces = pieces
+
+
+class Refused(Stop):
+    """The rules forbid this now. All that the command changed is taken back. Say what to type instead."""
+
+
+class Misread(Refused):
+    """The command could never work as typed, so it is not accepted as an order or in a queue either."""
+
+
+class Waiting(Stop):
+    """The command needs someone else's move. It is tried again after each post, until it stops waiting."""
+
+
+def line_of(pieces: Iterable[Piece], *, unveil: bool = False) -> Line:
+    spans: list[Span] = []
+    for piece in pieces:
+        if isinstance(piece, tuple):
+            spans += line_of(piece, unveil=unveil)
+        elif isinstance(piece, Veiled):
+            spans += line_of(piece.pieces, unveil=True) if unveil else ()
+        elif isinstance(piece, Named):
+            spans.append(Strong(piece.name))
+        elif piece:
+            spans.append(piece)
+    return tuple(spans)
+
+
+def without_arrows(piece: Piece) -> Piece:
+    """The arrow marks dice that were just drawn, so nothing else may hold one."""
+    if isinstance(piece, tuple):
+        return tuple(map(without_arrows, piece))
+    if isinstance(piece, str):
+        return piece.replace(ARROW, "›")
+    if isinstance(piece, Strong | Aside):
+        return type(piece)(piece.text.replace(ARROW, "›"))
+    return piece
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def quote(text: str) -> Aside:
+    """Someone's own words, which cannot pass for the bot's."""
+    return Aside(in_quotes(harmless(clean(text), 300)))
+
+
+def echo(typed: str, most: int = 80) -> Aside:
+    """A command, or part of one, as it was typed."""
+    return Aside(f"“{shorten(defuse(typed), most)}”")
+
+
+def grid(header: Iterable[str], rows: Iterable[Iterable[Piece]]) -> Grid:
+    """A table. Keep to two or three columns: most players read on a phone."""
+    return Grid(tuple(header), tuple(tuple(line_of([without_arrows(cell)]) for cell in row) for row in rows))
+
+
+def joined(pieces: Iterable[Piece], between: str = " · ") -> tuple[Piece, ...]:
+    return tuple(part for piece in pieces if piece for part in (between, piece))[1:]
+
+
+def listed(pieces: Iterable[Piece], last: str = "and") -> tuple[Piece, ...]:
+    """`a, b and c`."""
+    parts = joined(pieces, ", ")
+    return (*parts[:-2], f" {last} ", parts[-1]) if len(parts) > 1 else parts
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def as_typed(name: str) -> str:
+    """A name as it must stand in a command."""
+    return f'"{name}"' if " " in name else name

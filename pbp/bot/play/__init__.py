@@ -1,0 +1,1 @@
+"""Playing arrivals and deadlines by the rules, into the ledger."""

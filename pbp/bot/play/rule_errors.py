@@ -1,0 +1,28 @@
+"""A net under a game's rules: one that raises must not stop its game for good."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from traceback import extract_tb
+from typing import TypeVar
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from pbp_engine.values.events import DiceNotReady
+
+Answer = TypeVar("Answer")
+
+log = logging.getLogger(__name__)
+
+
+def caught(ask: Callable[[], Answer], otherwise: Answer, faults: list[str]) -> Answer:
+    """A fault is named by its kind and place, since its message may quote a secret."""
+    try:
+        return ask()
+    except (DiceNotReady, SQLAlchemyError):
+        raise
+    except Exception as error:
+        log.debug("The rules raised", exc_info=True)
+        place = extract_tb(error.__traceback__)[-1]
+        faults.append(f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}")
+        return otherwise

@@ -1,0 +1,1 @@
+"""Reading threads and private messages, and storing what is new as arrivals."""

@@ -1,0 +1,180 @@
+"""Comparing a read of a thread with what was known: new posts, edits and deletions become arrivals."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import cached_property
+from itertools import chain
+
+from sqlmodel import Session, col, func, insert, select
+
+from pbp.games.context import GameContext
+from pbp.proofs.chain import digest
+from pbp.proofs.receipts import Marker, markers_in
+from pbp.store.seats import Seats, name_key
+from pbp.store.tables import Arrival, ArrivalKind, PostRow, ThreadRow
+from pbp_adapters.pages import Stretch
+from pbp_adapters.posts import Account, Post
+
+READS_FOR_DELETION = 2
+_IDS_A_QUERY = 500
+
+
+def storable(text: str) -> str:
+    """Without what no database takes: NUL, and halves of surrogate pairs."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+class Intake:
+    def __init__(
+        self, session: Session, campaign: GameContext, thread: ThreadRow, bot: Account | None, now: datetime
+    ):
+        self._session, self._campaign, self._thread = session, campaign, thread
+        self._bot, self._now = bot, now
+        self._arrivals: list[tuple[PostRow, dict[str, object]]] = []
+        self._latest = thread.read_at
+        self.markers: list[tuple[Marker, PostRow]] = []  # newly seen in the bot's own words, or a GM's
+        self.orphans: list[PostRow] = []  # whose authors' accounts are gone
+        self.in_doubt = False  # a post is missing, but not yet for certain
+
+    def take(self, stretch: Stretch, *, history: bool = False, complete: bool = True) -> None:
+        posts = stretch.posts
+        known = {row.forum_id: row for row in self._rows([self._thread.id], [post.id for post in posts])}
+        moved = self._moved_here([post.id for post in posts if post.id not in known])
+        if complete:
+            self._notice_missing(stretch, known)
+        last_known = max((index for index, post in enumerate(posts) if post.id in known), default=-1)
+        position = min((row.position for row in known.values()), default=0)
+        for index, post in enumerate(posts):
+            if row := known.get(post.id):
+                position = row.position
+                self._compare(row, post)
+                continue
+            if at_end := index > last_known and stretch.to_end:
+                position = self._end = self._end + 1
+            if row := moved.get(post.id):
+                row.thread, row.position, row.url = self._thread.id, position, post.url
+                self._compare(row, post)
+            else:
+                self._add(post, position, history=history, late=not at_end)
+        self._store_arrivals()
+
+    @cached_property
+    def _seats(self) -> Seats:
+        return Seats(self._session, self._campaign.name, self._campaign.site)
+
+    @cached_property
+    def _end(self) -> int:
+        last = select(func.max(PostRow.position)).where(PostRow.thread == self._thread.id)
+        return self._session.exec(last).one() or 0
+
+    def _moved_here(self, ids: Sequence[str]) -> dict[str, PostRow]:
+        """Posts that a moderator has brought over from another of the game's threads."""
+        thread = self._thread
+        others = select(ThreadRow.id).filter_by(game=thread.game, site=thread.site)
+        threads = self._session.exec(others.where(ThreadRow.id != thread.id)).all() if ids else ()
+        return {row.forum_id: row for row in self._rows(threads, ids)} if threads else {}
+
+    def _rows(self, threads: Sequence[int], ids: Sequence[str]) -> Iterator[PostRow]:
+        here = select(PostRow).where(col(PostRow.thread).in_(threads))
+        batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+        return chain.from_iterable(
+            self._session.exec(here.where(col(PostRow.forum_id).in_(batch))) for batch in batches
+        )
+
+    def _is_own(self, post: Post) -> bool:
+        if self._bot:
+            return post.author_id == self._bot.id
+        return bool(post.author_id) and name_key(post.author) == name_key(
+            self._campaign.forum.settings.username
+        )
+
+    def _add(self, post: Post, position: int, *, history: bool, late: bool) -> None:
+        own = self._is_own(post)
+        author = storable(post.author)
+        seat = None
+        if post.author_id and not own:
+            seat = self._seats.take(Account(post.author_id, author)).number
+            self._seats.bind_gms(self._campaign.gms)
+        row = PostRow(
+            thread=self._thread.id,
+            forum_id=post.id,
+            position=position,
+            seat=seat,
+            author=author,
+            own=own,
+            late=late,
+            playable=not (own or history),
+            url=post.url,
+            posted_at=post.posted_at or self._now,
+            text=storable(post.text),
+            html=storable(post.html),
+        )
+        self._session.add(row)
+        if not own:
+            self._thread.posted_at = self._now
+        self._notice_markers(row, "")
+        # It was not there at the last read and is now, whatever the forum's clock says.
+        # One that shows no time gets the benefit of the doubt.
+        self._latest = max(self._latest, min(post.posted_at or self._latest, self._now))
+        self._arrive(ArrivalKind.POST, row, self._latest)
+
+    def _compare(self, row: PostRow, post: Post) -> None:
+        if row.missed:
+            row.missed, row.deleted = 0, False
+        if row.forgotten:
+            # A forum may merge the bot's next reply into a post of its own that has been blanked here.
+            self.markers += [(marker, row) for marker in markers_in(post.text) if row.own]
+            return
+        if row.seat and not post.author_id:
+            self.orphans.append(row)
+        before, text = row.text, storable(post.text)
+        if text != before and digest({"text": text}) != row.redacted_from:
+            row.text, row.html, row.redacted_from = text, storable(post.html), ""
+            self._notice_markers(row, before)
+            self._arrive(ArrivalKind.EDIT, row, self._earliest_edit(row), before)
+
+    def _earliest_edit(self, row: PostRow) -> datetime:
+        """No forum says when it was made, so an edit during an outage gets the benefit of the doubt."""
+        unplayed = self._session.exec(select(func.max(Arrival.at)).where(Arrival.post == row.id)).one()
+        return max(self._latest, unplayed or self._latest)
+
+    def _notice_markers(self, row: PostRow, before: str) -> None:
+        # Where the bot cannot post, a GM pastes its replies.
+        found = markers_in(row.text)
+        if found and (row.own or row.seat in self._seats.gms(self._campaign.gms)):
+            old = markers_in(before)
+            self.markers += [(marker, row) for marker in found if marker not in old]
+
+    def _notice_missing(self, stretch: Stretch, seen: dict[str, PostRow]) -> None:
+        """Only a post that lies within the stretch can be missing from it."""
+        positions = [row.position for row in seen.values()]
+        within = select(PostRow).where(PostRow.thread == self._thread.id, ~col(PostRow.deleted))
+        if positions and not stretch.from_start:
+            within = within.where(PostRow.position > min(positions))
+        if positions and not stretch.to_end:
+            within = within.where(PostRow.position < max(positions))
+        if not positions and not (stretch.from_start and stretch.to_end):
+            return
+        for row in self._session.exec(within).all():
+            if row.forum_id not in seen:
+                self._miss(row)
+
+    def _miss(self, row: PostRow) -> None:
+        row.missed += 1
+        if row.missed < READS_FOR_DELETION:
+            self.in_doubt = True
+            return
+        row.deleted = True
+        self._arrive(ArrivalKind.DELETION, row, self._now)
+
+    def _arrive(self, kind: ArrivalKind, row: PostRow, at: datetime, before: str = "") -> None:
+        if row.playable or kind == ArrivalKind.DELETION:
+            arrival = {"kind": kind, "at": at, "seat": row.seat, "text": row.text, "before": before}
+            self._arrivals.append((row, arrival))
+
+    def _store_arrivals(self) -> None:
+        """All at once, which is many times quicker than one by one."""
+        if self._arrivals:
+            self._session.flush()
+            rows = [{"game": self._campaign.name, "post": row.id, **rest} for row, rest in self._arrivals]
+            self._session.connection().execute(insert(Arrival), rows)

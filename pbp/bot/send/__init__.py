@@ -1,0 +1,1 @@
+"""Writing replies into the outbox, and sending each once."""

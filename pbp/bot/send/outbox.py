@@ -1,0 +1,192 @@
+"""Writing replies into the outbox, in the same transaction as the entries that they show."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from pbp.games.context import GameContext
+from pbp.proofs import chain
+from pbp.proofs.receipts import STATUS, Marker
+from pbp.render.reply import Layout, run_together
+from pbp.render.splitting import runs, split
+from pbp.store import reports
+from pbp.store.entries import report_of, whispers_of
+from pbp.store.ledger import Ledger
+from pbp.store.seats import Seats
+from pbp.store.tables import Delivery, Entry, Reply, ThreadRow
+from pbp_adapters.document import Block
+from pbp_adapters.forum import Forum
+from pbp_engine.values.report import Report
+
+Passage = tuple[Entry, list[Block]]
+LEARNED_LIMIT = "pbp.max_length"
+_WIDEST_NOTE = "part 999/999"
+
+
+def max_length(forum: Forum) -> int:
+    """As configured, or lower if the forum has refused a post for its length."""
+    stated = forum.settings.max_length or forum.traits.max_length
+    return min(stated, int(forum.memory.get(LEARNED_LIMIT, stated)))
+
+
+def undelivered(game: str) -> SelectOfScalar[Reply]:
+    states = [state for state in Delivery if state != Delivery.DELIVERED]
+    return select(Reply).where(Reply.game == game, col(Reply.state).in_(states))
+
+
+class Outbox:
+    def __init__(self, ledger: Ledger, campaign: GameContext, seats: Seats) -> None:
+        self._ledger, self._session, self._forum, self._seats = ledger, ledger.session, campaign.forum, seats
+        self._layout = Layout(ledger, seats, campaign.rules)
+
+    def answer(self, thread: int, under: str | None = None) -> None:
+        """Show every entry that no reply covers yet. Silent ones wait for the next that speaks."""
+        game = self._ledger.game
+        if game.receipted == game.length:
+            return
+        entries = self._ledger.between(game.receipted + 1, game.length)
+        if not any(map(report_of, entries)):
+            return
+        if unsent := self._unsent_ending_at(game.receipted, thread, under):
+            entries = self._ledger.between(unsent.first, unsent.last) + entries
+            self._session.delete(unsent)
+        self.show(entries, thread, under)
+        game.receipted = game.length
+
+    def show(self, entries: Sequence[Entry], thread: int, under: str | None = None) -> None:
+        passages = [(entry, self._layout.entry(entry, report_of(entry))) for entry in entries]
+        for marker, text in self._posts(passages):
+            self._add(marker, text, thread=thread, under=under)
+
+    def whisper(self, entry: Entry, thread: int, *, only: int | None = None) -> None:
+        if not (self._forum.traits.private_messages and "secret" in entry.parts):
+            return
+        marker = Marker(entry.seq, entry.seq, entry.head)
+        fullness = partial(self._fullness, limit=self._forum.traits.max_whisper_length)
+        for whisper in whispers_of(entry):
+            parts = split(self._layout.entry(entry, whisper.report), fullness)
+            for seat in whisper.seats:
+                if self._seats.account(seat) and only in (None, seat):
+                    for blocks in parts:
+                        self._add(marker, self._forum.write(blocks), thread=thread, to_seat=seat)
+
+    def status(self, thread: ThreadRow, said: Report) -> None:
+        """Bring the status post up to date, or start one."""
+        digest = chain.digest({"report": reports.dump(said)})
+        if digest == thread.status_digest or not said:
+            return
+        game = self._ledger.game
+        marker = Marker(game.length, game.length, game.head, STATUS)
+        receipt = self._layout.receipt([], marker)
+        blocks = split(self._layout.blocks(said), lambda blocks: self._fullness([*blocks, receipt]))[0]
+        thread.status_digest, thread.status_text = digest, self._forum.write([*blocks, receipt])
+        begun = undelivered(game.name).where(Reply.thread == thread.id, Reply.status)
+        if not thread.status_post and not self._session.exec(begun).first():
+            self._add(marker, thread.status_text, thread=thread.id)
+            thread.status_text = ""
+
+    def rewrite(self, reply: Reply, thread: int, under: str | None) -> None:
+        """Write a reply that was never stored again, for another place or a lower limit."""
+        same = select(Reply).where(
+            Reply.game == reply.game,
+            Reply.state == Delivery.WAITING,
+            Reply.thread == reply.thread,
+            Reply.first == reply.first,
+            Reply.to_seat == reply.to_seat,
+            Reply.status == reply.status,
+        )
+        for part in self._session.exec(same).all():
+            self._session.delete(part)
+        if reply.to_seat:
+            self.whisper(self._ledger[reply.first], thread, only=reply.to_seat)
+        elif not reply.status:
+            self.show(self._ledger.between(reply.first, reply.last), thread, under)
+
+    def _unsent_ending_at(self, last: int, thread: int, under: str | None) -> Reply | None:
+        ending = select(Reply).where(
+            Reply.game == self._ledger.game.name,
+            Reply.last == last,
+            Reply.thread == thread,
+            col(Reply.to_seat).is_(None),
+            ~col(Reply.status),
+        )
+        match self._session.exec(ending).all():
+            case [reply] if reply.state == Delivery.WAITING and not reply.sends and reply.under == under:
+                return reply
+            case _:
+                return None
+
+    def _posts(self, passages: Sequence[Passage]) -> Iterator[tuple[Marker, str]]:
+        written: dict[Marker, str] = {}
+
+        def fullness(groups: Sequence[list[Passage]]) -> float:
+            run = _joined(groups)
+            marker = _marker(run)
+            receipt = self._layout.receipt([entry for entry, _ in run], marker)
+            written[marker] = self._forum.write([*run_together(run), receipt])
+            return _length(written[marker]) / max_length(self._forum)
+
+        for run in map(_joined, runs(_with_silent_neighbours(passages), fullness)):
+            if _length(text := written[_marker(run)]) <= max_length(self._forum):
+                yield _marker(run), text
+            else:
+                yield from self._parts(run)
+
+    def _parts(self, run: Sequence[Passage]) -> Iterator[tuple[Marker, str]]:
+        """One entry that is too long by itself."""
+        entries, whole = [entry for entry, _ in run], _marker(run)
+        room = self._layout.receipt(entries, replace(whole, note=_WIDEST_NOTE))
+        parts = split(run_together(run), lambda blocks: self._fullness([*blocks, room]))
+        for number, blocks in enumerate(parts, 1):
+            marker = replace(whole, note=f"part {number}/{len(parts)}")
+            yield marker, self._forum.write([*blocks, self._layout.receipt(entries, marker)])
+
+    def _fullness(self, blocks: Sequence[Block], limit: int | None = None) -> float:
+        return _length(self._forum.write(blocks)) / min(max_length(self._forum), limit or math.inf)
+
+    def _add(
+        self, marker: Marker, text: str, *, thread: int, under: str | None = None, to_seat: int | None = None
+    ) -> None:
+        self._session.add(
+            Reply(
+                game=self._ledger.game.name,
+                thread=thread,
+                under=under,
+                to_seat=to_seat,
+                first=marker.first,
+                last=marker.last,
+                marker=str(marker),
+                text=text,
+                status=marker.note == STATUS,
+            )
+        )
+
+
+def _length(text: str) -> int:
+    """Forms send a line break as two characters, and some forums count both."""
+    return len(text) + text.count("\n")
+
+
+def _with_silent_neighbours(passages: Sequence[Passage]) -> list[list[Passage]]:
+    """Each entry that speaks, with the silent ones beside it, so that no post is only a receipt."""
+    groups: list[list[Passage]] = [[]]
+    spoken = False
+    for entry, blocks in passages:
+        if blocks and spoken:
+            groups.append([])
+        groups[-1].append((entry, blocks))
+        spoken = spoken or bool(blocks)
+    return groups
+
+
+def _joined(groups: Sequence[list[Passage]]) -> list[Passage]:
+    return [passage for group in groups for passage in group]
+
+
+def _marker(run: Sequence[Passage]) -> Marker:
+    (first, _), (last, _) = run[0], run[-1]
+    return Marker(first.seq, last.seq, last.head)

@@ -1,0 +1,1 @@
+"""Reading the files that people write: the config, scripts, house systems and profiles."""

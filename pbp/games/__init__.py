@@ -1,0 +1,1 @@
+"""Which games exist, on which forums, and with what rules and settings."""

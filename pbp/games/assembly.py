@@ -1,0 +1,122 @@
+"""From a config to the things that it describes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sqlmodel import select
+
+from pbp.config.settings import Arrangements, Config, GameConfig
+from pbp.errors import OperationError, UsageError
+from pbp.games.context import App, Clock, GameContext, utc_now
+from pbp.games.forums import open_forum
+from pbp.games.locks import lock_name
+from pbp.games.systems import load_system
+from pbp.proofs.beacon import QUICKNET
+from pbp.store.database import open_database
+from pbp.store.private import Memory, make_key, read_key
+from pbp.store.tables import GameRow
+from pbp_adapters.errors import BadSettings
+from pbp_adapters.forum import Forum
+from pbp_adapters.posts import Thread
+from pbp_engine.game import BadOption, Rules
+
+
+@dataclass(frozen=True)
+class ForumContext:
+    """A forum, and the games that are played on it."""
+
+    name: str
+    table: Mapping[str, Any]  # of the config
+    forum: Forum
+    memory: Memory
+    campaigns: list[GameContext] = field(default_factory=list)
+
+
+def assemble(config: Config, running: Sequence[ForumContext] = ()) -> list[ForumContext]:
+    """Finds every mistake in the config, without a request. Forums that are `running` unchanged are kept."""
+    if not config.games:
+        raise UsageError(f"{config.path}: it has no game. `pbp init THREAD_URL` adds one.")
+    _refuse_twins(config)
+    venues = {}
+    for name, table in config.forums.items():
+        if same := next((venue for venue in running if (venue.name, venue.table) == (name, table)), None):
+            venues[name] = replace(same, campaigns=[])
+            continue
+        memory = Memory(config.memory_file(name))
+        with config.at(f"forums.{name}"):
+            venues[name] = ForumContext(name, table, open_forum(table, config.folder, memory), memory)
+    readers: dict[tuple[str, str], str] = {}
+    for name, game in config.games.items():
+        with config.at(f"games.{name}"):
+            campaign = _campaign(config, name, game, venues[game.forum].forum)
+            for thread in campaign.threads.values():
+                if (other := readers.setdefault((campaign.site, thread.id), name)) != name:
+                    raise UsageError(
+                        f"the game {other} reads {thread.url} too. A thread can belong to only one."
+                    )
+        venues[game.forum].campaigns.append(campaign)
+    return list(venues.values())
+
+
+def _refuse_twins(config: Config) -> None:
+    """One account has one lock, one mailbox and one gap between posts."""
+    accounts: dict[str, str] = {}
+    for name, table in config.forums.items():
+        if (other := accounts.setdefault(lock_name(table), name)) != name:
+            with config.at(f"forums.{name}"):
+                raise UsageError(
+                    f"it is the same account on the same forum as [forums.{other}]. "
+                    "Let their games share one table, or give each table its own username."
+                )
+
+
+def rules_of(config: Config, game: GameConfig) -> Rules:
+    try:
+        return Rules(
+            load_system(game.system, config.folder), game.options, also_known=Arrangements.model_fields
+        )
+    except BadOption as error:
+        raise UsageError(str(error)) from None
+
+
+def install(config: Config, *, new_key: bool = False, clock: Clock = utc_now) -> App:
+    """Open the database and the key. Unless asked for, a key is made only for an empty database."""
+    database = open_database(config)
+    with database.alone("key"):
+        if config.key_file.exists():
+            return App(database, read_key(config.key_file), clock)
+        with database.reading() as session:
+            game = session.exec(select(GameRow.name)).first()
+        if game and not new_key:
+            raise OperationError(
+                f"The key file {config.key_file} is missing, and the games were played with it. "
+                f"Restore it from a backup, or run `pbp restart {game}` to go on with a new key."
+            )
+        return App(database, make_key(config.key_file), clock)
+
+
+def _campaign(config: Config, name: str, game: GameConfig, forum: Forum) -> GameContext:
+    def thread(address: str) -> Thread:
+        try:
+            return forum.thread(address.strip())
+        except BadSettings as error:
+            raise UsageError(str(error)) from None
+
+    home = thread(game.thread)
+    reply_in = thread(game.reply_in) if game.reply_in else None
+    threads = [home, *map(thread, game.also_read), *filter(None, [reply_in])]
+    return GameContext(
+        name=name,
+        config=game,
+        forum=forum,
+        system=game.system,
+        rules=rules_of(config, game),
+        gms=tuple(game.gms),
+        home=home,
+        threads={each.id: each for each in threads},
+        reply_in=reply_in,
+        status_post=game.status_post,
+        beacon=QUICKNET if game.beacon == "drand" else None,
+        beacon_urls=tuple(game.beacon_urls),
+    )

@@ -1,0 +1,64 @@
+"""What the bot works with: a game as configured, and the forum that it is played on."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
+
+from pbp.config.settings import GameConfig
+from pbp.proofs.beacon import Chain
+from pbp.proofs.keys import Key
+from pbp.store.database import Database
+from pbp_adapters.forum import Forum
+from pbp_adapters.posts import Thread
+from pbp_engine.game import Rules
+
+Clock = Callable[[], datetime]
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def site_of(forum: Forum) -> str:
+    """Names a forum, whatever the config calls it. Post and account ids mean something only within it."""
+    url = urlsplit(forum.settings.url)
+    if not url.netloc:
+        return forum.settings.kind
+    return url.netloc.rpartition("@")[2].lower().removeprefix("www.") + url.path.rstrip("/")
+
+
+@dataclass(frozen=True)
+class App:
+    database: Database
+    key: Key
+    clock: Clock = utc_now
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameContext:
+    name: str
+    config: GameConfig
+    forum: Forum
+    system: str
+    rules: Rules
+    gms: tuple[str, ...]
+    home: Thread
+    threads: Mapping[str, Thread]  # by id: `home` first, then the others that it reads
+    reply_in: Thread | None = None
+    status_post: bool = False
+    beacon: Chain | None = None
+    beacon_urls: tuple[str, ...] = ()
+
+    @property
+    def site(self) -> str:
+        return site_of(self.forum)
+
+    @property
+    def stage(self) -> Thread:
+        """Where the bot speaks when no post calls it elsewhere."""
+        return self.reply_in or self.home
+
+    @property
+    def beacon_name(self) -> str:
+        return "drand" if self.beacon else "none"

@@ -1,0 +1,98 @@
+"""Finding a forum's adapter, and giving it its settings."""
+
+import os
+import re
+from collections.abc import Mapping, MutableMapping
+from dataclasses import fields
+from datetime import timedelta
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import Any, get_args, get_type_hints
+
+from pydantic import TypeAdapter
+
+from pbp.config.settings import explained, resolve, unknown
+from pbp.errors import UsageError
+from pbp_adapters.errors import BadSettings
+from pbp_adapters.forum import Forum, Settings
+
+SHORTEST_POST = 900  # the opening post must fit
+_LENGTH = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?) *(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)")
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+@cache
+def adapters() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group="pbp.adapters")}
+
+
+def open_forum(table: Mapping[str, Any], folder: Path, memory: MutableMapping[str, str]) -> Forum:
+    """Make the forum that a `[forums.NAME]` table describes. No request is made."""
+    kind, adapter = _adapter(table)
+    try:
+        settings = _settings(adapter.settings_type, {**table, "kind": kind}, folder)
+        if (settings.max_length or SHORTEST_POST) < SHORTEST_POST:
+            raise UsageError(f"max_length is at least {SHORTEST_POST}, since a receipt has to fit.")
+        return adapter(settings, memory)
+    except BadSettings as error:
+        raise UsageError(str(error)) from None
+
+
+def open_as_guest(table: Mapping[str, Any], folder: Path) -> Forum:
+    """The same forum with no secret, as anyone sees it."""
+    secrets = {field.name for field in fields(_adapter(table)[1].settings_type) if not field.repr}
+    public = {key: value for key, value in table.items() if key.removesuffix("_env") not in secrets}
+    return open_forum(public, folder, {})
+
+
+def _adapter(table: Mapping[str, Any]) -> tuple[str, type[Forum]]:
+    kind = str(table.get("kind", "")).strip().casefold()
+    if not kind:
+        raise UsageError(f"kind is missing. It is one of: {', '.join(sorted(adapters()))}.")
+    if kind not in adapters():
+        raise unknown("kind of forum", kind, adapters())
+    return kind, adapters()[kind].load()
+
+
+def _settings(kind: type[Settings], table: Mapping[str, Any], folder: Path) -> Settings:
+    types = get_type_hints(kind)
+    from_environment = {f"{field.name}_env": field.name for field in fields(kind) if not field.repr}
+    values: dict[str, Any] = {
+        field.name: resolve(folder, str(field.default))
+        for field in fields(kind)
+        if isinstance(field.default, Path)
+    }
+    for key, value in table.items():
+        if secret := from_environment.get(key):
+            values[secret] = _environment(key, secret, table)
+        elif key not in types:
+            raise unknown("key", key, types | from_environment)
+        elif types[key] is timedelta:
+            values[key] = length_of(key, value)
+        elif Path in (types[key], *get_args(types[key])) and isinstance(value, str):
+            values[key] = resolve(folder, value)
+        else:
+            values[key] = value
+    with explained():
+        return TypeAdapter(kind).validate_python(values)
+
+
+def _environment(key: str, secret: str, table: Mapping[str, Any]) -> Any:
+    if secret in table:
+        raise UsageError(f"give {secret} or {key}, not both.")
+    variable = str(table[key])
+    if value := os.environ.get(variable):
+        return value
+    # Someone may have put the secret itself here, and it must not reach a log.
+    named = f" {variable}" if re.fullmatch(r"[A-Z][A-Z0-9_]*", variable) else ""
+    raise UsageError(f"{key} names an environment variable{named} that is not set.")
+
+
+def length_of(key: str, value: object) -> timedelta:
+    if str(value) == "0":
+        return timedelta()
+    if not (found := _LENGTH.fullmatch(str(value).strip().lower())):
+        raise UsageError(f'{key}: write a length of time with its unit, such as "30s" or "2m".')
+    number, unit = found.groups()
+    return timedelta(seconds=float(number) * _SECONDS.get(unit, _SECONDS[unit[0]]))

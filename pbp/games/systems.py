@@ -1,0 +1,65 @@
+"""Finding a game system by the name that a config or a script gives: an installed one, or a TOML file."""
+
+from importlib.metadata import entry_points
+from pathlib import Path, PureWindowsPath
+
+from pbp.config.textfile import read_text
+from pbp.errors import UsageError
+from pbp_engine.system import System
+from pbp_engine.values.text import nearest
+
+GROUP = "pbp.systems"
+LARGEST_FILE = 100_000
+_SHIPPED = Path(__file__).parents[1] / "house"
+
+
+def shipped_files() -> dict[str, Path]:
+    """The house systems that come with pbp, by name."""
+    return {path.stem: path for path in sorted(_SHIPPED.glob("*.toml"))}
+
+
+def system_names() -> list[str]:
+    return sorted({*entry_points(group=GROUP).names, *shipped_files()})
+
+
+def load_system(name: str, folder: Path) -> System:
+    """A file's path is relative to `folder`."""
+    name = name.strip()
+    key = name.lower()
+    if key in shipped_files():
+        return _house_system(shipped_files()[key])
+    if key in entry_points(group=GROUP).names:
+        return _installed_system(key)
+    # A game that was set up on Windows should work on a server too.
+    written = PureWindowsPath(name).as_posix() if "\\" in name else name
+    if "." in name or "/" in written:
+        return _house_system(folder / Path(written).expanduser())
+    files = [path.name for path in folder.glob("*.toml") if path.stem.lower() == key]
+    near = next(iter(files), None) or nearest(key, system_names())
+    others = f"The systems are {', '.join(system_names())}, or a .toml file of your own."
+    raise UsageError(f"There is no system {name!r}. {f'Did you mean {near}?' if near else others}")
+
+
+def _house_system(path: Path) -> System:
+    from pbp_engine.systems.house import BadSystem, HouseSystem
+
+    if not path.exists() and path.parent.is_dir():
+        # Notepad adds .txt, and Windows then hides it.
+        near = nearest(path.name, [other.name for other in path.parent.glob("*.[tT]*")])
+        raise UsageError(f"There is no file {path}." + (f" Did you mean {near}?" if near else ""))
+    try:
+        return HouseSystem(path.stem, read_text(path, LARGEST_FILE))
+    except BadSystem as error:
+        raise UsageError(f"{path}, {error}") from None
+
+
+def _installed_system(name: str) -> System:
+    try:
+        system = entry_points(group=GROUP)[name].load()()
+    except Exception as error:
+        raise UsageError(
+            f"The system {name} could not be loaded ({type(error).__name__}: {error})."
+        ) from error
+    if not isinstance(system, System):
+        raise UsageError(f"The system {name} is no pbp_engine.kit.System.")
+    return system

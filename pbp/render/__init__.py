@@ -1,0 +1,1 @@
+"""Turning reports into text: for forums, the terminal, the desk and exports."""
