@@ -12,7 +12,7 @@ Known = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
-class Stretch:
+class PageRange:
     """Neighbouring pages, read one after the other."""
 
     pages: tuple[Page, ...]
@@ -39,27 +39,29 @@ def read_to_end(
     *,
     look_back: bool = False,
     began_with: str | None = None,
-) -> Stretch:
+) -> PageRange:
     """A complete read: from a page that begins with a known post, to the end of the thread."""
     start = forum.page(thread, cursor)
     # If the page has shifted, a post before it has been deleted or approved.
     shifted = began_with not in (None, start.posts[0].id) or not known(start.posts[0].id)
     at_least = PAGES_BEHIND_A_SHIFT if shifted else int(look_back)
     earlier: list[Page] = []
-    for page in follow(forum, thread, start, lambda page: page.previous) if at_least else ():
+    for page in follow(forum.page, thread, start, lambda page: page.previous) if at_least else ():
         earlier.insert(0, page)
         if len(earlier) >= at_least and known(page.posts[0].id):
             break
-    later = tuple(follow(forum, thread, start, lambda page: page.next))
-    return Stretch((*earlier, start, *later), turned_page=bool(later or (earlier and shifted)))
+    later = tuple(follow(forum.page, thread, start, lambda page: page.next))
+    return PageRange((*earlier, start, *later), turned_page=bool(later or (earlier and shifted)))
 
 
-def follow(forum: Forum, thread: Thread, page: Page, onward: Callable[[Page], str | None]) -> Iterator[Page]:
-    """The pages beyond `page`, in one direction."""
+def follow(
+    read: Callable[[Thread, str], Page], thread: Thread, page: Page, onward: Callable[[Page], str | None]
+) -> Iterator[Page]:
+    """The pages beyond `page`, in the direction of the cursor that `onward` picks."""
     asked = set()
     while (cursor := onward(page)) is not None:
         if cursor in asked:
             raise Unreadable(f"The pages of {thread.url} lead in a circle.")
         asked.add(cursor)
-        page = forum.page(thread, cursor)
+        page = read(thread, cursor)
         yield page

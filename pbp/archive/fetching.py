@@ -13,9 +13,10 @@ from pbp.errors import UsageError
 from pbp.games.forums import adapters, open_as_guest, open_forum
 from pbp.setup.addresses import forum_with
 from pbp.store.private import Memory
-from pbp_adapters.errors import BadSettings, LoginRefused, TooFast, Unreachable, Unreadable
+from pbp_adapters.detect.live import site_of
+from pbp_adapters.errors import BadSettings, LoginRefused, TooFast, Unreachable
+from pbp_adapters.pages import follow
 from pbp_adapters.posts import Page, Thread
-from pbp_adapters.web.locate import site_of
 
 Say = Callable[[str], object]
 _TRIES = 3
@@ -55,13 +56,13 @@ class Source:
 
     def pages(self, saved: Lines) -> Iterator[Page]:
         """In order, to the end. Deletions move posts to earlier pages, so it first steps back."""
-        behind = [self._page(saved.last.page if saved.last else None)]
-        for page in self._walk(
-            behind[0], lambda page: None if page.posts[0].id in saved.versions else page.previous
-        ):
-            behind.append(page)
-        yield from reversed(behind)
-        yield from self._walk(behind[0], lambda page: page.next)
+        start = self._page(self.thread, saved.last.page if saved.last else None)
+
+        def back(page: Page) -> str | None:
+            return None if page.posts[0].id in saved.versions else page.previous
+
+        yield from reversed([start, *follow(self._page, self.thread, start, back)])
+        yield from follow(self._page, self.thread, start, lambda page: page.next)
 
     def _become_bot(self, memory_file: Path) -> None:
         try:
@@ -72,19 +73,10 @@ class Source:
         else:
             self.forum, self.is_guest = bot, bot.settings == self.forum.settings
 
-    def _walk(self, page: Page, onward: Callable[[Page], str | None]) -> Iterator[Page]:
-        asked = set()
-        while (cursor := onward(page)) is not None:
-            if cursor in asked:
-                raise Unreadable(f"The pages of {self.thread.url} lead in a circle.")
-            asked.add(cursor)
-            page = self._page(cursor)
-            yield page
-
-    def _page(self, cursor: str | None) -> Page:
+    def _page(self, thread: Thread, cursor: str | None) -> Page:
         for attempt in range(1, _TRIES):
             try:
-                return self.forum.page(self.thread, cursor)
+                return self.forum.page(thread, cursor)
             except LoginRefused as error:
                 if self.is_guest:
                     raise
@@ -99,7 +91,7 @@ class Source:
                 time.sleep(wait.total_seconds())
             except Unreachable:
                 self._pause(5 * attempt)
-        return self.forum.page(self.thread, cursor)
+        return self.forum.page(thread, cursor)
 
     def _pause(self, gaps: int = 1) -> None:
         time.sleep(self.forum.settings.request_gap.total_seconds() * gaps)

@@ -20,7 +20,7 @@ from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
 from pbp.store.tables import Delivery, GameRow, PostRow, Reply, Seat, ThreadRow
 from pbp_adapters.errors import NotAllowed, NotFound, Unreadable
-from pbp_adapters.pages import Stretch, read_to_end
+from pbp_adapters.pages import PageRange, read_to_end
 from pbp_adapters.posts import Thread
 
 
@@ -104,7 +104,7 @@ def _game_row(session: Session, installation: App, campaign: GameContext, afresh
     return game
 
 
-def _follow_new_address(session: Session, campaign: GameContext, thread: Thread, stretch: Stretch) -> None:
+def _follow_new_address(session: Session, campaign: GameContext, thread: Thread, stretch: PageRange) -> None:
     """A forum that has only changed its address keeps its threads and its people."""
     first = stretch.posts[0]
     elsewhere = (

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pbp.errors import UsageError
+from pbp_adapters.detect.saved import KINDS, saved_page
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page
-from pbp_adapters.web.recognise import KINDS, saved_page
 
 if TYPE_CHECKING:
     from pbp_engine.commands.recognition import Usages
@@ -40,7 +40,7 @@ def print_scan(source: str, kind: str | None, profile: Path | None, *, as_json: 
     if kind and (kind := kind.lower().rstrip("0123456789.")) not in KINDS:
         raise UsageError(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
     if re.match(r"\s*<?(?:https?://|www\.)", source, re.IGNORECASE):
-        from pbp_adapters.web.locate import live_page
+        from pbp_adapters.detect.live import live_page
 
         kind, page = live_page(source, kind, profile)
     else:

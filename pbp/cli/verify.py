@@ -19,7 +19,7 @@ from pbp.verify.report import report
 from pbp.verify.thread import Threads
 from pbp.verify.tie import verify_both
 from pbp.verify.transcripts import read_address, read_files
-from pbp_adapters.web.recognise import KINDS
+from pbp_adapters.detect.saved import KINDS
 
 _ADDRESS = re.compile(r"\s*<?(?:https?://|www\.)", re.IGNORECASE)
 _IN_A_FOLDER = (".html", ".htm", ".xhtml", ".php", ".json", ".jsonl")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from pbp_adapters.api import recognise as services
+from pbp_adapters.api import addresses as services
 from pbp_adapters.api.addresses import split
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.practice import ADDRESS as PRACTICE

@@ -146,7 +146,7 @@ class Checkup:
         wanted = set(map(name_key, campaign.gms))
         is_whole = True
         for thread, first in pages.items():
-            walk = chain([first], follow(self._forum, thread, first, lambda page: page.next))
+            walk = chain([first], follow(self._forum.page, thread, first, lambda page: page.next))
             for page in islice(walk, PAGES_SEARCHED):
                 names = {name_key(post.author): post.author for post in page.posts if post.author_id} | names
                 if wanted <= names.keys():

@@ -21,10 +21,10 @@ from pbp.setup.questions import ask
 from pbp.setup.writing import forum_table, game_tables
 from pbp.store.private import Memory
 from pbp_adapters.api.addresses import split
+from pbp_adapters.detect.live import Site, site_of
 from pbp_adapters.errors import BadSettings, ForumError, Unreachable
 from pbp_adapters.posts import Page
 from pbp_adapters.web.addresses import whole_address
-from pbp_adapters.web.locate import Site, site_of
 from pbp_engine.game import BadOption, Rules
 
 _CLOSED_TO_GUESTS = ("reddit", "discord", "xenforo-api")

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from pbp.errors import UsageError
 from pbp.verify.findings import Progress, quietly
+from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.errors import BadSettings, ForumError
 from pbp_adapters.forum import Forum
-from pbp_adapters.pages import Stretch, follow
+from pbp_adapters.pages import PageRange, follow
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page, Post, Thread
-from pbp_adapters.web.recognise import saved_page
 
 _UNFETCHED_COMMENTS = re.compile(rb'"kind":\s*"more"')
 
@@ -58,15 +58,15 @@ class Place:
 
 def read_thread(forum: Forum, thread: Thread, progress: Progress = quietly) -> Transcript:
     first = forum.page(thread)
-    pages = [first, *follow(forum, thread, first, lambda page: page.previous)][::-1]
-    for page in follow(forum, thread, first, lambda page: page.next):
+    pages = [first, *follow(forum.page, thread, first, lambda page: page.previous)][::-1]
+    for page in follow(forum.page, thread, first, lambda page: page.next):
         pages.append(page)
         progress(f"Reading {thread.url}", len(pages), page.page_count)
-    return Transcript(_host(thread.url), Stretch(tuple(pages)).posts, url=thread.url, forum=forum)
+    return Transcript(_host(thread.url), PageRange(tuple(pages)).posts, url=thread.url, forum=forum)
 
 
 def read_address(address: str, kind: str | None, progress: Progress = quietly) -> Transcript:
-    from pbp_adapters.web.locate import site_of
+    from pbp_adapters.detect.live import site_of
 
     site = site_of(address, kind)
     if site.kind == "reddit":

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from pbp_adapters import errors
-from pbp_adapters.api.recognise import saved_page, site_of
+from pbp_adapters.api.addresses import site_of
+from pbp_adapters.api.answers.saved import saved_page
 from tests.standins import connect
 from tests.standins.discourse import DiscourseStandIn
 from tests.standins.nodebb import NodeBBStandIn
@@ -106,7 +107,7 @@ def test_what_is_not_json_is_left_to_others(data):
 
 
 def test_no_http_client_is_loaded():
-    code = "import sys, pbp_adapters.api.recognise; print({'praw', 'requests'} & sys.modules.keys())"
+    code = "import sys, pbp_adapters.api.answers.saved; print({'praw', 'requests'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -12,7 +12,7 @@ from pbp.config.settings import load_config
 from pbp.games.assembly import assemble, install
 from pbp.verify.thread import Threads
 from pbp.verify.transcripts import read_files, read_thread
-from pbp_adapters.web.locate import Site
+from pbp_adapters.detect.live import Site
 from tests.forums.gm import GM
 from tests.standins import connect
 from tests.standins.discord import DiscordStandIn

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import pytest
 
 from pbp_adapters import errors
+from pbp_adapters.detect.live import site_of
+from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.posts import Account, Sent
-from pbp_adapters.web.locate import site_of
 from pbp_adapters.web.profile import load_profile
 from pbp_adapters.web.profile_check import check_profile
-from pbp_adapters.web.recognise import saved_page
 from tests.web.support import redirect, scraper
 
 ENGINES = tomllib.loads(Path(__file__).with_name("engines.toml").read_text("utf-8"))

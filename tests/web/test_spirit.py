@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from pbp_adapters.detect.live import live_page, site_of
 from pbp_adapters.document import Code, Folded, Paragraph
 from pbp_adapters.errors import LoginRefused, NotFound, ThreadLocked, TooFast, TooLong, Unsupported
 from pbp_adapters.markup.words import visible
 from pbp_adapters.posts import Account
-from pbp_adapters.web.locate import live_page, site_of
 from tests.spirit import running
 from tests.web.support import scraper
 

@@ -7,6 +7,8 @@ from pbp_adapters.errors import BadSettings
 
 _END = r"(?:\.json)?(?:[/?#&].*)?"
 
+REDDIT_SITE = "https://www.reddit.com"
+DISCORD_SITE = "https://discord.com"
 REDDIT_HOSTS = r"(?:[\w-]+\.)?reddit\.com|redd\.it"
 DISCORD_HOSTS = r"(?:\w+\.)?discord(?:app)?\.com"
 
@@ -40,3 +42,16 @@ def parse(address: str, shape: str, *, site: str, example: str, hosts: str = "")
     ):
         return match
     raise BadSettings(f"That is not the address of a thread on {home}. It should look like {site}{example}")
+
+
+def site_of(address: str) -> tuple[str, str] | None:
+    """The kind and `url` of the forum that a thread is on. For Discourse and NodeBB, only a guess."""
+    scheme, host, rest = split(address)
+    if re.fullmatch(REDDIT_HOSTS, host):
+        return "reddit", REDDIT_SITE
+    if re.fullmatch(DISCORD_HOSTS, host):
+        return "discord", DISCORD_SITE
+    for kind, shape in (("discourse", DISCOURSE), ("nodebb", NODEBB)):
+        if host and (match := re.fullmatch(f"(?P<folder>[^?]*?){shape}", rest)):
+            return kind, f"{scheme}://{host}{match['folder']}"
+    return None

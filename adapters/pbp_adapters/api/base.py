@@ -9,7 +9,7 @@ from functools import partial
 from typing import ClassVar
 
 from pbp_adapters.api.addresses import split
-from pbp_adapters.api.answers.shape import Json, Sheet, reading
+from pbp_adapters.api.answers.common import Json, NumberedPage, reading
 from pbp_adapters.document import Block, Bold, Paragraph
 from pbp_adapters.errors import BadSettings, NotFound, ThreadLocked, TooLong, Unreadable
 from pbp_adapters.forum import Forum, Settings, Traits
@@ -86,45 +86,45 @@ class PagedForum(ApiForum):
     """A forum whose cursors are page numbers."""
 
     @abstractmethod
-    def _sheet(self, thread: Thread, number: int) -> Sheet:
+    def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         """Past the end, it may be empty, be the last, or raise `NotFound`."""
 
     @reading()
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
-        read = partial(self._sheet, thread)
-        sheet = _existing(read, int(cursor or 1))
-        count = sheet.count
-        first = last = number = min(sheet.number, count)
+        read = partial(self._numbered_page, thread)
+        page = _existing(read, int(cursor or 1))
+        count = page.count
+        first = last = number = min(page.number, count)
         # A page that holds only hidden posts is joined to its neighbour.
-        while not sheet.posts and first > 1:
-            sheet = read(first := first - 1)
-        while not sheet.posts and last < count:
-            sheet = read(last := last + 1)
-            count = sheet.count
-        if not sheet.posts:
+        while not page.posts and first > 1:
+            page = read(first := first - 1)
+        while not page.posts and last < count:
+            page = read(last := last + 1)
+            count = page.count
+        if not page.posts:
             raise Unreadable(f"{thread.url} shows no posts.")
         return Page(
-            posts=sheet.posts,
+            posts=page.posts,
             cursor=str(number),
             next=str(last + 1) if last < count else None,
             previous=str(first - 1) if first > 1 else None,
-            title=sheet.title,
+            title=page.title,
             page_count=count,
         )
 
 
-def _existing(read: Callable[[int], Sheet], number: int) -> Sheet:
+def _existing(read: Callable[[int], NumberedPage], number: int) -> NumberedPage:
     try:
-        sheet = read(number)
+        page = read(number)
     except NotFound:
         if number == 1:
             raise
-        sheet = read(1)
-        return read(sheet.count) if sheet.count > 1 else sheet
-    return read(max(sheet.count, 1)) if not sheet.posts and number > sheet.count else sheet
+        page = read(1)
+        return read(page.count) if page.count > 1 else page
+    return read(max(page.count, 1)) if not page.posts and number > page.count else page
 
 
-def last_two_sheets(read: Callable[[int], Sheet]) -> list[Post]:
+def posts_of_last_two_pages(read: Callable[[int], NumberedPage]) -> list[Post]:
     first = read(1)
     numbers = range(max(1, first.count - 1), first.count + 1)
     return [post for number in numbers for post in (read(number) if number > 1 else first).posts]

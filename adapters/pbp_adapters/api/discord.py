@@ -13,15 +13,14 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from pbp_adapters.api import addresses
+from pbp_adapters.api.answers.common import Json, reading, storing
 from pbp_adapters.api.answers.discord import MARKUP, is_blank, post_of
-from pbp_adapters.api.answers.shape import Json, reading, storing
 from pbp_adapters.api.base import ApiForum, locked, oldest_first
 from pbp_adapters.api.discord_client import Client, Right
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, Rejected, Unreadable
 from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
-SITE = "https://discord.com"
 BATCH = 100
 MAX_LISTENED_TO = 50
 LISTEN_FOR = timedelta(days=30)
@@ -34,7 +33,7 @@ _FORUM_CHANNELS = (15, 16)
 
 @dataclass(frozen=True, kw_only=True)
 class DiscordSettings(Settings):
-    url: str = SITE
+    url: str = addresses.DISCORD_SITE
     token: str = field(default="", repr=False)
     read_direct_messages: bool = True
 
@@ -48,7 +47,7 @@ class Discord(ApiForum):
     def __init__(self, settings: DiscordSettings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
         if re.fullmatch(addresses.DISCORD_HOSTS, addresses.split(self.site)[1]):
-            self.site = SITE
+            self.site = addresses.DISCORD_SITE
         self._api = Client(settings, self.site, settings.token)
 
     def thread(self, address: str) -> Thread:

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from operator import or_
 from typing import Any
 
-from pbp_adapters.api.answers.shape import Json, quoted
+from pbp_adapters.api.answers.common import Json, quoted
 from pbp_adapters.api.base import accepted, error_body
 from pbp_adapters.errors import (
     BadSettings,

@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from pbp_adapters.api import addresses
-from pbp_adapters.api.answers.discourse import sheet_of
-from pbp_adapters.api.answers.shape import Json, Sheet, quoted, reading, storing
-from pbp_adapters.api.base import PagedForum, accepted, error_body, last_two_sheets, locked
+from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
+from pbp_adapters.api.answers.discourse import page_of
+from pbp_adapters.api.base import PagedForum, accepted, error_body, locked, posts_of_last_two_pages
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, LoginRefused, NotAllowed, NotFound, Rejected, TooFast, TooLong
 from pbp_adapters.forum import Settings, Traits
@@ -78,8 +78,8 @@ class Discourse(PagedForum):
             raise NotFound(f"{self.site} has no such topic or post, or hides it from this account.")
         return accepted(response)
 
-    def _sheet(self, thread: Thread, number: int) -> Sheet:
-        return sheet_of(self._call("GET", f"t/{thread.id}.json", params={"page": number}), self.site, number)
+    def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
+        return page_of(self._call("GET", f"t/{thread.id}.json", params={"page": number}), self.site, number)
 
     @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
@@ -118,7 +118,7 @@ class Discourse(PagedForum):
 
     @reading()
     def _last_posts(self, thread: Thread) -> list[Post]:
-        return last_two_sheets(partial(self._sheet, thread))
+        return posts_of_last_two_pages(partial(self._numbered_page, thread))
 
     @storing()
     def _create(self, **post: object) -> Sent:

@@ -10,10 +10,10 @@ from itertools import count
 from typing import Any
 
 from pbp_adapters.api import addresses
-from pbp_adapters.api.answers.nodebb import MARKUP, message_of, sheet_of
-from pbp_adapters.api.answers.shape import Json, Sheet, quoted, reading, storing
+from pbp_adapters.api.activity import ActivityTracker, Listed
+from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
+from pbp_adapters.api.answers.nodebb import MARKUP, message_of, page_of
 from pbp_adapters.api.base import PagedForum, accepted, error_body, locked
-from pbp_adapters.api.watch import Listed, Watch
 from pbp_adapters.errors import (
     BadSettings,
     Blocked,
@@ -50,7 +50,7 @@ class NodeBB(PagedForum):
         super().__init__(settings, memory)
         self._is_member = bool(settings.token or settings.password)
         self._refusal: LoginRefused | None = None
-        self._watch = Watch()
+        self._tracker = ActivityTracker()
         if settings.token:
             self._http = Session(settings, {}, headers={"Authorization": f"Bearer {settings.token}"})
         else:
@@ -117,17 +117,17 @@ class NodeBB(PagedForum):
         answer = accepted(response)
         return answer["response"] if path.startswith("api/v3/") else answer
 
-    def _sheet(self, thread: Thread, number: int) -> Sheet:
+    def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         topic = self._call(
             "GET", f"api/topic/{thread.id}", params={"page": number, "sort": "oldest_to_newest"}
         )
         self._remember_board(thread, topic["cid"])
-        return sheet_of(topic, self.site)
+        return page_of(topic, self.site)
 
     @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         boards = self._boards(threads)
-        return self._watch.sweep(boards, self._recent(sorted(set(boards.values()))))
+        return self._tracker.tokens(boards, self._recent(sorted(set(boards.values()))))
 
     def _recent(self, categories: Sequence[str]) -> Iterator[list[Listed]]:
         """Named, a category is listed even if the account ignores it."""

@@ -12,11 +12,11 @@ from functools import cached_property
 from itertools import islice
 
 from pbp_adapters.api import addresses
-from pbp_adapters.api.answers.reddit import MARKUP, SITE, posts_of, serial, things_in, title_of
-from pbp_adapters.api.answers.shape import Json, reading, storing
+from pbp_adapters.api.activity import MAX_PAGES, ActivityTracker
+from pbp_adapters.api.answers.common import Json, reading, storing
+from pbp_adapters.api.answers.reddit import MARKUP, posts_of, serial, things_in, title_of
 from pbp_adapters.api.base import ApiForum, locked
 from pbp_adapters.api.reddit_client import CLOSING, Client, ParentGone
-from pbp_adapters.api.watch import MAX_PAGES, Watch
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, ThreadLocked, Unreadable
 from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
@@ -27,7 +27,7 @@ BATCH = 100  # the most that a listing gives, and that one request for more comm
 
 @dataclass(frozen=True, kw_only=True)
 class RedditSettings(Settings):
-    url: str = SITE
+    url: str = addresses.REDDIT_SITE
     client_id: str = field(default="", repr=False)
     client_secret: str = field(default="", repr=False)
     refresh_token: str = field(default="", repr=False)  # in place of the password
@@ -46,8 +46,8 @@ class Reddit(ApiForum):
     def __init__(self, settings: RedditSettings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
         if re.fullmatch(addresses.REDDIT_HOSTS, addresses.split(self.site)[1]):
-            self.site = SITE
-        self._watch = Watch()
+            self.site = addresses.REDDIT_SITE
+        self._tracker = ActivityTracker()
 
     @cached_property
     def _api(self) -> Client:
@@ -61,7 +61,8 @@ class Reddit(ApiForum):
             username=settings.username or None,
             password=settings.password or None,
             refresh_token=settings.refresh_token or None,
-            oauth_url=settings.oauth_url or ("https://oauth.reddit.com" if self.site == SITE else self.site),
+            oauth_url=settings.oauth_url
+            or ("https://oauth.reddit.com" if self.site == addresses.REDDIT_SITE else self.site),
             reddit_url=settings.reddit_url.rstrip("/") or self.site,
         )
 
@@ -175,7 +176,7 @@ class Reddit(ApiForum):
                 for comments in self._listing(some)
             )
             with suppress(NotAllowed, NotFound):  # reading the thread will tell what is wrong
-                tokens |= self._watch.sweep(
+                tokens |= self._tracker.tokens(
                     {key: name for key, name in boards.items() if name in some}, pages
                 )
         return tokens

@@ -11,7 +11,7 @@ import praw
 import prawcore
 import requests
 
-from pbp_adapters.api.answers.shape import Json, quoted
+from pbp_adapters.api.answers.common import Json, quoted
 from pbp_adapters.api.base import accepted, error_body
 from pbp_adapters.errors import (
     FateUnknown,

@@ -10,9 +10,9 @@ from itertools import count
 from typing import Any
 
 from pbp_adapters.api import addresses
-from pbp_adapters.api.answers.shape import Json, Sheet, quoted, reading, storing
-from pbp_adapters.api.base import PagedForum, accepted, error_body, last_two_sheets, locked
-from pbp_adapters.api.watch import Listed, Watch
+from pbp_adapters.api.activity import ActivityTracker, Listed
+from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
+from pbp_adapters.api.base import PagedForum, accepted, error_body, locked, posts_of_last_two_pages
 from pbp_adapters.errors import (
     BadSettings,
     ForumError,
@@ -55,7 +55,7 @@ class XenForo(PagedForum):
         super().__init__(settings, memory)
         user = {"XF-Api-User": str(settings.user_id)} if settings.user_id else {}
         self._http = Session(settings, {}, headers={"XF-Api-Key": settings.api_key, **user})
-        self._watch = Watch()
+        self._tracker = ActivityTracker()
 
     def thread(self, address: str) -> Thread:
         match = addresses.parse(address, addresses.XENFORO, site=self.site, example="/threads/the-title.123/")
@@ -77,13 +77,13 @@ class XenForo(PagedForum):
             raise _refusal(response.status, errors[0]["code"], errors[0]["message"])
         return accepted(response)
 
-    def _sheet(self, thread: Thread, number: int) -> Sheet:
+    def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         answer = self._call("GET", f"threads/{thread.id}/", params={"with_posts": 1, "page": number})
         self._remember_board(thread, answer["thread"]["node_id"])
         # Staff also see what was deleted, and anyone their own posts that wait for approval.
         shown = (post for post in answer["posts"] if post["message_state"] == "visible")
         posts = tuple(_post(post, str(post["post_id"]), post["post_date"]) for post in shown)
-        return Sheet(
+        return NumberedPage(
             posts=posts,
             number=number,
             count=answer["pagination"]["last_page"],
@@ -96,7 +96,7 @@ class XenForo(PagedForum):
         boards = self._boards(threads)
         before = set(json.loads(self.memory.get("listed forums", "[]")))
         listed = set(before)
-        tokens = self._watch.sweep(boards, self._latest(listed))
+        tokens = self._tracker.tokens(boards, self._latest(listed))
         if listed != before:
             self.memory["listed forums"] = json.dumps(sorted(listed))
         return {thread_id: token for thread_id, token in tokens.items() if boards[thread_id] in listed}
@@ -140,14 +140,16 @@ class XenForo(PagedForum):
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         conversations = self._call("GET", "conversations/")["conversations"]
         stamps = {str(each["conversation_id"]): each["last_message_id"] for each in conversations}
-        return self._new_mail(stamps, lambda key: last_two_sheets(partial(self._messages, key)), known)
+        return self._new_mail(
+            stamps, lambda key: posts_of_last_two_pages(partial(self._messages, key)), known
+        )
 
-    def _messages(self, conversation_id: str, number: int) -> Sheet:
+    def _messages(self, conversation_id: str, number: int) -> NumberedPage:
         answer = self._call("GET", f"conversations/{conversation_id}/messages", params={"page": number})
         posts = tuple(
             _post(each, f"pm-{each['message_id']}", each["message_date"]) for each in answer["messages"]
         )
-        return Sheet(posts=posts, number=number, count=answer["pagination"]["last_page"])
+        return NumberedPage(posts=posts, number=number, count=answer["pagination"]["last_page"])
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self.account()

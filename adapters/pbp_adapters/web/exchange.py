@@ -8,8 +8,8 @@ from email.utils import parsedate_to_datetime
 
 from pbp_adapters.http import Response, Session
 from pbp_adapters.web.forms import fill_in
-from pbp_adapters.web.picks import Element
 from pbp_adapters.web.profile import Form, Selectors
+from pbp_adapters.web.selector import Element
 from pbp_adapters.web.webpage import WebPage
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from pbp_adapters.web.picks import Element, Pick
 from pbp_adapters.web.profile import Form
+from pbp_adapters.web.selector import Element, Pick
 
 _CAPTCHA = Pick(
     ".g-recaptcha, .h-captcha, .cf-turnstile, [data-sitekey], [data-xf-init*=captcha], [data-ipscaptcha], "

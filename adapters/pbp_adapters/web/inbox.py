@@ -7,10 +7,10 @@ from dataclasses import replace
 from pbp_adapters.errors import NotFound
 from pbp_adapters.posts import Post
 from pbp_adapters.web.activity import rows_of
-from pbp_adapters.web.member import Member
+from pbp_adapters.web.error_pages import diagnose
+from pbp_adapters.web.login import Login
 from pbp_adapters.web.profile import Profile
 from pbp_adapters.web.reading import OnlyStubs, next_link
-from pbp_adapters.web.trouble import diagnose
 from pbp_adapters.web.webpage import WebPage
 
 MAX_PAGES = 5  # of the list, and of one conversation, after a long absence
@@ -19,12 +19,12 @@ MAX_PAGES = 5  # of the list, and of one conversation, after a long absence
 class Mailbox:
     def __init__(
         self,
-        member: Member,
+        login: Login,
         profile: Profile,
         memory: MutableMapping[str, str],
         posts_of: Callable[[WebPage], tuple[Post, ...]],
     ) -> None:
-        self._member, self._profile, self._memory, self._posts_of = member, profile, memory, posts_of
+        self._login, self._profile, self._memory, self._posts_of = login, profile, memory, posts_of
         self._selectors = replace(profile.selectors, **profile.inbox.selectors)
 
     def unread(self, known: Collection[str]) -> list[Post]:
@@ -44,7 +44,7 @@ class Mailbox:
     def _rows(self, done: Collection[str]) -> Iterator[tuple[str, str]]:
         url = self._profile.inbox.url
         for _ in range(MAX_PAGES):
-            page = self._member.visit(url, self._selectors)
+            page = self._login.visit(url, self._selectors)
             rows = [(row_id, f"{row_id} {latest}") for row_id, latest in rows_of(page, self._profile.inbox)]
             if not rows and (error := diagnose(page, self._profile)):
                 raise error
@@ -54,11 +54,11 @@ class Mailbox:
             url = page.resolve(next_link(page))
 
     def _open(self, row_id: str, known: Collection[str]) -> list[Post]:
-        inbox, me = self._profile.inbox, self._member.account()
-        url = link = self._member.session.url + inbox.message_url.format(id=row_id)
+        inbox, me = self._profile.inbox, self._login.account()
+        url = link = self._login.session.url + inbox.message_url.format(id=row_id)
         found: list[Post] = []
         for _ in range(MAX_PAGES if inbox.conversations else 1):
-            page = self._member.visit(url, self._selectors)
+            page = self._login.visit(url, self._selectors)
             for element in page.posts:  # a page with one message may not repeat its id
                 element.set("data-row", row_id)
             try:

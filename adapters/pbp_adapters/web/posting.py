@@ -7,24 +7,24 @@ from urllib.parse import quote
 
 from pbp_adapters.errors import Blocked, FateUnknown, ForumError, NotAllowed, TooFast, Unreadable, Unsupported
 from pbp_adapters.posts import Sent
+from pbp_adapters.web.error_pages import diagnose
 from pbp_adapters.web.exchange import parse, submit
 from pbp_adapters.web.forms import has_captcha
-from pbp_adapters.web.member import Member
-from pbp_adapters.web.picks import Element
+from pbp_adapters.web.login import Login
 from pbp_adapters.web.profile import Form, Profile
-from pbp_adapters.web.trouble import diagnose
+from pbp_adapters.web.selector import Element
 from pbp_adapters.web.webpage import WebPage
 
 _LOGIN_ADDRESS = re.compile(r"[/=]login\b(?![-\w])/?(?:[?&;]|$)")
 
 
 def open_form(
-    member: Member, profile: Profile, recipe: Form, values: Mapping[str, str]
+    login: Login, profile: Profile, recipe: Form, values: Mapping[str, str]
 ) -> tuple[WebPage, Element]:
     if not recipe.url:
         raise Unsupported(f"The bot cannot do that on {profile.name}.")
     in_address = {key: value if key == "path" else quote(value, safe="") for key, value in values.items()}
-    page = member.visit(recipe.url.format_map(in_address))
+    page = login.visit(recipe.url.format_map(in_address))
     form = recipe.form.element(page.root)
     if not page.is_whole and page.status == 200:
         raise Unreadable("The page with the form is cut short.")
@@ -39,11 +39,11 @@ def open_form(
     return page, form
 
 
-def send(member: Member, profile: Profile, recipe: Form, values: Mapping[str, str]) -> Sent:
+def send(login: Login, profile: Profile, recipe: Form, values: Mapping[str, str]) -> Sent:
     """Submit once, and again only if the forum plainly took the bot for a guest."""
     for _ in range(2):
-        page, form = open_form(member, profile, recipe, values)
-        response = submit(member.session, page, form, recipe, values, stores=True)
+        page, form = open_form(login, profile, recipe, values)
+        response = submit(login.session, page, form, recipe, values, stores=True)
         answer = parse(response, profile.selectors)
         target = response.location or answer.refresh or ""
         if target and recipe.done and (done := re.search(recipe.done, target)):

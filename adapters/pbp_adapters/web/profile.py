@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.markup.html_reader import HtmlReader
-from pbp_adapters.web.picks import Pick
+from pbp_adapters.web.selector import Pick
 
 if TYPE_CHECKING:
     from pbp_adapters.markup.writer import Writer

@@ -6,9 +6,9 @@ from dataclasses import is_dataclass
 
 from pbp_adapters.document import Bold, Code, Folded, Heading, Italic, Link, Mention, Paragraph, Strike, Table
 from pbp_adapters.posts import Account
-from pbp_adapters.web.picks import Pick
+from pbp_adapters.web.error_meanings import MEANINGS
 from pbp_adapters.web.profile import Profile, Selectors, check_keys
-from pbp_adapters.web.trouble import MEANINGS
+from pbp_adapters.web.selector import Pick
 
 _LINE = (
     Bold("a"),

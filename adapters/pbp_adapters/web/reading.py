@@ -8,9 +8,9 @@ from lxml import etree
 from pbp_adapters.errors import NotAllowed, Unreadable
 from pbp_adapters.posts import Page, Post
 from pbp_adapters.web.dates import set_clock
-from pbp_adapters.web.picks import Element, detach, empty
+from pbp_adapters.web.error_pages import diagnose, quoted
 from pbp_adapters.web.profile import Profile, Selectors
-from pbp_adapters.web.trouble import diagnose, quoted
+from pbp_adapters.web.selector import Element, detach, empty
 from pbp_adapters.web.webpage import WebPage
 
 

@@ -21,13 +21,13 @@ from pbp_adapters.forum import Forum, Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 from pbp_adapters.web.activity import rows_of, tokens_for
 from pbp_adapters.web.addresses import parse_address, whole_address
+from pbp_adapters.web.error_meanings import MEANINGS
 from pbp_adapters.web.inbox import Mailbox
-from pbp_adapters.web.member import Member
+from pbp_adapters.web.login import Login
 from pbp_adapters.web.posting import open_form, send
 from pbp_adapters.web.profile import load_profile
 from pbp_adapters.web.reading import OnlyStubs, as_page, first_cursor, read_posts
 from pbp_adapters.web.settings import ScraperSettings
-from pbp_adapters.web.trouble import MEANINGS
 from pbp_adapters.web.webpage import WebPage
 
 
@@ -38,16 +38,16 @@ class Scraper(Forum):
         super().__init__(settings, memory)
         own = settings if isinstance(settings, ScraperSettings) else ScraperSettings(**vars(settings))
         self._profile = profile = load_profile(own.kind, own.profile, own.selectors)
-        self._member = Member(own, profile, memory)
+        self._login = Login(own, profile, memory)
         self._zone, self._day_first = ZoneInfo(own.timezone) if own.timezone else None, own.day_first
         self.traits = Traits(
             max_length=own.max_length or profile.max_length,
-            private_messages=self._member.has_login and bool(profile.whisper.url),
-            edits=self._member.has_login and bool(profile.edit.url),
+            private_messages=self._login.has_login and bool(profile.whisper.url),
+            edits=self._login.has_login and bool(profile.edit.url),
         )
 
     def thread(self, address: str) -> Thread:
-        home, address = self._member.session.url, address.strip()
+        home, address = self._login.session.url, address.strip()
         if address.isdecimal():
             address = home + self._profile.address.path.format(thread=address)
         address = whole_address(address)
@@ -64,7 +64,7 @@ class Scraper(Forum):
         return Thread(found.thread, home + found.path)
 
     def account(self) -> Account:
-        return self._member.account()
+        return self._login.account()
 
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
         first = first_cursor(self._profile)
@@ -86,14 +86,14 @@ class Scraper(Forum):
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
         self._check_length(text)
         try:
-            return send(self._member, self._profile, self._profile.reply, self._places(thread, text=text))
+            return send(self._login, self._profile, self._profile.reply, self._places(thread, text=text))
         except (NotAllowed, NotFound) as error:
             raise self._perhaps_locked(thread, error) from None
 
     def check_reply(self, thread: Thread) -> None:
-        self._member.forget_block()
+        self._login.forget_block()
         try:
-            open_form(self._member, self._profile, self._profile.reply, self._places(thread))
+            open_form(self._login, self._profile, self._profile.reply, self._places(thread))
         except (NotAllowed, NotFound) as error:
             raise self._perhaps_locked(thread, error) from None
 
@@ -102,9 +102,9 @@ class Scraper(Forum):
         if not listing.url or len(threads) < 2:
             return {}
         try:
-            page = self._member.look(listing.url)
+            page = self._login.look(listing.url)
             if page.refresh and not rows_of(page, listing):
-                page = self._member.look(page.refresh)
+                page = self._login.look(page.refresh)
         except Blocked:
             return {}
         if not (page.is_whole and (rows := rows_of(page, listing))):
@@ -120,31 +120,31 @@ class Scraper(Forum):
         }
 
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
-        if not (self._member.has_login and self._profile.inbox.url):
+        if not (self._login.has_login and self._profile.inbox.url):
             return ()
-        return Mailbox(self._member, self._profile, self.memory, self._posts).unread(known)
+        return Mailbox(self._login, self._profile, self.memory, self._posts).unread(known)
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self._check_length(text)
         values = {"to_id": to.id, "to_name": to.name, "subject": " ".join(subject.split())[:50], "text": text}
-        return replace(send(self._member, self._profile, self._profile.whisper, values), post_id=None)
+        return replace(send(self._login, self._profile, self._profile.whisper, values), post_id=None)
 
     def check_whisper(self) -> None:
         me = self.account()
-        open_form(self._member, self._profile, self._profile.whisper, {"to_id": me.id, "to_name": me.name})
+        open_form(self._login, self._profile, self._profile.whisper, {"to_id": me.id, "to_name": me.name})
 
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         self._check_length(text)
-        send(self._member, self._profile, self._profile.edit, self._places(thread, post=post_id, text=text))
+        send(self._login, self._profile, self._profile.edit, self._places(thread, post=post_id, text=text))
 
     def _fetch(self, thread: Thread, cursor: int) -> WebPage:
-        web_page = self._member.look(self._page_url(thread, cursor))
+        web_page = self._login.look(self._page_url(thread, cursor))
         found = parse_address(web_page.url, self._profile)
         # The forum's own name for the thread saves a redirect, on which some engines lose the page number.
         if found and found.thread == thread.id and found.path != self._places(thread)["path"]:
             self._note(thread, path=found.path)
             if cursor != first_cursor(self._profile):
-                web_page = self._member.look(self._page_url(thread, cursor))
+                web_page = self._login.look(self._page_url(thread, cursor))
         return web_page
 
     def _read(self, thread: Thread, cursor: int, *, patience: int = 3) -> Page:
@@ -158,7 +158,7 @@ class Scraper(Forum):
                 raise
             before = self._read(thread, int(hollow.previous), patience=patience - 1)
             return replace(hollow, posts=before.posts, previous=before.previous)
-        link, places = self._member.session.url + self._profile.address.post, self._places(thread)
+        link, places = self._login.session.url + self._profile.address.post, self._places(thread)
         posts = tuple(replace(post, url=link.format(**places, post=post.id)) for post in posts)
         page = as_page(web_page, self._profile, posts, cursor)
         self._note(thread, section=" ".join(self._profile.selectors.section.every_value(web_page.root)))
@@ -199,7 +199,7 @@ class Scraper(Forum):
         """A refusal in another language, or a bare 404, may be a lock, which the thread's page would show."""
         selector = self._profile.selectors.locked
         if selector and not isinstance(error, ThreadLocked):
-            page = self._member.look(self._page_url(thread, first_cursor(self._profile)))
+            page = self._login.look(self._page_url(thread, first_cursor(self._profile)))
             if page.posts and selector.finds(page.root):
                 return ThreadLocked(MEANINGS["locked"][1])
         return error

@@ -10,8 +10,8 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from pbp_adapters.errors import Unreadable
-from pbp_adapters.web.picks import Element, Pick, detach, text_of
 from pbp_adapters.web.profile import Selectors
+from pbp_adapters.web.selector import Element, Pick, detach, text_of
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _META = re.compile(rb"<meta[^>]{0,200}charset[^>]{0,200}>", re.IGNORECASE)

@@ -12,7 +12,7 @@ from pbp.proofs.chain import digest
 from pbp.proofs.receipts import Marker, markers_in
 from pbp.store.seats import Seats, name_key
 from pbp.store.tables import Arrival, ArrivalKind, PostRow, ThreadRow
-from pbp_adapters.pages import Stretch
+from pbp_adapters.pages import PageRange
 from pbp_adapters.posts import Account, Post
 
 READS_FOR_DELETION = 2
@@ -36,7 +36,7 @@ class Intake:
         self.orphans: list[PostRow] = []  # whose authors' accounts are gone
         self.in_doubt = False  # a post is missing, but not yet for certain
 
-    def take(self, stretch: Stretch, *, history: bool = False, complete: bool = True) -> None:
+    def take(self, stretch: PageRange, *, history: bool = False, complete: bool = True) -> None:
         posts = stretch.posts
         known = {row.forum_id: row for row in self._rows([self._thread.id], [post.id for post in posts])}
         moved = self._moved_here([post.id for post in posts if post.id not in known])
@@ -145,7 +145,7 @@ class Intake:
             old = markers_in(before)
             self.markers += [(marker, row) for marker in found if marker not in old]
 
-    def _notice_missing(self, stretch: Stretch, seen: dict[str, PostRow]) -> None:
+    def _notice_missing(self, stretch: PageRange, seen: dict[str, PostRow]) -> None:
         """Only a post that lies within the stretch can be missing from it."""
         positions = [row.position for row in seen.values()]
         within = select(PostRow).where(PostRow.thread == self._thread.id, ~col(PostRow.deleted))

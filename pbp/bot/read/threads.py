@@ -14,7 +14,7 @@ from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow, PostRow, ThreadRow
 from pbp_adapters.errors import Blocked, Unsupported
 from pbp_adapters.forum import Forum
-from pbp_adapters.pages import Stretch, read_to_end
+from pbp_adapters.pages import PageRange, read_to_end
 from pbp_adapters.posts import Account, Page, Thread
 
 AUDIT_GAP = timedelta(hours=1)
@@ -82,7 +82,7 @@ class Reader:
             pages = (self._forum.page(_thread(row), page.previous), page)
         with self._database.writing() as session:
             session.add(row)
-            if not self._take(session, row, Stretch(pages), bot).in_doubt:
+            if not self._take(session, row, PageRange(pages), bot).in_doubt:
                 row.audit_cursor = page.next
                 row.audit_post = page.posts[-1].id
             row.audited_at = self._clock()
@@ -91,7 +91,7 @@ class Reader:
         self,
         session: Session,
         row: ThreadRow,
-        stretch: Stretch,
+        stretch: PageRange,
         bot: Account | None,
         *,
         complete: bool = True,

@@ -6,7 +6,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
-from pbp_adapters.api.answers.shape import Json
+from pbp_adapters.api.answers.common import Json
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from math import ceil
 
-from pbp_adapters.api.answers.shape import Json, Sheet
+from pbp_adapters.api.answers.common import Json, NumberedPage
 from pbp_adapters.markup.html import Html
 from pbp_adapters.posts import Post
 
@@ -15,7 +15,7 @@ _COOKED = Html(
 )
 
 
-def sheet_of(topic: Json, site: str = "", number: int | None = None) -> Sheet:
+def page_of(topic: Json, site: str = "", number: int | None = None) -> NumberedPage:
     """`number` is the page that was asked for, if that is known."""
     stream, size = topic["post_stream"], topic.get("chunk_size") or 20
     shown, every_id = stream["posts"], stream.get("stream")
@@ -28,7 +28,7 @@ def sheet_of(topic: Json, site: str = "", number: int | None = None) -> Sheet:
         counted = ceil(topic.get("posts_count", 1) / size)
         count = max(number + 1, counted) if goes_on else number if shown else min(number - 1, counted)
     posts = tuple(_post(post, site) for post in shown if _is_public(post))
-    return Sheet(posts=posts, number=number, count=count, title=topic.get("title", ""))
+    return NumberedPage(posts=posts, number=number, count=count, title=topic.get("title", ""))
 
 
 def _is_public(post: Json) -> bool:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from html import unescape
 from urllib.parse import quote
 
-from pbp_adapters.api.answers.shape import Json, Sheet
+from pbp_adapters.api.answers.common import Json, NumberedPage
 from pbp_adapters.markup.html import Html
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
@@ -24,12 +24,12 @@ MARKUP = _Markdown(mention="@{slug}", boxes_small_print=True)
 _RENDERED = Html(from_markdown=True, leave_out=".link-preview", smilies={"1f60e": "8)", "2764": "<3"})
 
 
-def sheet_of(topic: Json, site: str = "") -> Sheet:
+def page_of(topic: Json, site: str = "") -> NumberedPage:
     # A deleted post stays, as a placeholder that looks like a tag or, for staff, as it was.
     shown = (post for post in topic["posts"] if not post.get("deleted"))
     if topic.get("sortOptionLabel", "[[topic:oldest-to-newest]]") != "[[topic:oldest-to-newest]]":
         shown = (post for post in sorted(shown, key=lambda post: post["timestamp"]))
-    return Sheet(
+    return NumberedPage(
         posts=tuple(post_of(post, site) for post in shown),
         number=topic["pagination"]["currentPage"],
         count=topic["pagination"]["pageCount"],

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from html import unescape
 
-from pbp_adapters.api.answers.shape import Json
+from pbp_adapters.api.addresses import REDDIT_SITE
+from pbp_adapters.api.answers.common import Json
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
 
-SITE = "https://www.reddit.com"
 MARKUP = Markdown(
     small=">!{}!<",
     mention="u/{name}",
@@ -33,7 +33,7 @@ def things_in(answer: Json) -> Iterator[Json]:
                 waiting.append(data.get("replies"))
 
 
-def posts_of(things: Iterable[Json], site: str = SITE) -> tuple[Post, ...]:
+def posts_of(things: Iterable[Json], site: str = REDDIT_SITE) -> tuple[Post, ...]:
     """The submission, then the rest oldest first. What was deleted is left out."""
     unique = {(thing["kind"], thing["data"]["id"]): thing for thing in things if thing["kind"] != "more"}
     posts = (_post(thing["kind"], thing["data"], site) for thing in sorted(unique.values(), key=_age))

@@ -13,18 +13,18 @@ from pbp_adapters.errors import Blocked, ForumError, LoginRefused, TooFast, Unre
 from pbp_adapters.http import Session
 from pbp_adapters.posts import Account
 from pbp_adapters.web.addresses import whole_address
+from pbp_adapters.web.error_pages import diagnose, quoted
 from pbp_adapters.web.exchange import parse, submit
 from pbp_adapters.web.forms import has_captcha
 from pbp_adapters.web.profile import Profile, Selectors
 from pbp_adapters.web.settings import ScraperSettings
-from pbp_adapters.web.trouble import diagnose, quoted
 from pbp_adapters.web.webpage import WebPage
 
 RETRY_BLOCKED_AFTER = 3600  # seconds, during which the bot reads as a guest
 _USE_A_COOKIE = "Log in with a browser, and give the bot its cookie (see docs/profiles.md)."
 
 
-class Member:
+class Login:
     def __init__(self, settings: ScraperSettings, profile: Profile, memory: MutableMapping[str, str]) -> None:
         self._settings, self._profile, self._memory = settings, profile, memory
         self.has_login = bool(settings.password or settings.cookie)

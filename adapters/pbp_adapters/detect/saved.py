@@ -44,9 +44,9 @@ def saved_page(content: bytes, kind: str | None = None, profile: Path | None = N
     if not content.strip():
         raise Unreadable("The file is empty.")
     if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[\[{]", content):
-        from pbp_adapters.api import recognise
+        from pbp_adapters.api.answers import saved
 
-        if found := recognise.saved_page(content):
+        if found := saved.saved_page(content):
             return found
     errors: list[ForumError] = []
     for candidate in candidates(content, kind, profile):

@@ -25,7 +25,7 @@ _MISSHAPEN = (
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sheet:
+class NumberedPage:
     """One of a thread's numbered pages. Unlike a `Page`, it is empty if all its posts are hidden."""
 
     posts: tuple[Post, ...]

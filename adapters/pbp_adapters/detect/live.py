@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from pbp_adapters.api import recognise as services
+from pbp_adapters.api import addresses as services
+from pbp_adapters.detect.saved import candidates, unknown_engine
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.forum import Forum, Settings
 from pbp_adapters.http import Response, Session
@@ -16,7 +17,6 @@ from pbp_adapters.web.addresses import parse_address, whole_address
 from pbp_adapters.web.exchange import parse
 from pbp_adapters.web.profile import Profile, is_built_in, load_profile
 from pbp_adapters.web.reading import as_page, next_link, read_posts
-from pbp_adapters.web.recognise import candidates, unknown_engine
 
 
 class Site(NamedTuple):

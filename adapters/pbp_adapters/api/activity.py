@@ -8,26 +8,26 @@ MAX_PAGES = 4
 Listed = tuple[str, int]  # a thread's id, and a number that is higher for a later post
 
 
-class Watch:
+class ActivityTracker:
     """A thread that is not listed had no post, provided that the list reaches back to the sweep before."""
 
     def __init__(self) -> None:
         self._latest: dict[str, int] = {}
-        self._swept_to: dict[str, int] = {}
+        self._read_to: dict[str, int] = {}
         self._unbroken_since: dict[str, int] = {}
 
-    def sweep(self, boards: Mapping[str, str], pages: Iterable[Sequence[Listed]]) -> dict[str, str]:
+    def tokens(self, boards: Mapping[str, str], pages: Iterable[Sequence[Listed]]) -> dict[str, str]:
         """Give a token for each thread. `boards` has their boards; `pages` lists those, newest first."""
         if not boards:
             return {}
         watched = set(boards.values())
-        goal = min((self._swept_to[board] for board in watched & self._swept_to.keys()), default=None)
+        goal = min((self._read_to[board] for board in watched & self._read_to.keys()), default=None)
         listed, reached = _read_back(pages, goal)
         newest = max((stamp for _, stamp in listed), default=0)
         for board in watched:
-            if self._swept_to.get(board, -1) < reached:
+            if self._read_to.get(board, -1) < reached:
                 self._unbroken_since[board] = newest
-            self._swept_to[board] = max(newest, self._swept_to.get(board, 0))
+            self._read_to[board] = max(newest, self._read_to.get(board, 0))
         for thread_id, stamp in listed:
             if thread_id in boards or thread_id in self._latest:
                 self._latest[thread_id] = max(stamp, self._latest.get(thread_id, 0))

@@ -1,26 +1,11 @@
-"""Tell these services by a thread's address or a saved answer, without loading an HTTP client."""
+"""Reading an answer of Reddit, Discourse or NodeBB that was saved to a file."""
 
 import json
-import re
 
-from pbp_adapters.api import addresses
 from pbp_adapters.api.answers import discourse, nodebb, reddit
-from pbp_adapters.api.answers.shape import Json, Sheet, quoted, reading
+from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading
 from pbp_adapters.errors import Unreadable
 from pbp_adapters.posts import Page
-
-
-def site_of(address: str) -> tuple[str, str] | None:
-    """The kind and `url` of the forum that a thread is on. For Discourse and NodeBB, only a guess."""
-    scheme, host, rest = addresses.split(address)
-    if re.fullmatch(addresses.REDDIT_HOSTS, host):
-        return "reddit", reddit.SITE
-    if re.fullmatch(addresses.DISCORD_HOSTS, host):
-        return "discord", "https://discord.com"
-    for kind, shape in (("discourse", addresses.DISCOURSE), ("nodebb", addresses.NODEBB)):
-        if host and (match := re.fullmatch(f"(?P<folder>[^?]*?){shape}", rest)):
-            return kind, f"{scheme}://{host}{match['folder']}"
-    return None
 
 
 def saved_page(data: bytes | str) -> tuple[str, Page] | None:
@@ -30,36 +15,36 @@ def saved_page(data: bytes | str) -> tuple[str, Page] | None:
     except (ValueError, RecursionError):
         return None
     with reading():
-        kind, sheet = _sheet_in(answer)
-    if not sheet.posts:
+        kind, page = _page_in(answer)
+    if not page.posts:
         raise Unreadable(f"This answer from {kind} holds no posts.")
     return kind, Page(
-        posts=sheet.posts,
-        cursor=str(sheet.number),
-        next=str(sheet.number + 1) if sheet.number < sheet.count else None,
-        previous=str(sheet.number - 1) if sheet.number > 1 else None,
-        title=sheet.title,
-        page_count=sheet.count,
+        posts=page.posts,
+        cursor=str(page.number),
+        next=str(page.number + 1) if page.number < page.count else None,
+        previous=str(page.number - 1) if page.number > 1 else None,
+        title=page.title,
+        page_count=page.count,
     )
 
 
-def _sheet_in(answer: Json) -> tuple[str, Sheet]:
+def _page_in(answer: Json) -> tuple[str, NumberedPage]:
     match answer:
         case {"status": int(), "body": body}:  # a recorded exchange
-            return _sheet_in(body)
+            return _page_in(body)
         case {"post_stream": _}:
-            return "discourse", discourse.sheet_of(answer)
+            return "discourse", discourse.page_of(answer)
         case {"tid": _, "posts": _}:
-            return "nodebb", nodebb.sheet_of(answer)
+            return "nodebb", nodebb.page_of(answer)
         case {"response": {"pid": _, "timestamp": _, "content": str(content)} as post}:
             posts = () if post.get("deleted") else (nodebb.post_of(post, typed=not content.startswith("<")),)
-            return "nodebb", Sheet(posts=posts, number=1, count=1)
+            return "nodebb", NumberedPage(posts=posts, number=1, count=1)
         case {"status": {"code": code, "message": message}} if code != "ok":
             raise Unreadable(f"This is an error, not a thread: {quoted(message)}")
         case {"errors": [message, *_]} | {"json": {"errors": [[_, message, *_], *_]}}:
             raise Unreadable(f"This is an error, not a thread: {quoted(message)}")
     if things := [thing for thing in reddit.things_in(answer) if thing["kind"] in ("t1", "t3")]:
-        return "reddit", Sheet(
+        return "reddit", NumberedPage(
             posts=reddit.posts_of(things), number=1, count=1, title=reddit.title_of(things)
         )
     raise Unreadable("This JSON holds no thread of Reddit, Discourse or NodeBB.")
