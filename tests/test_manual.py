@@ -9,7 +9,7 @@ import typer
 
 from pbp.cli import COMMANDS
 from pbp_engine import dice
-from pbp_engine.commands.recognition import live_tags
+from pbp_engine.game import live_tags
 from tests.support import ROOT, pbp
 from tests.table.support import Tabletop
 

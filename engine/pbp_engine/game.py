@@ -1,26 +1,61 @@
 """A game, as the bot and the script runner use it: posts and time go in, events come out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.posts import answers, play_post
+from pbp_engine.commands.recognition import is_live
+from pbp_engine.commands.shared import SHARED_VERBS
+from pbp_engine.commands.tags import FORMS, find_tags
 from pbp_engine.dice.budget import one_budget
-from pbp_engine.rules import Rules
+from pbp_engine.rules import Rules, RulesDigest
+from pbp_engine.system import System
+from pbp_engine.table.characters import ROLE, id_of
 from pbp_engine.table.dues import mark_shown, next_due
 from pbp_engine.table.entry import report_of
 from pbp_engine.table.options import BadOption
+from pbp_engine.table.secrets import LATEST
 from pbp_engine.table.summary import summary
 from pbp_engine.table.table import Table
-from pbp_engine.values.events import Event, Host, Posting, State, Tag
+from pbp_engine.values.events import Event, State
+from pbp_engine.values.host import Host
 from pbp_engine.values.report import Report
-from pbp_engine.values.state import Store
+from pbp_engine.values.state import Store, unmarked
 from pbp_engine.views import SheetView, TurnView, sheet_view, turn_view
 
-__all__ = ["BadOption", "Game", "Rules", "SheetView", "TurnView"]
+__all__ = ["BadOption", "Game", "Rules", "RulesDigest", "SheetView", "TurnView"]
+
+SHARED_USAGES = {verb.name: verb.usages for verb in SHARED_VERBS}
 
 # Looking at a game needs no clock.
 _WHENEVER = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def rules_for(system: System, options: Mapping[str, object], also_known: Collection[str] = ()) -> Rules:
+    """Raises `BadOption`. Names in `also_known` are someone else's: they are suggested, and passed over."""
+    return Rules(system, options, also_known)
+
+
+def live_tags(text: str, forms: Collection[str] = FORMS) -> list[Tag]:
+    """The tags that would get a reply in a game with the shared verbs alone."""
+    return [tag for tag in find_tags(text, forms) if is_live(tag, SHARED_USAGES, lambda word: False)]
+
+
+def secret_number(event: Event) -> int | None:
+    """The number by which `reveal` knows the secret that this event keeps."""
+    kept = (LATEST.decode(unmarked(c.after)) for c in event.changes if c.key == LATEST.folder)
+    return next((secret.number for secret in kept if secret), None)
+
+
+def has_character(state: State, name: str) -> bool:
+    return f"{ROLE.folder}/{id_of(name)}" in state
+
+
+def is_round_log(key: str) -> bool:
+    """Whether this key of the state holds the few words by which a summary cites an entry."""
+    return key.startswith("deeds/")
 
 
 class Game:

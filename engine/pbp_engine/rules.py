@@ -1,6 +1,10 @@
 """A system together with one game's options."""
 
+import json
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import tzinfo
+from hashlib import sha256
 from typing import Any
 
 from pbp_engine.commands.shared import SHARED_VERBS
@@ -8,7 +12,7 @@ from pbp_engine.commands.tags import FORMS
 from pbp_engine.dice import DIALECTS
 from pbp_engine.system import System
 from pbp_engine.table.clock import DEADLINE, REMIND, TIMEZONE
-from pbp_engine.table.options import Option, unknown_option
+from pbp_engine.table.options import Option, _written, unknown_option
 from pbp_engine.table.phases import POSTS_COUNT
 
 
@@ -22,6 +26,16 @@ def _read_forms(given: object) -> tuple[str, ...]:
 DIALECT = Option("dialect", "standard", choices=tuple(DIALECTS))
 TAGS = Option("tags", FORMS, read=_read_forms)
 _SHARED_OPTIONS: tuple[Option[Any], ...] = (DIALECT, TAGS, DEADLINE, REMIND, TIMEZONE, POSTS_COUNT)
+
+
+@dataclass(frozen=True)
+class RulesDigest:
+    """Equal for two games exactly if they are played by the same rules."""
+
+    system: str
+    options: Mapping[
+        str, str
+    ]  # only those that differ from their defaults, so that a new option is no change
 
 
 class Rules:
@@ -39,6 +53,11 @@ class Rules:
             name: option.check(options[name]) if name in options else option.default
             for name, option in known.items()
         }
+        self.digest = RulesDigest(
+            sha256(json.dumps([system.name, system.definition], default=str).encode()).hexdigest(),
+            {n: _written(options[n]) for n, o in known.items() if self.values[n] != o.default},
+        )
+        self.timezone: tzinfo = self.values[TIMEZONE.name]
         self.dialect: str = self.values[DIALECT.name]
         self.forms: tuple[str, ...] = self.values[TAGS.name]
         shared = [verb for verb in SHARED_VERBS if verb.name not in system.without]

@@ -33,6 +33,8 @@ class System:
     without: Sequence[str] = ()  # shared verbs that this game has no use for
     options: Sequence[Option[Any]] = ()
     health = "hp"
+    extends_shared = True  # False: a verb with a shared verb's name has nothing else in common with it
+    definition: object = None  # plain data that stands for its rules, so that a change to them is noticed
 
     # Sheets
 

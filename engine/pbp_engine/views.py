@@ -6,7 +6,7 @@ from datetime import datetime
 from pbp_engine.table.characters import Character
 from pbp_engine.table.clock import PAUSED, PHASE_CLOCK
 from pbp_engine.table.entry import report_of
-from pbp_engine.table.phases import awaited
+from pbp_engine.table.phases import TURN, awaited
 from pbp_engine.table.summary import show_effect
 from pbp_engine.table.table import Table
 from pbp_engine.values.report import Report
@@ -22,6 +22,7 @@ class TurnView:
     waiting: tuple[str, ...]  # sorted names
     deadline: datetime | None
     paused: bool
+    opened: int | None  # the entry that opened the phase
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,17 @@ class SheetView:
 def turn_view(table: Table, *, hidden: bool) -> TurnView:
     tale, clock, paused = table.tale, PHASE_CLOCK.get(table), bool(PAUSED.get(table))
     waiting = tuple(sorted(character.name for character in awaited(table) if hidden or not character.hidden))
+    turn = TURN.get(table)
     deadline = clock.due if clock and not paused else None
     return TurnView(
-        tale.title if tale else None, table.round, table.phase, table.in_combat, waiting, deadline, paused
+        tale.title if tale else None,
+        table.round,
+        table.phase,
+        table.in_combat,
+        waiting,
+        deadline,
+        paused,
+        turn.opened if turn else None,
     )
 
 

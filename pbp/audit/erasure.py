@@ -13,7 +13,7 @@ from pbp.store.entries import changes_of, part
 from pbp.store.erased import FORGOTTEN
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Entry, PostRow
-from pbp_engine.table import deeds
+from pbp_engine.game import is_round_log
 from pbp_engine.values.events import Change
 
 NAMING_VERBS = ("seat", "gm")  # they take an account's name, in any case
@@ -104,7 +104,7 @@ class Erasure:
             self._tainted.get(key, set()).difference_update(new)
             return
         self._tainted[key] |= new
-        if key.startswith(f"{deeds.FOLDER}/"):
+        if is_round_log(key):
             self._deeds.add(entry.seq)
         else:
             for text in new:

@@ -29,7 +29,7 @@ from pbp.store.tables import (
     Seat,
     ThreadRow,
 )
-from pbp_engine.table.characters import id_of
+from pbp_engine.game import has_character
 
 _BATCH = 500
 _SECONDS_FOR_READERS = 10
@@ -96,9 +96,11 @@ def _unseat(ledger: Ledger, numbers: Collection[int], names: set[str]) -> Traces
     session.exec(delete(Reply).where(col(Reply.game) == game, col(Reply.to_seat).in_(numbers)))
     # A name that a character or another player also bears is theirs too, and stays.
     others = {name_key(name) for name in session.exec(select(Seat.name).where(Seat.game == game))}
-    cast = {key.rpartition("/")[2] for key in ledger.state()}
+    state = ledger.state()
     return Traces(
-        name for name in names - {FORGOTTEN} if name_key(name) not in others and id_of(name) not in cast
+        name
+        for name in names - {FORGOTTEN}
+        if name_key(name) not in others and not has_character(state, name)
     )
 
 

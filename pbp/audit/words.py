@@ -10,27 +10,37 @@ from pbp.render.safe_html import web_address
 from pbp_engine.values.report import (
     Address,
     Aside,
+    Commitment,
     Dropped,
     Grid,
+    Leaf,
     Line,
     Person,
+    Quoted,
     Report,
-    Span,
     Strong,
     Title,
     Typed,
+    leaves,
 )
 
 NameOf = Callable[[int], str]
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
-_ELEMENTS: dict[type, str] = {Strong: "b", Person: "b", Aside: "i", Dropped: "s", Typed: "code"}
-_MARKS: dict[type, str] = {Strong: "**", Person: "**", Aside: "*", Dropped: "~~"}
+_ELEMENTS: dict[type, str] = {Strong: "b", Person: "b", Aside: "i", Quoted: "i", Dropped: "s", Typed: "code"}
+_MARKS: dict[type, str] = {
+    Strong: "**",
+    Person: "**",
+    Aside: "*",
+    Quoted: "*",
+    Commitment: "*",
+    Dropped: "~~",
+}
 
 
 def lines_of(report: Report, name_of: NameOf) -> Iterator[str]:
     def line(spans: Line) -> str:
-        return "".join(_text(span, name_of) + "✗" * isinstance(span, Dropped) for span in spans)
+        return "".join(_text(span, name_of) + "✗" * isinstance(span, Dropped) for span in leaves(spans))
 
     for block in report:
         match block:
@@ -43,16 +53,16 @@ def lines_of(report: Report, name_of: NameOf) -> Iterator[str]:
 
 
 def html_of(report: Report, name_of: NameOf) -> Markup:
-    def span(piece: Span) -> str:
+    def span(piece: Leaf) -> str:
         text = escape(_text(piece, name_of))
         if isinstance(piece, Address) and (url := web_address(piece.url)):
             return f'<a href="{escape(url)}">{text}</a>'
-        is_small_print = isinstance(piece, Aside) and piece.text.startswith("Commitment ")
+        is_small_print = isinstance(piece, Commitment)
         element = "small" if is_small_print else _ELEMENTS.get(type(piece))
         return f"<{element}>{text}</{element}>" if element else text
 
     def line(spans: Line) -> str:
-        return "".join(map(span, spans))
+        return "".join(map(span, leaves(spans)))
 
     def block(piece: Title | Grid | list[Line]) -> str:
         match piece:
@@ -69,13 +79,13 @@ def html_of(report: Report, name_of: NameOf) -> Markup:
 
 
 def markdown_of(report: Report, name_of: NameOf) -> str:
-    def span(piece: Span) -> str:
+    def span(piece: Leaf) -> str:
         text, mark = as_markdown(_text(piece, name_of)), _MARKS.get(type(piece), "")
         words = text.strip()
         return text.replace(words, f"{mark}{words}{mark}", 1) if words else text
 
     def line(spans: Line) -> str:
-        return "".join(map(span, spans))
+        return "".join(map(span, leaves(spans)))
 
     def block(piece: Title | Grid | list[Line]) -> str:
         match piece:
@@ -100,7 +110,7 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def _text(span: Span, name_of: NameOf) -> str:
+def _text(span: Leaf, name_of: NameOf) -> str:
     match span:
         case str():
             return printable(span)

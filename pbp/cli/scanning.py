@@ -15,8 +15,8 @@ from pbp_adapters.detect.saved import KINDS, saved_page
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page
 
 if TYPE_CHECKING:
+    from pbp_engine.commands.posting import Tag
     from pbp_engine.commands.recognition import Usages
-    from pbp_engine.values.events import Tag
 
 EXCERPT = 200
 BOLD, DIM, GREEN = 1, 2, 32
@@ -65,8 +65,9 @@ def _tags(text: str) -> list[str]:
     # Loading the rules takes as long as reading the page, and every tag has one of these signs.
     if not re.search(r"[\[［]|^\W*[!/！／]", text, re.MULTILINE):
         return []
-    from pbp_engine.commands.recognition import SHARED_USAGES, is_live, split_verb
+    from pbp_engine.commands.recognition import is_live, split_verb
     from pbp_engine.commands.tags import find_tags
+    from pbp_engine.game import SHARED_USAGES
 
     def answered(tag: "Tag") -> bool:
         if is_live(tag, SHARED_USAGES, lambda _: False):
@@ -83,9 +84,9 @@ def _tags(text: str) -> list[str]:
 def _usages_by_system() -> "list[Usages]":
     """A page does not say which game is played on it, so a verb of any installed system counts."""
     from pbp.games.systems import load_system, system_names
-    from pbp_engine.rules import Rules
+    from pbp_engine.game import rules_for
 
-    return [Rules(load_system(name, Path()), {}).usages for name in system_names()]
+    return [rules_for(load_system(name, Path()), {}).usages for name in system_names()]
 
 
 def _contents(file: Path) -> bytes:

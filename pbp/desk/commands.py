@@ -4,13 +4,12 @@ from pbp.audit.words import lines_of
 from pbp.desk.standing import Standing
 from pbp.desk.tokens import Gm
 from pbp.errors import UsageError
-from pbp.store.entries import changes_of
+from pbp.store.entries import event_of
 from pbp.store.tables import Arrival, ArrivalKind, Entry
+from pbp_engine import game
+from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.game import Game
-from pbp_engine.table.phases import TURN
-from pbp_engine.table.secrets import LATEST
-from pbp_engine.values.events import DiceNotReady, Posting, Tag
-from pbp_engine.values.state import unmarked
+from pbp_engine.values.host import DiceNotReady
 
 VERBS = ("next", "pause", "resume", "deadline", "undo", "reveal")
 _LONGEST_ARGUMENT = 60
@@ -18,14 +17,12 @@ _LONGEST_ARGUMENT = 60
 
 def phase_mark(standing: Standing) -> str:
     """Tells one phase from every other."""
-    turn = TURN.decode(standing.game.state.get(TURN.folder))
-    return str(turn.opened) if turn else ""
+    return str(standing.turn.opened or "")
 
 
 def secret_number(entry: Entry) -> int | None:
     """Of a secret that is still kept."""
-    kept = (LATEST.decode(unmarked(c.after)) for c in changes_of(entry) if c.key == LATEST.folder)
-    return next((secret.number for secret in kept if secret), None) if entry.hidden else None
+    return game.secret_number(event_of(entry)) if entry.hidden else None
 
 
 def prepare(standing: Standing, gm: Gm, verb: str, argument: str, phase: str) -> Arrival:

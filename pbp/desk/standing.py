@@ -16,8 +16,7 @@ from pbp.store.entries import event_of
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Arrival, ArrivalKind, Flag, Incident, Seat, ThreadRow
 from pbp_engine.game import Game, Rules, TurnView
-from pbp_engine.table.clock import TIMEZONE
-from pbp_engine.values.events import Commitment, DiceNotReady, Past
+from pbp_engine.values.host import DiceNotReady, Past, SaltedDigest
 
 FLAGS_OF_THE_LAST = timedelta(days=7)
 _KEY_LENGTH = 24
@@ -33,7 +32,7 @@ class Standing:
         self.name, self.config = ledger.game.name, config.games[ledger.game.name]
         self.is_practice = str(config.forums[self.config.forum].get("kind")).casefold() == "practice"
         self.rules = rules
-        self.zone: tzinfo = self.rules.values[TIMEZONE.name]
+        self.zone: tzinfo = rules.timezone
 
     @cached_property
     def game(self) -> Game:
@@ -95,8 +94,8 @@ class Standing:
     def dice(self, request: str, tag: int) -> Callable[[int], int]:
         raise DiceNotReady(request)
 
-    def commit(self, seat: int, command: str) -> Commitment:
-        return Commitment("", "")
+    def commit(self, seat: int, command: str) -> SaltedDigest:
+        return SaltedDigest("", "")
 
     def seat_of(self, account: str) -> int | None:
         return None

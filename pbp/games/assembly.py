@@ -19,7 +19,7 @@ from pbp.store.tables import GameRow
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Thread
-from pbp_engine.game import BadOption, Rules
+from pbp_engine.game import BadOption, Rules, rules_for
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _refuse_twins(config: Config) -> None:
 
 def rules_of(config: Config, game: GameConfig) -> Rules:
     try:
-        return Rules(
+        return rules_for(
             load_system(game.system, config.folder), game.options, also_known=Arrangements.model_fields
         )
     except BadOption as error:

@@ -75,11 +75,12 @@ class Layout:
                     yield Table(tuple(map(plain, piece.header)), rows)
 
     def _line(self, line: report.Line) -> document.Line:
-        if line and isinstance(line[0], report.Aside) and line[0].text.startswith("Commitment "):
-            return (Small(plain("".join(span.text for span in line if isinstance(span, report.Aside)))),)
-        return tuple(map(self._span, line))
+        if line and isinstance(line[0], report.Commitment):
+            texts = (span.text for span in line if isinstance(span, report.Commitment | report.Aside))
+            return (Small(plain("".join(texts))),)
+        return tuple(map(self._span, report.leaves(line)))
 
-    def _span(self, span: report.Span) -> document.Span:
+    def _span(self, span: report.Leaf) -> document.Span:
         match span:
             case report.Strong(text):
                 return Bold(plain(text))
@@ -102,7 +103,7 @@ class Layout:
             case report.Address(text, url):
                 return Link(plain(text), url)
             case _:
-                return plain(span)
+                return plain(span if isinstance(span, str) else span.text)
 
     def _cite(self, text: str, entry: Entry | None) -> document.Span:
         post = self._ledger.session.get(PostRow, entry.post) if entry and entry.post else None

@@ -6,9 +6,11 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from pbp.proofs.stream import dice_from
+from pbp_engine.commands.posting import Posting
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Game, Rules
-from pbp_engine.values.events import Commitment, Event, Past, Posting
+from pbp_engine.values.events import Event
+from pbp_engine.values.host import Past, SaltedDigest
 
 # A Wednesday, so that every run of a script reads the same.
 START = datetime(2026, 1, 7, 12, tzinfo=UTC)
@@ -84,9 +86,9 @@ class MemoryGame:
             raise WrongFaces(f"a d{sides} cannot show {self.faces[0]}")
         return self.faces.pop(0)
 
-    def commit(self, seat: int, command: str) -> Commitment:
+    def commit(self, seat: int, command: str) -> SaltedDigest:
         salt = sha256(self._seed + f"{self.next_entry} {command}".encode()).digest()
-        return Commitment(sha256(salt + f"{seat}\n{command}".encode()).hexdigest(), salt.hex())
+        return SaltedDigest(sha256(salt + f"{seat}\n{command}".encode()).hexdigest(), salt.hex())
 
     def seat_of(self, account: str) -> int | None:
         names = [name.casefold() for name in self.accounts]

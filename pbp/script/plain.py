@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbp.script.memory import MemoryGame
-from pbp_engine.values.report import Dropped, Grid, Line, Person, Report, Span, Title, Typed
+from pbp_engine.values.report import Dropped, Grid, Leaf, Line, Person, Report, Title, Typed, leaves
 
 
 def plain_text(report: Report, table: MemoryGame) -> str:
@@ -24,10 +24,10 @@ def _lines(report: Report, table: MemoryGame) -> Iterator[str]:
 
 
 def _line(line: Line, table: MemoryGame) -> str:
-    return "".join(_span(span, table) for span in line)
+    return "".join(_span(span, table) for span in leaves(line))
 
 
-def _span(span: Span, table: MemoryGame) -> str:
+def _span(span: Leaf, table: MemoryGame) -> str:
     match span:
         case str():
             return span

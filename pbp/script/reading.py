@@ -11,7 +11,7 @@ from typing import Any
 from pbp.config.textfile import read_text
 from pbp.errors import UsageError
 from pbp.games.systems import load_system
-from pbp_engine.game import BadOption, Rules
+from pbp_engine.game import BadOption, Rules, rules_for
 from pbp_engine.values.text import nearest
 from pbp_engine.values.times import read_length
 
@@ -75,7 +75,7 @@ def read_script(path: Path) -> Script:
     if not data.get("post"):
         raise UsageError(f"{path} has no steps. Begin each with a line that says [[post]].")
     try:
-        rules = Rules(load_system(data.get("system", "freeform"), path.parent), data.get("options", {}))
+        rules = rules_for(load_system(data.get("system", "freeform"), path.parent), data.get("options", {}))
     except (BadOption, UsageError) as error:
         raise UsageError(f"{path}: {error}") from None
     lines = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[\s*post\s*\]\]", line)]

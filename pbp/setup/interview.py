@@ -25,7 +25,7 @@ from pbp_adapters.detect.live import Site, site_of
 from pbp_adapters.errors import BadSettings, ForumError, Unreachable
 from pbp_adapters.posts import Page
 from pbp_adapters.web.addresses import whole_address
-from pbp_engine.game import BadOption, Rules
+from pbp_engine.game import BadOption, rules_for
 
 _CLOSED_TO_GUESTS = ("reddit", "discord", "xenforo-api")
 _LONGEST_NAME = 24
@@ -188,7 +188,7 @@ def _rules(folder: Path, flags: Flags) -> tuple[str, dict[str, str]]:
     def option(key: str, question: str, given: str | None, default: str) -> str:
         def allowed(value: str) -> str:
             try:
-                Rules(load_system(system, folder), {key: value})
+                rules_for(load_system(system, folder), {key: value})
             except BadOption as error:
                 raise UsageError(str(error)) from None
             return value

@@ -12,13 +12,27 @@ from typing import Any
 from pbp.store import reports
 from pbp.store.erased import is_erased, stand_in
 from pbp.store.tables import Entry
-from pbp_engine.values.events import Change, Draw, Event, Json, Rolled, Whisper
+from pbp_engine.values.events import Change, Draw, Event, EventKind, Json, Rolled, Whisper
 from pbp_engine.values.report import Report
+
+_KINDS = {kind.value: kind for kind in EventKind}
+_SEATLESS = {
+    *(
+        EventKind.PHASE,
+        EventKind.OVERDUE,
+        EventKind.TURN,
+        EventKind.REMINDER,
+        EventKind.CLOCK,
+        EventKind.RETURN,
+    ),
+    *(EventKind.OPEN, EventKind.MOVE, EventKind.TERMS, EventKind.RULES, EventKind.REQUEST, EventKind.GUEST),
+}
 
 
 def body_of(event: Event) -> dict[str, Any]:
     body: dict[str, Any] = {
         "seat": event.seat,
+        "is_verb": True if event.verb in _KINDS else None,
         "refused": None if event.ok else True,
         "hidden": event.hidden or None,
         "reveals": list(event.reveals) or None,
@@ -97,10 +111,23 @@ def changes_of(entry: Entry) -> tuple[Change, ...]:
     )
 
 
+def kind_of(entry: Entry) -> EventKind:
+    """A verb may be spelled like a kind. Release 0.1.0 did not say when it was, so there the body tells."""
+    kind, body = _KINDS.get(entry.kind), entry.body
+    is_verb = (
+        body.get("is_verb")
+        or (kind in _SEATLESS and "seat" in body)
+        or (kind in (EventKind.EDIT, EventKind.DELETE) and "concerns" not in body)
+        or (kind in (EventKind.SECRET, EventKind.PRIVATE, EventKind.SEALED) and "hidden" not in body)
+    )
+    return kind if kind and not is_verb else EventKind.COMMAND
+
+
 def event_of(entry: Entry) -> Event:
-    body = entry.body
+    body, kind = entry.body, kind_of(entry)
     return Event(
-        kind=entry.kind,
+        kind=kind,
+        verb=entry.kind if kind == EventKind.COMMAND else "",
         seat=entry.seat,
         command=part(entry, "words").get("command", ""),
         ok=not body.get("refused"),

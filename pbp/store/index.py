@@ -32,7 +32,7 @@ def likeness(event: Event) -> str | None:
     if not (event.draw and event.round):
         return None
     rolls = [roll.expression for roll in event.draw.rolls]
-    return chain.digest({"roll": [event.seat, event.kind, event.character, event.hidden, rolls]})[:16]
+    return chain.digest({"roll": [event.seat, event.name, event.character, event.hidden, rolls]})[:16]
 
 
 class Index:

@@ -40,7 +40,7 @@ class Ledger:
         }
         whole = {
             "seq": seq,
-            "kind": event.kind,
+            "kind": event.name,
             "at": at.strftime("%Y-%m-%dT%H:%M:%SZ"),
             **({"post": post.forum_id} if post else {}),
             **entries.body_of(event),
@@ -48,11 +48,11 @@ class Ledger:
             "digests": {name: chain.digest(part) for name, part in salted.items()},
         }
         digest = chain.digest(whole)
-        game.length, game.head = seq, chain.next_head(game.head, seq, event.kind, digest)
+        game.length, game.head = seq, chain.next_head(game.head, seq, event.name, digest)
         entry = Entry(
             game=game.name,
             seq=seq,
-            kind=event.kind,
+            kind=event.name,
             at=at,
             seat=event.seat,
             post=post.id if post else None,

@@ -1,13 +1,35 @@
 """Reports as JSON. The names below are stored in ledgers, so they never change."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from itertools import islice
 from typing import Any
 
-from pbp_engine.values.report import Address, Aside, Cite, Dropped, Grid, Person, Strong, Title, Typed
+from pbp_engine.values.report import (
+    Address,
+    Aside,
+    Cite,
+    Commitment,
+    Dropped,
+    Grid,
+    Outcome,
+    Person,
+    Quoted,
+    Refusal,
+    Roll,
+    Strong,
+    Title,
+    Typed,
+)
 
 _KINDS: dict[str, Any] = {
     "strong": Strong,
     "aside": Aside,
+    "quoted": Quoted,
+    "commitment": Commitment,
+    "outcome": Outcome,
+    "roll": Roll,
+    "refusal": Refusal,
     "dropped": Dropped,
     "typed": Typed,
     "person": Person,
@@ -21,17 +43,40 @@ _SHAPES = {kind: (name, [field.name for field in fields(kind)]) for name, kind i
 
 def dump(piece: Any) -> Any:
     if isinstance(piece, tuple | list):
-        return [dump(item) for item in piece]
-    if shape := _SHAPES.get(type(piece)):
-        name, attributes = shape
-        return {name: [dump(getattr(piece, attribute)) for attribute in attributes]}
+        return [stored for item in piece for stored in _dumped(item)]
     return piece
 
 
-def load(piece: Any) -> Any:
-    if isinstance(piece, list):
-        return tuple(load(item) for item in piece)
-    if isinstance(piece, dict):
-        [(name, values)] = piece.items()
-        return _KINDS[name](*load(values))
-    return piece
+def _dumped(piece: Any) -> list[Any]:
+    if not (shape := _SHAPES.get(type(piece))):
+        return [dump(piece)]
+    name, attributes = shape
+    if isinstance(piece, Roll | Refusal):
+        # Verifiers take a span's first value for its text, so the spans that it holds follow it.
+        held = dump(piece.spans)
+        return [{name: ["", len(held)]}, *held]
+    return [{name: [dump(getattr(piece, attribute)) for attribute in attributes]}]
+
+
+def load(stored: Iterable[Any]) -> tuple[Any, ...]:
+    items = iter(stored)
+    return tuple(_loaded(item, items) for item in items)
+
+
+def _loaded(item: Any, following: Iterator[Any]) -> Any:
+    match item:
+        case list():
+            return load(item)
+        case {"roll": [_, count]}:
+            return Roll(load(islice(following, count)))
+        case {"refusal": [_, count]}:
+            return Refusal(load(islice(following, count)))
+        # Release 0.1.0 stored the next two as asides.
+        case {"aside": [text]} if text.startswith("Commitment "):
+            return Commitment(text)
+        case {"aside": [text]} if text.startswith("“"):
+            return Quoted(text)
+        case dict():
+            [(name, values)] = item.items()
+            return _KINDS[name](*load(values))
+    return item

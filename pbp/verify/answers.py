@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from pbp.bot.play.edits import shown
 from pbp.proofs.receipts import ALL_TAGS, fingerprint
 from pbp.verify.asked import Vocabulary
 from pbp.verify.findings import Finding, Findings
@@ -11,8 +10,8 @@ from pbp.verify.record import Coverage, Record
 from pbp.verify.replies import Author, Reply, author_of, finding, places
 from pbp.verify.results import Results
 from pbp.verify.transcripts import Place, Transcript
+from pbp_engine.commands.posting import Tag
 from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS
-from pbp_engine.values.events import Tag
 
 _NOT_SEEN_YET = "If the edit is new, the bot may not have seen it yet."
 
@@ -61,7 +60,7 @@ class Answers:
         tags = self._vocabulary(first).tags_in(place.post.text)[:MOST_CANDIDATES] if place else []
         spare: dict[str, list[Tag]] = defaultdict(list)
         for tag in tags:
-            spare[fingerprint(shown(tag))].append(tag)
+            spare[fingerprint(tag.wording)].append(tag)
         excused = 0
         for seq, played in sorted(answered.tags.items(), key=lambda item: item[0] in self._flagged):
             if spare[played]:

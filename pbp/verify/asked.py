@@ -9,11 +9,11 @@ from pbp.games.systems import load_system, system_names
 from pbp.proofs.receipts import FORM_NAMES, Receipt, fingerprint
 from pbp.verify.replies import Passage
 from pbp_engine import dice
-from pbp_engine.commands.recognition import SHARED_USAGES, is_live, split_verb
+from pbp_engine.commands.posting import Tag
+from pbp_engine.commands.recognition import is_live, split_verb
 from pbp_engine.commands.tags import find_tags
-from pbp_engine.game import Rules
+from pbp_engine.game import SHARED_USAGES, Rules, rules_for
 from pbp_engine.system import System
-from pbp_engine.values.events import Tag
 
 
 class Vocabulary:
@@ -77,6 +77,6 @@ def _chose_otherwise(verb: str, listed: str, passage: Passage, result: dice.Resu
 def _rules_of(system: str) -> Rules | None:
     """Only an installed system is loaded, never a file that a post names."""
     try:
-        return Rules(load_system(system, Path()), {}) if system in system_names() else None
+        return rules_for(load_system(system, Path()), {}) if system in system_names() else None
     except UsageError:
         return None

@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
+from pbp_engine.commands.posting import Tag
 from pbp_engine.commands.tags import defuse, find_tags
-from pbp_engine.values.events import Tag
 from pbp_engine.values.report import ARROW
 from pbp_engine.values.text import clean
 from tests.support import SHARED, needs_shared

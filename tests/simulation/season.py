@@ -15,7 +15,7 @@ from pbp.store.database import Database
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
 from pbp.verify.export import verify_export
-from pbp_engine.game import Rules
+from pbp_engine.game import rules_for
 from pbp_engine.systems.freeform import Freeform
 from tests.simulation.forum import BOT, Site, UnreliableForum
 
@@ -45,7 +45,7 @@ def campaign(name, forum):
         config=GameConfig(forum="any", thread=name),
         forum=forum,
         system="freeform",
-        rules=Rules(Freeform(), OPTIONS),
+        rules=rules_for(Freeform(), OPTIONS),
         gms=("Morgan",),
         home=thread,
         threads={name: thread},

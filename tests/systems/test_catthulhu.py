@@ -78,5 +78,5 @@ def play(seed):
 
 
 def test_random_play():
-    reached = {event.kind for seed in range(3) for event in play(seed).ledger if event.ok}
+    reached = {event.name for seed in range(3) for event in play(seed).ledger if event.ok}
     assert {"roll", "treat", "scratch", "nap", "pets", "cure", "odds"} <= reached

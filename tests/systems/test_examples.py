@@ -8,7 +8,7 @@ import pytest
 from pbp.games.systems import load_system
 from pbp.script.memory import MemoryGame
 from pbp.script.plain import plain_text
-from pbp_engine.game import Rules
+from pbp_engine.game import rules_for
 from pbp_engine.values.times import read_length
 from tests.support import ROOT
 
@@ -16,7 +16,7 @@ SYSTEMS = ["catthulhu", "white-branch", "witch-quest", "magical-girl", "mouse-gu
 
 
 def new_game(system, seed=b"seed"):
-    return MemoryGame(Rules(load_system(system, ROOT), {}), ["Morgan"], seed=seed)
+    return MemoryGame(rules_for(load_system(system, ROOT), {}), ["Morgan"], seed=seed)
 
 
 def transcript(table, account, commands, faces):
@@ -25,7 +25,7 @@ def transcript(table, account, commands, faces):
     first = len(table.ledger) + 1
     lines = [f"{account}: " + f"\n{'':{len(account) + 2}}".join(commands)]
     for number, event in enumerate(table.post(account, "\n".join(commands)), first):
-        if event.report and event.kind != "turn":
+        if event.report and event.name != "turn":
             said = plain_text(event.report, table).replace("\n", "\n        ")
             lines.append(f"{f'#{number}':>6}  {said}")
     return "\n".join(lines)

@@ -10,7 +10,7 @@ import pytest
 
 from pbp.errors import UsageError
 from pbp.games.systems import load_system, shipped_files
-from pbp_engine.game import Game, Rules
+from pbp_engine.game import Game, rules_for
 from pbp_engine.systems.house import BadSystem, HouseSystem
 from tests.support import ROOT, pbp
 from tests.table.random_play import play_at_random
@@ -206,7 +206,7 @@ def test_a_running_game_takes_up_what_is_added_to_its_file():
         "rum = { most", "wind = 3\nrum = { most"
     )
     grown += '[moves.boast]\ncost = { wind = 1 }\nroll = "1d6 + @fame"'
-    table.game = Game(Rules(HouseSystem("p", grown), {}), table.game.state, table)
+    table.game = Game(rules_for(HouseSystem("p", grown), {}), table.game.state, table)
     reply = table.say("alice", "!boast", 2)
     assert (reply["total"], reply["Anne.wind"]) == (6, 2)
 

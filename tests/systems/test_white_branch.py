@@ -64,7 +64,7 @@ def test_verbs_of_plain_words_work_in_brackets():
     table.say("gm", "[[level Mab]] [[npc Boar]] [[as Mab ability Mend does=heal]] [[approve Mab Mend]]")
     commands = ("rune Stone", "ritual Stone # a wall", "train physical cunning", "ability Shout", "use Mend")
     for command in (*commands, "attack Boar physical unarmed", "roll cunning", "odds attack Boar cunning"):
-        assert [(event.kind, event.ok) for event in table.say("alice", f"[[{command}]]").events] == [
+        assert [(event.name, event.ok) for event in table.say("alice", f"[[{command}]]").events] == [
             (command.split()[0], True)
         ]
 
@@ -114,5 +114,5 @@ def play(seed):
 
 
 def test_random_play():
-    reached = {event.kind for seed in (0, 6) for event in play(seed).ledger if event.ok}
+    reached = {event.name for seed in (0, 6) for event in play(seed).ledger if event.ok}
     assert {"attack", "use", "roll", "oath", "plan", "level", "revive"} <= reached

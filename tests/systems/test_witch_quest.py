@@ -111,5 +111,5 @@ def test_random_play(seed):
             set {who} partner={who}; set {player} hp={n}; as {who} cover {who}; ask Wren challenge broom""",
         seed=seed,
     )
-    assert {"fight", "cast", "challenge"} & {event.kind for event in table.ledger if event.draw}
+    assert {"fight", "cast", "challenge"} & {event.name for event in table.ledger if event.draw}
     assert not any("must settle" in str(event.report) for event in table.ledger)

@@ -110,7 +110,7 @@ class RandomPlay:
         events = self.table.post(account, text, private=private)
         for event in events:
             if event.tag is not None and event.ok and not was_gm:
-                verb = self.table.game.rules.verbs.get(event.kind)
+                verb = self.table.game.rules.verbs.get(event.name)
                 assert not (verb and verb.gm), "a player used a GM's verb"
                 assert seats.get(event.character, event.seat) == event.seat, (
                     "a player used another's character"
@@ -146,7 +146,7 @@ class RandomPlay:
     def check_dice(self, event, published):
         draw = event.draw
         shown = event.whispers[0].report if event.hidden and draw else event.report
-        if event.kind != "reveal":
+        if event.name != "reveal":
             assert plain_text(shown, self.table).count(ARROW) == (len(draw.rolls) if draw else 0)
         if draw:
             assert draw.request not in published, "dice came from a proof that was already known"
@@ -170,7 +170,7 @@ class RandomPlay:
                 event.command if event.ok else "",
                 *(str(c) for c in event.changes if c.privacy != "secret"),
             ]
-        if event.kind != "reveal":
+        if event.name != "reveal":
             self.check_hidden(" ".join(public))
         for whisper in event.whispers:
             if not set(whisper.seats) <= self.table.game.gms:

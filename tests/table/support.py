@@ -3,7 +3,7 @@
 from pbp.script.memory import MemoryGame
 from pbp.script.plain import plain_text
 from pbp.script.playing import facts_of
-from pbp_engine.game import Rules
+from pbp_engine.game import rules_for
 from pbp_engine.systems.freeform import Freeform
 from pbp_engine.values.times import read_length
 
@@ -23,7 +23,7 @@ class Tabletop(MemoryGame):
     """`table.say("alice", "!roll 2d6", 3, 4)["total"]`. The GM's account is `gm`."""
 
     def __init__(self, system=None, seed=b"seed", **options):
-        super().__init__(Rules(system or Freeform(), options), ["gm"], seed=seed)
+        super().__init__(rules_for(system or Freeform(), options), ["gm"], seed=seed)
 
     def say(self, account, text, *faces, private=False):
         self.faces = list(faces) or None

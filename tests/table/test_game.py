@@ -5,10 +5,11 @@ from datetime import timedelta
 import pytest
 
 from pbp.script.memory import START
+from pbp_engine.commands.posting import Posting
 from pbp_engine.commands.tags import find_tags
-from pbp_engine.game import BadOption, Game, Rules
+from pbp_engine.game import BadOption, Game, rules_for
 from pbp_engine.systems.freeform import Freeform
-from pbp_engine.values.events import DiceNotReady, Posting
+from pbp_engine.values.host import DiceNotReady
 from pbp_engine.values.report import Person
 from tests.table.support import Reply, Tabletop
 
@@ -246,7 +247,7 @@ def test_the_games_dialect_is_used():
 )
 def test_a_bad_option_gets_one_clear_line(options, message):
     with pytest.raises(BadOption) as refusal:
-        Rules(Freeform(), options, also_known=["beacon"])
+        rules_for(Freeform(), options, also_known=["beacon"])
     assert message in str(refusal.value) and "\n" not in str(refusal.value)
 
 
@@ -260,4 +261,4 @@ def test_a_bad_option_gets_one_clear_line(options, message):
     ],
 )
 def test_commands_are_spelled_in_a_form_that_the_game_takes(tags, spelled):
-    assert Rules(Freeform(), {"tags": tags}).spell("roll 1d6") == spelled
+    assert rules_for(Freeform(), {"tags": tags}).spell("roll 1d6") == spelled

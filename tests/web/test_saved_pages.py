@@ -9,7 +9,7 @@ import pytest
 from pbp_adapters import errors
 from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.posts import Account, Sent
-from pbp_engine.commands.recognition import live_tags
+from pbp_engine.game import live_tags
 from tests.support import SHARED, needs_shared
 from tests.web.support import redirect, scraper
 

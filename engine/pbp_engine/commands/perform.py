@@ -14,8 +14,8 @@ from pbp_engine.table.secrets import commit
 from pbp_engine.table.slots import Holder
 from pbp_engine.table.table import Table
 from pbp_engine.values.report import Person, Typed
-from pbp_engine.values.text import defuse
-from pbp_engine.values.wording import Misread, Piece, Refused, Stop, echo, joined, shorten
+from pbp_engine.values.text import defuse, shortened
+from pbp_engine.values.wording import Misread, Piece, Reason, Refused, Stop, echo, joined
 
 LONGEST_COMMAND = 2_000
 DEEPEST = 8
@@ -161,7 +161,7 @@ def refuse(scene: Scene, *why: Piece) -> None:
     elif entry.tag is not None and not entry.drew:
         scene.hide("open")
     who = entry.character if entry.tag is None else Person(entry.seat or 0)
-    scene.say(*joined((who or "", echo(entry.command, 60), why)))
+    scene.say(*joined((who or "", echo(entry.command, 60), Reason(why))))
 
 
 def _wait(scene: Scene, *why: Piece) -> None:
@@ -192,5 +192,5 @@ def _note(scene: Scene) -> None:
     if entry.character and not entry.deeds and not entry.concealed and (scene.took_action or result):
         # A newcomer's only result is its initiative.
         what = scene.subject if split_verb(scene.command)[0] in ("roll", "join", "npc") else ""
-        what = shorten(what or scene.command.partition(" #")[0], 45)
+        what = shortened(what or scene.command.partition(" #")[0], 45)
         scene.note(entry.character, f"{what} ({result})" if result else what)

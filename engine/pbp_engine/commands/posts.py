@@ -4,12 +4,12 @@ import re
 from functools import partial
 
 from pbp_engine.commands.perform import macros_of, perform, refuse
+from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS, is_live, split_verb
 from pbp_engine.table.phases import POSTS_COUNT, TURN, current_phase, yet_to_act
 from pbp_engine.table.scene import Scene
 from pbp_engine.table.table import Table
 from pbp_engine.table.turns import close_phase, settle
-from pbp_engine.values.events import Posting, Tag
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.text import defuse
 
@@ -87,7 +87,7 @@ def _is_a_turn(table: Table, posting: Posting) -> bool:
     text = _OUT_OF_CHARACTER.sub("", posting.text)
     for index, event in answered.items():
         source = posting.tags[index].source
-        verb = table.rules.verbs.get(event.kind)
+        verb = table.rules.verbs.get(event.verb)
         if source in text and event.ok and verb and verb.kind == "move":
             return True
         text = text.replace(source, "", 1)

@@ -1,32 +1,14 @@
-"""Telling commands from prose. `pbp scan` imports this, so it stays light."""
+"""Telling commands from prose."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 
-from pbp_engine.commands.tags import FORMS, find_tags
-from pbp_engine.values.events import Tag
+from pbp_engine.commands.posting import Tag
 
 MOST_TAGS = 50
 MOST_CANDIDATES = 1_000
 Usages = Mapping[str, Sequence[str]]
-
-# How the shared verbs are typed. A test keeps this equal to what they say of themselves.
-_SHARED = """
-    roll DICE; roll all DICE; odds DICE; pick A, B, C; shuffle A, B, C; table [NAME]; table NAME clear;
-    table NAME A, B, C; join NAME [key=value…]; npc NAME [key=value…] [hidden]; set NAME key=value…;
-    remove NAME; sheet [NAME]; seat NAME ACCOUNT; leave; as NAME COMMAND; act TEXT; pass; retract;
-    queue COMMAND; queue clear; order COMMAND; order clear; macro NAME COMMAND; macro NAME clear;
-    assist NAME [always|clear]; spend KEY [N]; gain KEY [N]; give NAME KEY N; damage NAME… N; heal NAME… N;
-    effect NAME EFFECT [rounds=N] [key=N…]; effect NAME EFFECT clear; away [LENGTH]; back; timezone ZONE;
-    status; help [VERB]; propose COMMAND; approve NAME [WHICH]; deny NAME [WHICH]; ask all DICE;
-    ask NAME… DICE; ask clear; session start|end; tale start TITLE [free]; tale end; rest short|long;
-    combat start|end; initiative [DICE]; next; deadline LENGTH; pause; resume; secret COMMAND; reveal [N];
-    reveal all; reveal NAME; undo [N]; gm add|remove ACCOUNT
-"""
-SHARED_USAGES: dict[str, list[str]] = {}
-for _usage in map(str.split, _SHARED.split(";")):
-    SHARED_USAGES.setdefault(_usage[0], []).append(" ".join(_usage))
 
 # Prose is full of these, and they are no one's name unless the table says so.
 _SMALL_WORD = (
@@ -49,11 +31,6 @@ _PLACEHOLDERS = {
 _PLAIN_DICE = re.compile(r"[0-9]*d[0-9]")
 _NOT_PROSE = re.compile(r"[\d=@]")
 _ROLL_AND_WORDS = re.compile(r"\[ ?(?:roll|dice)\s+[^\]=\s]", re.IGNORECASE)
-
-
-def live_tags(text: str, forms: Collection[str] = FORMS) -> list[Tag]:
-    """The tags that would get a reply in a game with the shared verbs alone."""
-    return [tag for tag in find_tags(text, forms) if is_live(tag, SHARED_USAGES, lambda word: False)]
 
 
 def split_verb(command: str) -> tuple[str, str]:

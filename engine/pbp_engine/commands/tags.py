@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection
 from functools import cache
 
-from pbp_engine.values.events import Tag
+from pbp_engine.commands.posting import Tag
 from pbp_engine.values.text import FULL_WIDTH, INVISIBLE, JOINERS, clean, defuse
 
 __all__ = ["FORMS", "defuse", "find_tags"]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pbp_engine.dice.errors import DiceError, harmless, in_quotes
+from pbp_engine.dice.errors import DiceError
 from pbp_engine.dice.notation import roll_one
 from pbp_engine.dice.pool import Dice, numbered
 from pbp_engine.dice.result import Result, show
 from pbp_engine.values.report import Line, Strong
-from pbp_engine.values.text import clean
+from pbp_engine.values.text import clean, harmless, in_quotes
 
 MAX_OPTIONS = 100
 _LONGEST_OPTION = 100

@@ -6,7 +6,7 @@ import unicodedata
 from pbp_engine.dice import checks
 from pbp_engine.dice.bounds import fixed_value
 from pbp_engine.dice.cursor import NAME, Cursor, tidy
-from pbp_engine.dice.errors import MAX_LENGTH, MAX_NESTING, MAX_SIDES, DiceError, quoted, shortened
+from pbp_engine.dice.errors import MAX_LENGTH, MAX_NESTING, MAX_SIDES, DiceError, quoted
 from pbp_engine.dice.modifiers import Modifier
 from pbp_engine.dice.pool import SPECIAL_SHAPES, Shape, numbered
 from pbp_engine.dice.suffixes import arranged, read_modifier
@@ -22,6 +22,7 @@ from pbp_engine.dice.tree import (
     Node,
     Term,
 )
+from pbp_engine.values.text import shortened
 
 _SIDES = rf"\d+|%|f(?:\.[12])?|{NAME}|(?=\()"
 _OPERAND = re.compile(

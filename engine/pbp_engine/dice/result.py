@@ -1,13 +1,15 @@
 """A roll that is ready to be made, what came of it, and the one shape in which it is posted."""
 
 import math
+from collections.abc import Iterable
 
 from pbp_engine.dice.dialects import Dialect
-from pbp_engine.dice.errors import harmless, in_quotes
 from pbp_engine.dice.modifiers import COMPARISONS, Test
 from pbp_engine.dice.pool import Dice, Die, Number, Throw, live
 from pbp_engine.dice.tree import Node
-from pbp_engine.values.report import ARROW, Aside, Line, Span, Strong
+from pbp_engine.values import report as spans
+from pbp_engine.values.report import ARROW, Aside, Line, Outcome, Span, Strong, leaves
+from pbp_engine.values.text import harmless, in_quotes
 
 _LONGEST_LABEL = 100
 
@@ -104,29 +106,32 @@ class Result:
                 return die.face
         return None
 
-    def _remarks(self) -> list[str]:
-        verdict = f"{'success' if self.success else 'failure'} {self.roll.versus}"
-        return [
-            *([verdict] if self.roll.test else []),
-            *([f"natural {self.natural}"] if self.natural else []),
-            *dict.fromkeys(self._throw.remarks),
-        ]
-
     def __repr__(self) -> str:
         return f"Result({self.expression!r}, faces={[die.face for die in self.dice]}, total={self.total})"
 
 
-def show(result: Result, *, total: bool = True) -> Line:
+def report(result: Result, *, total: bool = True) -> Line:
     """`EXPRESSION → working = total`, then any verdict. Pools that are not added up leave off the total."""
-    spans: list[Span] = [
-        f"{result.expression} {ARROW} ",
-        *result.roll.tree.working(iter(result._throw.pools)),
-    ]
-    if total:
-        spans += [" = ", Strong(signed(result.total))]
-        spans += [f" · {remark}" for remark in result._remarks()]
+    working = (f"{result.expression} {ARROW} ", *result.roll.tree.working(iter(result._throw.pools)))
+    if not total:
+        return (spans.Roll(_merged(working)),)
+    line: list[Span] = [spans.Roll(_merged((*working, " = ", Strong(signed(result.total)))))]
+    if (success := result.success) is not None:
+        line += [" · ", Outcome(f"{'success' if success else 'failure'} {result.roll.versus}", success)]
+    natural = [f"natural {result.natural}"] if result.natural else []
+    return (*line, *(f" · {remark}" for remark in (*natural, *dict.fromkeys(result._throw.remarks))))
+
+
+def show(result: Result, *, total: bool = True) -> Line:
+    """The same as plain text, `Strong` and `Dropped` alone."""
+    return _merged(
+        span.text if isinstance(span, Outcome) else span for span in leaves(report(result, total=total))
+    )
+
+
+def _merged(parts: Iterable[Span]) -> Line:
     line: list[Span] = []
-    for span in spans:
+    for span in parts:
         if line and isinstance(span, str) and isinstance(line[-1], str):
             line[-1] += span
         else:

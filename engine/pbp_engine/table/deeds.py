@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from pbp_engine.values.text import defuse
-from pbp_engine.values.wording import shorten
+from pbp_engine.values.text import defuse, shortened
 
 if TYPE_CHECKING:
     from pbp_engine.table.table import Table
@@ -28,7 +27,7 @@ def note_deeds(table: Table, entry: int, deeds: list[tuple[str, str]]) -> None:
         return
     for oldest in sorted(table.store.names_in(FOLDER), key=int)[: 1 - MOST_ENTRIES]:
         table.store.put(f"{FOLDER}/{oldest}", None)
-    noted: Any = [[table.round, name, shorten(defuse(text), 70)] for name, text in deeds]
+    noted: Any = [[table.round, name, shortened(defuse(text), 70)] for name, text in deeds]
     table.store.put(f"{FOLDER}/{entry}", noted, "words")
 
 

@@ -11,7 +11,7 @@ from pbp_engine import dice
 from pbp_engine.dice.pool import numbered
 from pbp_engine.table.deeds import note_deeds
 from pbp_engine.table.secrets import announce_secret, commit, keep_secret
-from pbp_engine.values.events import Draw, Event, Rolled, Whisper
+from pbp_engine.values.events import Draw, Event, EventKind, Rolled, Whisper
 from pbp_engine.values.report import Grid, Person, Report, Title
 from pbp_engine.values.wording import Piece, line_of
 
@@ -138,8 +138,12 @@ class Entry:
         changes = table.store.changes_since(self.mark)
         if changes or report or whispers or self.tag is not None:
             tale = table.tale
+            special = self.kind in set(EventKind) and (
+                self.tag is None or self.kind == "hint" or self.concealed
+            )
             event = Event(
-                kind=self.kind,
+                kind=EventKind(self.kind) if special else EventKind.COMMAND,
+                verb="" if special else self.kind,
                 seat=self.seat,
                 tag=self.tag,
                 command=self.command,
@@ -159,7 +163,9 @@ class Entry:
                 outcome=self.outcome,
             )
             if self.secrecy != "open":
-                event = replace(event, kind="secret" if self._secret else "private", hidden=True)
+                event = replace(
+                    event, kind=EventKind.SECRET if self._secret else EventKind.PRIVATE, verb="", hidden=True
+                )
             table.events.append(event)
         for roll in self.hidden_rolls:
             roll.number, roll.mark = table.next_entry, table.store.mark()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pbp_engine import dice
+from pbp_engine.dice.result import report
 from pbp_engine.table.characters import AWAY, Character
 from pbp_engine.table.entry import Block, Entry, Secrecy
 from pbp_engine.table.held import PROPOSALS, WAITING, Held
@@ -175,7 +176,7 @@ class Scene:
         entry = self.drawing(by if roll.draws else None)
         result = roll.roll(entry.die)
         if roll.draws:
-            entry.record(result, joined((*head, dice.show(result, total=total))))
+            entry.record(result, joined((*head, report(result, total=total))))
         else:
             self.say(*joined((*head, ("no dice, just ", Strong(show_value(result.total))))))
         if entry is not self.entry:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pbp_engine.table.slots import TableSlot
-from pbp_engine.values.report import Aside, Line, Person
+from pbp_engine.values.report import Commitment, Line, Person
 from pbp_engine.values.state import unmarked
 from pbp_engine.values.text import defuse
 from pbp_engine.values.wording import Piece, echo, line_of
@@ -25,10 +25,10 @@ class Committed:
     salt: str
 
     def announcement(self) -> Line:
-        return (Aside(f"Commitment {self.digest}"),)
+        return (Commitment(f"Commitment {self.digest}"),)
 
     def opening(self) -> Line:
-        salted = Aside(f"Commitment {self.digest} opens with salt {self.salt}, seat {self.seat} and ")
+        salted = Commitment(f"Commitment {self.digest} opens with salt {self.salt}, seat {self.seat} and ")
         return (salted, echo(self.command, len(self.command) + 1))
 
 

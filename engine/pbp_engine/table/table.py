@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from pbp_engine.table.characters import ROLE, SEASONED, Character, Role, id_of
 from pbp_engine.table.phases import TURN, awaited
 from pbp_engine.table.slots import TableSlot
-from pbp_engine.values.events import Event, Host, Past
+from pbp_engine.values.events import Event
+from pbp_engine.values.host import Host, Past
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.state import Store
 from pbp_engine.values.text import nearest

@@ -12,7 +12,8 @@ from pbp_engine.table.scene import Scene
 from pbp_engine.table.secrets import LATEST, REVEALED
 from pbp_engine.table.slots import forget
 from pbp_engine.table.table import COMBAT, TALE, Table
-from pbp_engine.values.events import Change, Past
+from pbp_engine.values.events import Change
+from pbp_engine.values.host import Past
 from pbp_engine.values.report import Cite, Typed
 from pbp_engine.values.wording import Refused
 

@@ -1,17 +1,56 @@
-"""What passes between a game and whoever runs it: the bot, or a script."""
+"""What comes out of a game. Each event becomes one entry of the ledger."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Literal, Protocol, TypeAlias
+from enum import StrEnum
+from typing import Literal, TypeAlias
 
 from pbp_engine.values.report import Report
 
 Json: TypeAlias = "bool | int | str | list[Json] | dict[str, Json] | None"
 # A game's whole state: flat, so that the ledger can record each change without knowing the rules.
 State = Mapping[str, Json]
-# `words` is people's own text, which may be erased later. `secret` stays out of exports.
+# How a value is stored. `words` is people's own text, which may be erased. `secret` stays out of exports.
 Privacy = Literal["open", "words", "secret"]
+
+
+class EventKind(StrEnum):
+    """What sort of thing happened. Ledgers hash these strings, so they never change."""
+
+    COMMAND = "command"  # a verb was played or refused; the ledger hashes the verb in place of this
+
+    # Commands that were not simply played as typed
+    HINT = "hint"  # a tag that reached no verb
+    SECRET = "secret"
+    PRIVATE = "private"
+    SEALED = "sealed"
+    UNSEALED = "unsealed"
+    QUEUED = "queued"
+    WAITED = "waited"
+    CALLED = "called"  # a roll that the GM asked for, made on a player's behalf
+    ORDERED = "ordered"
+    PASSED = "passed"
+
+    # Turns
+    POST = "post"  # a post counted as its author's action
+    PHASE = "phase"
+    OVERDUE = "overdue"
+    TURN = "turn"  # a new phase's summary
+    REMINDER = "reminder"
+    CLOCK = "clock"
+    RETURN = "return"  # an absence ran out
+
+    # What the bot says for itself
+    OPEN = "open"
+    MOVE = "move"  # to another thread
+    TERMS = "terms"
+    RULES = "rules"
+    REQUEST = "request"  # for the beacon's dice
+    EDIT = "edit"
+    DELETE = "delete"
+    GUEST = "guest"
+    LETTER = "letter"  # a private message that could not be played
+    FAULT = "fault"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +82,6 @@ class Draw:
 
 
 @dataclass(frozen=True, slots=True)
-class Commitment:
-    digest: str
-    salt: str
-
-
-@dataclass(frozen=True, slots=True)
 class Whisper:
     seats: tuple[int, ...]
     report: Report
@@ -56,18 +89,18 @@ class Whisper:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:
-    """One thing that happened. It becomes one ledger entry."""
-
-    kind: str  # the verb, or what else happened
+    kind: EventKind
+    verb: str = ""  # of a `COMMAND`. Any system may use any word, so it never decides what pbp does.
     seat: int | None = None
     tag: int | None = None  # which of the posting's tags it answers
-    command: str = ""
+    command: str = ""  # as typed
     ok: bool = True
     changes: tuple[Change, ...] = ()
+    moves_turn: bool = False  # someone acted, or a phase opened or closed; not stored
     draw: Draw | None = None
     report: Report = ()  # for the thread
     whispers: tuple[Whisper, ...] = ()
-    hidden: bool = False  # all but its kind and its report is withheld until a later event reveals it
+    hidden: bool = False  # all but its name and its report is withheld until a later event reveals it
     reveals: tuple[int, ...] = ()
     undoes: int | None = None
     cause: int | None = None  # the entry that set this one off, with which it is undone
@@ -77,67 +110,7 @@ class Event:
     total: int | None = None
     outcome: str | None = None
 
-
-@dataclass(frozen=True, slots=True)
-class Tag:
-    source: str  # as typed, brackets and all
-    command: str  # `roll 2d6+1`
-    label: str = ""
-    form: str = "!"
-    unclosed: bool = False
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Posting:
-    """A post or a private message, as the rules see it."""
-
-    seat: int
-    at: datetime
-    tags: Sequence[Tag]
-    text: str = ""
-    request: str | None = None  # `post:<id>`; None if its dice come from the next `event:<n>`
-    private: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Past:
-    """A ledger entry, as far as the rules may look back at it."""
-
-    number: int
-    event: Event
-
-
-class DiceNotReady(Exception):
-    """A request's dice cannot be had yet. Nothing has happened: play the same thing again later."""
-
-    def __init__(self, request: str) -> None:
-        super().__init__(request)
-        self.request = request
-
-
-class Host(Protocol):
-    """Everything that the rules cannot do or know by themselves."""
-
     @property
-    def next_entry(self) -> int:
-        """The ledger number that the first event of the current call will get."""
-
-    @property
-    def gms(self) -> frozenset[int]:
-        """The seats of the GMs that the config names."""
-
-    @property
-    def can_whisper(self) -> bool: ...
-
-    def dice(self, request: str, tag: int) -> Callable[[int], int]:
-        """The dice of a request's `tag`-th drawing command: sides in, face out. May raise `DiceNotReady`."""
-
-    def commit(self, seat: int, command: str) -> Commitment: ...
-
-    def seat_of(self, account: str) -> int | None:
-        """The seat of the account with this name, if it has been seen."""
-
-    def past(self, number: int) -> Past | None: ...
-
-    def history(self) -> Iterator[Past]:
-        """The ledger, newest first. It is read lazily: stop early."""
+    def name(self) -> str:
+        """What the ledger hashes and the log shows."""
+        return self.verb or self.kind.value

@@ -1,5 +1,6 @@
 """What the rules have to say, by meaning. The program decides how it looks on each forum."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 # Stands between an expression and its dice, and nowhere else, so that a reader can find every roll.
@@ -13,9 +14,31 @@ class Strong:
 
 @dataclass(frozen=True, slots=True)
 class Aside:
-    """Words that matter less, or are someone else's, such as a label."""
+    """Words that matter less."""
 
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted(Aside):
+    """Someone's own words, with their quotation marks."""
+
+    seat: int | None = None  # whose, where that is known
+
+
+@dataclass(frozen=True, slots=True)
+class Commitment:
+    """The digest that binds a secret, or what opens it. A line that begins with one is small print."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Whether a roll met its target."""
+
+    text: str
+    success: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +79,22 @@ class Address:
     url: str
 
 
-Span = str | Strong | Aside | Dropped | Typed | Person | Cite | Address
+@dataclass(frozen=True, slots=True)
+class Roll:
+    """An expression, its dice and its total."""
+
+    spans: "Line"
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """Why a command was not played, and what to type instead."""
+
+    spans: "Line"
+
+
+Leaf = str | Strong | Aside | Commitment | Outcome | Dropped | Typed | Person | Cite | Address
+Span = Leaf | Roll | Refusal
 Line = tuple[Span, ...]
 
 
@@ -72,3 +110,12 @@ class Grid:
 
 
 Report = tuple[Line | Title | Grid, ...]
+
+
+def leaves(line: Line) -> Iterator[Leaf]:
+    """The line's spans, with those of a roll or a refusal in its place."""
+    for span in line:
+        if isinstance(span, Roll | Refusal):
+            yield from leaves(span.spans)
+        else:
+            yield span

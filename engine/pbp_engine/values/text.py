@@ -25,6 +25,8 @@ _ARROWS = re.compile(
     "[→↠↣↦⇀⇁⇉⇒⇛⇝⇢⇨⇾\u2794\u2799-\u27af\u27b1-\u27be\u27f4-\u27ff\u2900-\u297f⭢⮕￫\U0001f800-\U0001f8ff]"
 )
 _LINE_COMMAND = re.compile(rf"[\s\\＼{JOINERS}]*+[!/！／]")
+_RESULT_LIKE = re.compile(r"[=＝]+(?=\W*\d)")
+_INNER_QUOTES = str.maketrans('"“”', "'''")
 
 
 def clean(text: str) -> str:
@@ -42,6 +44,20 @@ def defuse(text: str) -> str:
     """Someone's text, made safe for the bot to post: one line, with no tag, part of a tag or roll in it."""
     text = " ".join(_ARROWS.sub("›", visible(text)).translate(_HARMLESS).split())
     return f"·{text}" if _LINE_COMMAND.match(text) else text
+
+
+def harmless(text: str, longest: int) -> str:
+    """Someone's words, cut short, and with nothing in them that could pass for a result."""
+    text = _RESULT_LIKE.sub(":", defuse(text[: 4 * longest]))
+    return shortened(text, longest)
+
+
+def in_quotes(text: str) -> str:
+    return f"“{text.translate(_INNER_QUOTES)}”"
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
 def visible(text: str) -> str:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
-from pbp_engine.dice.errors import harmless, in_quotes
-from pbp_engine.values.report import ARROW, Aside, Grid, Line, Span, Strong
-from pbp_engine.values.text import clean, defuse
+from pbp_engine.values.report import ARROW, Aside, Grid, Line, Quoted, Refusal, Span, Strong
+from pbp_engine.values.text import clean, defuse, harmless, in_quotes, shortened
 
 if TYPE_CHECKING:
     from pbp_engine.table.characters import Character
@@ -21,13 +20,20 @@ class Veiled:
     pieces: tuple[Piece, ...]
 
 
+@dataclass(frozen=True)
+class Reason:
+    """The part of a line that becomes its `Refusal`."""
+
+    pieces: tuple[Piece, ...]
+
+
 class Named:
     """What stands in a line as its name."""
 
     name: str
 
 
-Piece: TypeAlias = "Span | Character | Veiled | tuple[Piece, ...]"
+Piece: TypeAlias = "Span | Character | Veiled | Reason | tuple[Piece, ...]"
 
 
 class Stop(Exception):
@@ -55,6 +61,8 @@ def line_of(pieces: Iterable[Piece], *, unveil: bool = False) -> Line:
             spans += line_of(piece, unveil=unveil)
         elif isinstance(piece, Veiled):
             spans += line_of(piece.pieces, unveil=True) if unveil else ()
+        elif isinstance(piece, Reason):
+            spans.append(Refusal(line_of(map(without_arrows, piece.pieces), unveil=unveil)))
         elif isinstance(piece, Named):
             spans.append(Strong(piece.name))
         elif piece:
@@ -69,22 +77,18 @@ def without_arrows(piece: Piece) -> Piece:
     if isinstance(piece, str):
         return piece.replace(ARROW, "›")
     if isinstance(piece, Strong | Aside):
-        return type(piece)(piece.text.replace(ARROW, "›"))
+        return replace(piece, text=piece.text.replace(ARROW, "›"))
     return piece
 
 
-def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def quote(text: str) -> Aside:
+def quote(text: str, seat: int | None = None) -> Quoted:
     """Someone's own words, which cannot pass for the bot's."""
-    return Aside(in_quotes(harmless(clean(text), 300)))
+    return Quoted(in_quotes(harmless(clean(text), 300)), seat)
 
 
-def echo(typed: str, most: int = 80) -> Aside:
+def echo(typed: str, most: int = 80, seat: int | None = None) -> Quoted:
     """A command, or part of one, as it was typed."""
-    return Aside(f"“{shorten(defuse(typed), most)}”")
+    return Quoted(f"“{shortened(defuse(typed), most)}”", seat)
 
 
 def grid(header: Iterable[str], rows: Iterable[Iterable[Piece]]) -> Grid:

@@ -20,10 +20,11 @@ from pbp.proofs.receipts import markers_in
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
 from pbp.store.tables import Arrival, ArrivalKind, GameRow, PostRow
-from pbp_engine.commands.recognition import live_tags
+from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.tags import find_tags
-from pbp_engine.game import Game
-from pbp_engine.values.events import DiceNotReady, Event, Posting, Tag, Whisper
+from pbp_engine.game import Game, live_tags
+from pbp_engine.values.events import Event, EventKind, Whisper
+from pbp_engine.values.host import DiceNotReady
 
 # After either, other games get their turn.
 ARRIVALS_A_TURN = 200
@@ -111,7 +112,9 @@ class ArrivalProcessor:
                 self._letter(arrival)
             case ArrivalKind.STRAY_LETTER, _ if arrival.seat:
                 question = Whisper((arrival.seat,), notices.which_game(arrival.text.splitlines()))
-                self._record([Event(kind="letter", seat=arrival.seat, ok=False, whispers=(question,))])
+                self._record(
+                    [Event(kind=EventKind.LETTER, seat=arrival.seat, ok=False, whispers=(question,))]
+                )
             case ArrivalKind.DESK, _:
                 self._record(self._ask(arrival, [Tag(arrival.text, arrival.text)]), flags=["desk"])
             case ArrivalKind.SHOWN, _ if arrival.entry:
@@ -185,7 +188,7 @@ class ArrivalProcessor:
 
     def _slots(self, tags: Sequence[Tag], events: Sequence[Event]) -> list[Slot]:
         """Call it before the events are recorded."""
-        slots = [Slot(edits.shown(tag), edits.shown(tag)) for tag in tags]
+        slots = [Slot(tag.wording, tag.wording) for tag in tags]
         for seq, event in enumerate(events, self._dealer.next_entry):
             if event.tag is not None and event.ok:
                 slots[event.tag].entry = slots[event.tag].entry or seq

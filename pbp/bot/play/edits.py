@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from pbp_engine.values.events import Tag
+from pbp_engine.commands.posting import Tag
 
 _CANDIDATES = 100  # compared with each changed tag, so that a flood of tags costs little
 
@@ -26,11 +26,6 @@ class Difference:
     added: list[Tag] = field(default_factory=list)
 
 
-def wording(tag: Tag) -> str:
-    """What a tag says, whichever form it was typed in."""
-    return " ".join(f"{tag.command} # {tag.label}".split() if tag.label else tag.command.split())
-
-
 def compare(slots: Sequence[Slot], tags: Sequence[Tag], is_live: Callable[[Tag], bool]) -> Difference:
     difference = Difference()
     unmatched: dict[str | None, deque[Slot]] = defaultdict(deque)
@@ -38,7 +33,7 @@ def compare(slots: Sequence[Slot], tags: Sequence[Tag], is_live: Callable[[Tag],
         unmatched[slot.shows and _key(slot.shows)].append(slot)
     fresh = []
     for tag in tags:
-        if same := unmatched[_key(shown(tag))]:
+        if same := unmatched[_key(tag.wording)]:
             difference.slots.append(same.popleft())
         elif is_live(tag):
             fresh.append(tag)
@@ -46,20 +41,15 @@ def compare(slots: Sequence[Slot], tags: Sequence[Tag], is_live: Callable[[Tag],
     # Accepted tags claim the new ones first: else rewording one would buy new dice.
     orphans = [slot for group in unmatched.values() for slot in group if slot.entry]
     for slot in sorted(orphans, key=lambda slot: (slot.shows is None, slot.entry)):
-        heir = max(fresh[:_CANDIDATES], key=lambda tag: _likeness(slot.played, shown(tag)), default=None)
+        heir = max(fresh[:_CANDIDATES], key=lambda tag: _likeness(slot.played, tag.wording), default=None)
         if heir:
             fresh.remove(heir)
-        now = Slot(slot.played, shown(heir) if heir else None, slot.entry)
+        now = Slot(slot.played, heir.wording if heir else None, slot.entry)
         difference.slots.append(now)
         if now.shows != slot.shows and _key(now.shows or "") != _key(slot.played):
             difference.changed.append(now)
     difference.added = fresh
     return difference
-
-
-def shown(tag: Tag) -> str:
-    # Closing an unclosed tag corrects it, so the two must differ.
-    return tag.source if tag.unclosed else wording(tag)
 
 
 def _key(text: str) -> str:

@@ -15,7 +15,7 @@ from pbp.store.entries import event_of
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
 from pbp.store.tables import PostRow, Reply
-from pbp_engine.values.events import Commitment, DiceNotReady, Past
+from pbp_engine.values.host import DiceNotReady, Past, SaltedDigest
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,9 @@ class LedgerHost:
             self.signed[request] = self._sign(request)
         return dice_from(bytes.fromhex(self.signed[request].proof), tag)
 
-    def commit(self, seat: int, command: str) -> Commitment:
+    def commit(self, seat: int, command: str) -> SaltedDigest:
         salt = secrets.token_bytes(32)
-        return Commitment(chain.commitment(salt, self._ledger.game.table_id, seat, command), salt.hex())
+        return SaltedDigest(chain.commitment(salt, self._ledger.game.table_id, seat, command), salt.hex())
 
     def seat_of(self, account: str) -> int | None:
         seat = self._seats.named(account)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pbp.bot.play.edits import Slot
 from pbp.games.context import GameContext
 from pbp_engine.commands.tags import defuse
-from pbp_engine.values.events import Event, Whisper
-from pbp_engine.values.report import Address, Aside, Cite, Line, Person, Report, Span, Strong, Typed
+from pbp_engine.values.events import Event, EventKind, Whisper
+from pbp_engine.values.report import Address, Aside, Cite, Line, Person, Quoted, Report, Span, Strong, Typed
+from pbp_engine.values.wording import echo
 
 _QUOTED_LENGTH = 80
 
@@ -27,13 +28,13 @@ def opening(campaign: GameContext, *, again: bool) -> Event:
         ("A roll is final once I have read it, and its receipt lets anyone check it.",),
         *_terms(campaign),
     )
-    return Event(kind="open", report=report)
+    return Event(kind=EventKind.OPEN, report=report)
 
 
 def moved(campaign: GameContext, former: str) -> Event:
     line = (Strong("This game has moved"), " from ", Address("its old thread", former), " to ")
     return Event(
-        kind="move", report=((*line, Address("a new one", campaign.home.url), "."), *_terms(campaign))
+        kind=EventKind.MOVE, report=((*line, Address("a new one", campaign.home.url), "."), *_terms(campaign))
     )
 
 
@@ -42,7 +43,7 @@ def new_terms(campaign: GameContext) -> Event:
         Strong("The GM has changed how this game is set up."),
         f" Its rules are {campaign.rules.system.title}.",
     )
-    return Event(kind="terms", report=(line, *_terms(campaign)))
+    return Event(kind=EventKind.TERMS, report=(line, *_terms(campaign)))
 
 
 def _terms(campaign: GameContext) -> list[Line]:
@@ -75,28 +76,30 @@ def edited(seat: int | None, changed: Sequence[Slot]) -> Event:
         )
         for slot in changed
     )
-    return Event(kind="edit", seat=seat, report=lines)
+    return Event(kind=EventKind.EDIT, seat=seat, report=lines)
 
 
 def deleted(seat: int | None, accepted: Sequence[Slot]) -> Event:
     line = (*_who(seat), "A post was deleted. ", *_stands(accepted))
-    return Event(kind="delete", seat=seat, report=(line,) if accepted else ())
+    return Event(kind=EventKind.DELETE, seat=seat, report=(line,) if accepted else ())
 
 
 def guest(name: str) -> Event:
     line = (Strong(defuse(name) or "A guest"), " · Guests cannot play. Log in, then post it again.")
-    return Event(kind="guest", ok=False, report=(line,))
+    return Event(kind=EventKind.GUEST, ok=False, report=(line,))
 
 
 def fault(seat: int, *, private: bool) -> Event:
     line = (*_who(seat), "I could not play that, through a fault of my own. Nothing has changed: ask the GM.")
     if private:
-        return Event(kind="letter", seat=seat, ok=False, whispers=(Whisper((seat,), (line,)),))
-    return Event(kind="fault", seat=seat, ok=False, report=(line,))
+        return Event(kind=EventKind.LETTER, seat=seat, ok=False, whispers=(Whisper((seat,), (line,)),))
+    return Event(kind=EventKind.FAULT, seat=seat, ok=False, report=(line,))
 
 
 def awaited(request: str) -> Event:
-    return Event(kind="request", report=((f"The dice for {request} are on their way from the beacon.",),))
+    return Event(
+        kind=EventKind.REQUEST, report=((f"The dice for {request} are on their way from the beacon.",),)
+    )
 
 
 def status(summary: Report) -> Report:
@@ -121,6 +124,5 @@ def _stands(slots: Sequence[Slot]) -> Line:
     return ("Result ", *cites, " stands.") if len(entries) == 1 else ("Results ", *cites, " stand.")
 
 
-def _quoted(text: str) -> Aside:
-    short = text if len(text) <= _QUOTED_LENGTH else f"{text[:_QUOTED_LENGTH]}…"
-    return Aside(f"“{defuse(short)}”")
+def _quoted(text: str) -> Quoted:
+    return echo(text, _QUOTED_LENGTH + 1)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from pbp_engine.values.events import DiceNotReady
+from pbp_engine.values.host import DiceNotReady
 
 Answer = TypeVar("Answer")
 

@@ -13,7 +13,7 @@ from pbp.store.tables import Arrival, ArrivalKind, Letter, Seat, ThreadRow
 from pbp_adapters import errors
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Post
-from pbp_engine.commands.recognition import live_tags
+from pbp_engine.game import live_tags
 
 _REMEMBERED = 500  # more than any forum lists at once
 _OPENED = ""  # stands for the first look into a mailbox: what it found is history

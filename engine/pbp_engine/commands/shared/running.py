@@ -18,8 +18,9 @@ from pbp_engine.table.summary import deadline_lines, waiting_lines
 from pbp_engine.table.table import COMBAT, TALE, Table, Tale
 from pbp_engine.table.turns import catch_up, close_phase
 from pbp_engine.values.report import Strong, Typed
+from pbp_engine.values.text import shortened
 from pbp_engine.values.times import LONGEST, Schedule, read_span
-from pbp_engine.values.wording import Misread, Refused, joined, listed, quote, shorten
+from pbp_engine.values.wording import Misread, Refused, joined, listed, quote
 
 LONGEST_TITLE = 80
 
@@ -60,7 +61,7 @@ def tale(scene: Scene, args: Args) -> None:
         _end_tale(scene)
         return
     free = args.flag("free", last=True)
-    title = shorten(quote(" ".join(args.words())).text[1:-1], LONGEST_TITLE)
+    title = shortened(quote(" ".join(args.words())).text[1:-1], LONGEST_TITLE)
     if table.tale or table.in_combat:
         _end_tale(scene)
     TALE.set(table, Tale(title, free))

@@ -17,7 +17,8 @@ from pbp_engine.table.secrets import where_secrets_go
 from pbp_engine.table.summary import states
 from pbp_engine.values.report import Aside, Person, Title, Typed
 from pbp_engine.values.sheet import show_value
-from pbp_engine.values.wording import Misread, Refused, as_typed, echo, joined, listed, shorten
+from pbp_engine.values.text import shortened
+from pbp_engine.values.wording import Misread, Refused, as_typed, echo, joined, listed
 
 MOST_EACH = 10
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f\"#,/=@\\()<>*~`|;:!{}]{0,39}")
@@ -58,7 +59,7 @@ def _create(scene: Scene, args: Args, seat: int | None, *, hidden: bool = False)
         words = args.words()
         if len(words) > 1 and any(word[:1].isdigit() for word in words[1:]):
             raise args.misread("Each value needs a = after its name.")
-        meant = f'{args.verb.name} "{shorten(" ".join([name, *words]), 40)}"' + " …" * bool(values)
+        meant = f'{args.verb.name} "{shortened(" ".join([name, *words]), 40)}"' + " …" * bool(values)
         raise Misread("A name with spaces takes quotes. Type ", Typed(meant), ".")
     check_name(name)
     character = scene.entry.character = scene.table.add(name, seat, hidden=hidden)

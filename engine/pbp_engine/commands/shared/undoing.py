@@ -46,7 +46,7 @@ def undo(scene: Scene, args: Args) -> None:
     group = to_undo(scene.table, int(typed) if typed else None)
     first = group[-1]
     invert(scene, group)
-    what = "" if first.event.hidden else f" ({first.event.kind})"
+    what = "" if first.event.hidden else f" ({first.event.name})"
     also = ", with what it set off" if len(group) > 1 else ""
     scene.say(Cite(f"Entry {first.number}", first.number), f"{what} is undone{also}.")
     _show_how_things_stand(scene, {change.key for past in group for change in past.event.changes})

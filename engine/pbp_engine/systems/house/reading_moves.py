@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from pbp_engine.commands.recognition import SHARED_USAGES
+from pbp_engine.game import SHARED_USAGES
 from pbp_engine.systems.house.book import (
     CHOSEN,
     PLAIN_DICE,

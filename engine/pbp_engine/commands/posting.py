@@ -1,0 +1,41 @@
+"""What goes into a game: a post, and the tags in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from pbp_engine.commands.command import Command
+
+
+@dataclass(frozen=True)
+class Tag:
+    source: str  # as typed, brackets and all
+    command: str  # `roll 2d6+1`
+    label: str = ""  # of `[roll=Label]`
+    form: str = "!"
+    unclosed: bool = False
+
+    @cached_property
+    def parsed(self) -> Command:
+        return Command.parse(self.command)
+
+    @property
+    def wording(self) -> str:
+        """What it says, whichever form it was typed in. Closing an unclosed tag changes that."""
+        if self.unclosed:
+            return self.source
+        return " ".join(f"{self.command} # {self.label}".split() if self.label else self.command.split())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Posting:
+    """A post, a private message or a button of the desk, as the rules see it."""
+
+    seat: int
+    at: datetime
+    tags: Sequence[Tag]
+    text: str = ""
+    request: str | None = None  # `post:<id>`; None if its dice come from the next `event:<n>`
+    private: bool = False
+    from_desk: bool = False  # its verbs are the shared ones, even where a house move has taken the name

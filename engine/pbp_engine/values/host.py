@@ -1,0 +1,57 @@
+"""What a game needs from whoever runs it: the bot, or a script."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from pbp_engine.values.events import Event
+
+
+@dataclass(frozen=True, slots=True)
+class SaltedDigest:
+    digest: str
+    salt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    """A ledger entry, as far as the rules may look back at it."""
+
+    number: int
+    event: Event
+
+
+class DiceNotReady(Exception):
+    """A request's dice cannot be had yet. Nothing has happened: play the same thing again later."""
+
+    def __init__(self, request: str) -> None:
+        super().__init__(request)
+        self.request = request
+
+
+class Host(Protocol):
+    """Everything that the rules cannot do or know by themselves."""
+
+    @property
+    def next_entry(self) -> int:
+        """The ledger number that the first event of the current call will get."""
+
+    @property
+    def gms(self) -> frozenset[int]:
+        """The seats of the GMs that the config names."""
+
+    @property
+    def can_whisper(self) -> bool: ...
+
+    def dice(self, request: str, tag: int) -> Callable[[int], int]:
+        """The dice of a request's `tag`-th drawing command: sides in, face out. May raise `DiceNotReady`."""
+
+    def commit(self, seat: int, command: str) -> SaltedDigest: ...
+
+    def seat_of(self, account: str) -> int | None:
+        """The seat of the account with this name, if it has been seen."""
+
+    def past(self, number: int) -> Past | None: ...
+
+    def history(self) -> Iterator[Past]:
+        """The ledger, newest first. It is read lazily: stop early."""
