@@ -52,6 +52,13 @@ class Response:
             return urljoin(self.url, target) if target and 300 <= self.status < 400 else None
         return None
 
+    @property
+    def date(self) -> datetime:
+        """When it was served, by the server's clock if it says."""
+        with suppress(ValueError):
+            return parsedate_to_datetime(self.headers.get("Date", "")).replace(tzinfo=UTC)
+        return datetime.now(UTC)
+
     def json(self) -> Any:
         try:
             return json.loads(self.content)
@@ -170,7 +177,7 @@ class Session:
         finally:
             self._last_request = time.monotonic()
         self._save_cookies()
-        self._refuse_trouble(method, response)
+        self._check_status(method, response)
         return response
 
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> requests.Response:
@@ -191,7 +198,7 @@ class Session:
             raise _too_fast(url, timedelta(seconds=until - now))
         time.sleep(max(0.0, self._last_request + self._gap - now))
 
-    def _refuse_trouble(self, method: str, response: Response) -> None:
+    def _check_status(self, method: str, response: Response) -> None:
         host, status = _host(response.url), response.status
         if response.headers.get("cf-mitigated") or (status in (403, 503) and _WALL.search(response.content)):
             raise Blocked(

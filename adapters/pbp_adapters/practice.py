@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from markdown_it import MarkdownIt
 
@@ -31,7 +32,7 @@ CREATE TABLE IF NOT EXISTS message (
 CREATE INDEX IF NOT EXISTS by_thread ON message (thread, id);
 CREATE INDEX IF NOT EXISTS by_recipient ON message (recipient, id);
 """
-_MESSAGES = "SELECT id, author, text, at FROM message"
+_INSERT = "INSERT INTO message VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,35 +55,30 @@ class Board:
         """Start a thread, unless it is there."""
         with self._connection() as board:
             if board.execute("INSERT OR IGNORE INTO thread (name) VALUES (?)", (thread,)).rowcount:
-                self._insert(board, thread, None, "practice", "A thread to practise in.")
+                first = (thread, None, "practice", "A thread to practise in.", self._clock().isoformat())
+                board.execute(_INSERT, first).fetchall()
 
     def post(self, thread: str, author: str, text: str) -> int:
         self.open(thread)
-        if self.is_locked(thread):
-            raise ThreadLocked(f"The practice thread {thread} is locked.")
-        with self._connection() as board:
-            return self._insert(board, thread, None, author, text)
+        self.check_open(thread)
+        return self._insert(thread, None, author, text)
 
     def whisper(self, author: str, recipient: str, text: str) -> int:
-        with self._connection() as board:
-            return self._insert(board, None, recipient.casefold(), author, text)
+        return self._insert(None, recipient.casefold(), author, text)
 
     def edit(self, post: int, text: str) -> None:
-        with self._connection() as board:
-            if not board.execute("UPDATE message SET text = ? WHERE id = ?", (text, post)).rowcount:
-                raise NotFound(f"The practice forum has no post {post}.")
+        if not self._run("UPDATE message SET text = ? WHERE id = ? RETURNING id", text, post):
+            raise NotFound(f"The practice forum has no post {post}.")
 
     def delete(self, post: int) -> None:
-        with self._connection() as board:
-            board.execute("DELETE FROM message WHERE id = ?", (post,))
+        self._run("DELETE FROM message WHERE id = ?", post)
 
     def lock(self, thread: str, locked: bool = True) -> None:
-        with self._connection() as board:
-            board.execute("UPDATE thread SET locked = ? WHERE name = ?", (locked, thread))
+        self._run("UPDATE thread SET locked = ? WHERE name = ?", locked, thread)
 
-    def is_locked(self, thread: str) -> bool:
-        with self._connection() as board:
-            return bool(board.execute("SELECT 1 FROM thread WHERE name = ? AND locked", (thread,)).fetchone())
+    def check_open(self, thread: str) -> None:
+        if self._run("SELECT 1 FROM thread WHERE name = ? AND locked", thread):
+            raise ThreadLocked(f"The practice thread {thread} is locked.")
 
     def posts(self, thread: str, start: int = 0, most: int = -1) -> list[Message]:
         return self._messages("thread = ? ORDER BY id LIMIT ? OFFSET ?", thread, most, start)
@@ -91,34 +87,24 @@ class Board:
         return self._messages("recipient = ? ORDER BY id", name.casefold())
 
     def count(self, thread: str) -> int:
-        with self._connection() as board:
-            return int(
-                board.execute("SELECT count(*) FROM message WHERE thread = ?", (thread,)).fetchone()[0]
-            )
+        return int(self._run("SELECT count(*) FROM message WHERE thread = ?", thread)[0][0])
 
     def latest(self) -> dict[str, int]:
         """The newest post of each thread."""
-        with self._connection() as board:
-            return dict(
-                board.execute("SELECT thread, max(id) FROM message WHERE thread NOT NULL GROUP BY thread")
-            )
+        return dict(self._run("SELECT thread, max(id) FROM message WHERE thread NOT NULL GROUP BY thread"))
 
     def _messages(self, condition: str, *values: object) -> list[Message]:
-        with self._connection() as board:
-            rows = board.execute(f"{_MESSAGES} WHERE {condition}", values)
-            return [Message(id, author, text, datetime.fromisoformat(at)) for id, author, text, at in rows]
+        rows = self._run(f"SELECT id, author, text, at FROM message WHERE {condition}", *values)
+        return [Message(id, author, text, datetime.fromisoformat(at)) for id, author, text, at in rows]
 
-    def _insert(
-        self, board: sqlite3.Connection, thread: str | None, to: str | None, author: str, text: str
-    ) -> int:
+    def _insert(self, thread: str | None, to: str | None, author: str, text: str) -> int:
         if len(text) > MAX_LENGTH:
             raise TooLong(f"A post on the practice forum has at most {MAX_LENGTH:,} characters.")
-        values = (thread, to, author, text, self._clock().isoformat())
-        return int(
-            board.execute("INSERT INTO message VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id", values).fetchone()[
-                0
-            ]
-        )
+        return int(self._run(_INSERT, thread, to, author, text, self._clock().isoformat())[0][0])
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        with self._connection() as board:
+            return board.execute(statement, values).fetchall()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -178,8 +164,7 @@ class PracticeForum(Forum):
         return Sent(str(self.board.post(thread.id, self.settings.username, text)))
 
     def check_reply(self, thread: Thread) -> None:
-        if self.board.is_locked(thread.id):
-            raise ThreadLocked(f"The practice thread {thread.id} is locked.")
+        self.board.check_open(thread.id)
 
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         latest = self.board.latest()

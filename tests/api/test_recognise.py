@@ -137,3 +137,25 @@ def test_real_nodebb_answers():
     for name in ("err-locked", "err-private-bot", "topic-missing", "topic-page-past-end", "post-get-deleted"):
         with pytest.raises(errors.Unreadable):
             saved_page((FORUMS / "nodebb" / f"{name}.json").read_bytes())
+
+
+def nodebb_topic(**post):
+    post = {
+        "pid": 1,
+        "uid": 2,
+        "user": {"username": "Ash"},
+        "content": "Hi",
+        "timestamp": 1767225600000,
+    } | post
+    pagination = {"currentPage": 1, "pageCount": 1}
+    return json.dumps({"tid": 1, "title": "The keep", "posts": [post], "pagination": pagination})
+
+
+def test_half_an_emoji_hides_no_post():
+    (post,) = saved_page(nodebb_topic(user={"username": "Ash\ud83c"}))[1].posts
+    assert (post.author, post.posted_at.isoformat()) == ("Ash\ud83c", "2026-01-01T00:00:00+00:00")
+
+
+def test_a_time_that_makes_no_sense_is_unreadable():
+    with pytest.raises(errors.Unreadable, match="not what its API should give"):
+        saved_page(nodebb_topic(timestamp="yesterday"))

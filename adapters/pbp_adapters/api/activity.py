@@ -9,7 +9,7 @@ Listed = tuple[str, int]  # a thread's id, and a number that is higher for a lat
 
 
 class ActivityTracker:
-    """A thread that is not listed had no post, provided that the list reaches back to the sweep before."""
+    """A thread that is not listed had no post, provided that the list reaches back to the last look."""
 
     def __init__(self) -> None:
         self._latest: dict[str, int] = {}

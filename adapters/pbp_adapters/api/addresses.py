@@ -44,13 +44,19 @@ def parse(address: str, shape: str, *, site: str, example: str, hosts: str = "")
     raise BadSettings(f"That is not the address of a thread on {home}. It should look like {site}{example}")
 
 
-def site_of(address: str) -> tuple[str, str] | None:
-    """The kind and `url` of the forum that a thread is on. For Discourse and NodeBB, only a guess."""
-    scheme, host, rest = split(address)
+def service_at(address: str) -> tuple[str, str] | None:
+    """The kind and usual `url` of a service that has several hosts, if the address is on one of them."""
+    _, host, _ = split(address)
     if re.fullmatch(REDDIT_HOSTS, host):
         return "reddit", REDDIT_SITE
-    if re.fullmatch(DISCORD_HOSTS, host):
-        return "discord", DISCORD_SITE
+    return ("discord", DISCORD_SITE) if re.fullmatch(DISCORD_HOSTS, host) else None
+
+
+def site_of(address: str) -> tuple[str, str] | None:
+    """The kind and `url` of the forum that a thread is on. For Discourse and NodeBB, only a guess."""
+    if known := service_at(address):
+        return known
+    scheme, host, rest = split(address)
     for kind, shape in (("discourse", DISCOURSE), ("nodebb", NODEBB)):
         if host and (match := re.fullmatch(f"(?P<folder>[^?]*?){shape}", rest)):
             return kind, f"{scheme}://{host}{match['folder']}"

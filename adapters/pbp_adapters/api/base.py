@@ -8,19 +8,18 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from pbp_adapters.api.addresses import split
+from pbp_adapters.api.addresses import service_at, split
 from pbp_adapters.api.answers.common import Json, NumberedPage, reading
 from pbp_adapters.document import Block, Bold, Paragraph
-from pbp_adapters.errors import BadSettings, NotFound, ThreadLocked, TooLong, Unreadable
-from pbp_adapters.forum import Forum, Settings, Traits
+from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, ThreadLocked, Unreadable
+from pbp_adapters.forum import Forum, Settings
 from pbp_adapters.http import Response
-from pbp_adapters.markup.writer import Writer
+from pbp_adapters.markup.writer import Writer, within_limit
 from pbp_adapters.posts import Account, Page, Post, Thread
 
 
 class ApiForum(Forum):
     markup: ClassVar[Writer]
-    usual_traits: ClassVar[Traits]
 
     def __init__(self, settings: Settings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
@@ -28,10 +27,9 @@ class ApiForum(Forum):
             raise BadSettings(
                 f'A {settings.kind} forum needs its address, as in url = "https://forum.example".'
             )
-        self.site = settings.url.strip().rstrip("/")
-        self.traits = replace(
-            self.usual_traits, max_length=settings.max_length or self.usual_traits.max_length
-        )
+        service = service_at(settings.url)
+        self.site = service[1] if service else settings.url.strip().rstrip("/")
+        self.traits = replace(self.traits, max_length=settings.max_length or self.traits.max_length)
         self._account: Account | None = None
 
     @reading()
@@ -47,13 +45,12 @@ class ApiForum(Forum):
         return self.markup.write(blocks)
 
     def _fitting(self, text: str) -> str:
-        if len(text) > self.traits.max_length:
-            raise TooLong(f"A post here holds {self.traits.max_length:,} characters, not {len(text):,}.")
-        return text
+        return within_limit(text, self.traits.max_length)
 
-    def _under_subject(self, subject: str, text: str, room: int) -> str:
+    def _under_subject(self, subject: str, text: str) -> str:
         """For messages that have no subject of their own."""
         headed = f"{self.write([Paragraph(((Bold(subject),),))])}\n\n{text}"
+        room = self.traits.max_whisper_length or self.traits.max_length
         return headed if subject and len(headed) <= room else text
 
     def _new_mail(
@@ -69,13 +66,11 @@ class ApiForum(Forum):
                 ids = [message.id for message in messages]
                 new += [message for message in messages if message.id not in known]
             now[key] = [stamp, ids]
-        if now != before:
-            self.memory["conversations"] = json.dumps(now)
+        self.memory["conversations"] = json.dumps(now)
         return oldest_first(new)
 
     def _remember_board(self, thread: Thread, board: object) -> None:
-        if self.memory.get(f"board {thread.id}") != str(board):
-            self.memory[f"board {thread.id}"] = str(board)
+        self.memory[f"board {thread.id}"] = str(board)
 
     def _boards(self, threads: Collection[Thread]) -> dict[str, str]:
         """The board of each thread that has been read before."""
@@ -103,14 +98,7 @@ class PagedForum(ApiForum):
             count = page.count
         if not page.posts:
             raise Unreadable(f"{thread.url} shows no posts.")
-        return Page(
-            posts=page.posts,
-            cursor=str(number),
-            next=str(last + 1) if last < count else None,
-            previous=str(first - 1) if first > 1 else None,
-            title=page.title,
-            page_count=count,
-        )
+        return replace(page, number=number, count=count).as_page(first, last)
 
 
 def _existing(read: Callable[[int], NumberedPage], number: int) -> NumberedPage:
@@ -124,7 +112,8 @@ def _existing(read: Callable[[int], NumberedPage], number: int) -> NumberedPage:
     return read(max(page.count, 1)) if not page.posts and number > page.count else page
 
 
-def posts_of_last_two_pages(read: Callable[[int], NumberedPage]) -> list[Post]:
+def last_posts(read: Callable[[int], NumberedPage]) -> list[Post]:
+    """The posts of the last two pages."""
     first = read(1)
     numbers = range(max(1, first.count - 1), first.count + 1)
     return [post for number in numbers for post in (read(number) if number > 1 else first).posts]
@@ -156,4 +145,10 @@ def error_body(response: Response) -> dict[str, Json]:
 def locked(thread: Thread) -> ThreadLocked:
     return ThreadLocked(
         f"{thread.url} is locked. Ask the staff to open it, or move the game to a new thread."
+    )
+
+
+def no_right_to_reply(me: Account, thread: Thread) -> NotAllowed:
+    return NotAllowed(
+        f"{me.name} may not reply in {thread.url}. Ask the staff for that right in its section."
     )

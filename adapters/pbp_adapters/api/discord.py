@@ -42,12 +42,10 @@ class Discord(ApiForum):
     settings_type = DiscordSettings
     settings: DiscordSettings
     markup = MARKUP
-    usual_traits = Traits(max_length=2000, private_messages=True, edits=True)
+    traits = Traits(max_length=2000, private_messages=True, edits=True)
 
     def __init__(self, settings: DiscordSettings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
-        if re.fullmatch(addresses.DISCORD_HOSTS, addresses.split(self.site)[1]):
-            self.site = addresses.DISCORD_SITE
         self._api = Client(settings, self.site, settings.token)
 
     def thread(self, address: str) -> Thread:
@@ -63,11 +61,8 @@ class Discord(ApiForum):
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
         edge = int(cursor or 0)
         title = "" if cursor else self._channel(thread).get("name", "")
-        messages = (
-            self._messages(thread.id, before=1 - edge)
-            if edge < 0
-            else self._messages(thread.id, after=max(edge - 1, 0))
-        )
+        where = {"before": 1 - edge} if edge < 0 else {"after": max(edge - 1, 0)}
+        messages = self._messages(thread.id, **where)
         at_start = len(messages) < BATCH if edge < 0 else edge == 0
         at_end = edge >= 0 and len(messages) < BATCH
         ids = [int(message["id"]) for message in messages] or [abs(edge)]
@@ -135,9 +130,8 @@ class Discord(ApiForum):
     def _send(self, channel_id: str, text: str) -> str:
         # For a few minutes, Discord answers a nonce that it has seen with the first message.
         once = {"nonce": sha256(f"{channel_id} {text}".encode()).hexdigest()[:25], "enforce_nonce": True}
-        return str(
-            self._api.call("POST", f"channels/{channel_id}/messages", json=self._body(text) | once)["id"]
-        )
+        message = self._api.call("POST", f"channels/{channel_id}/messages", json=self._body(text) | once)
+        return str(message["id"])
 
     def _body(self, text: str) -> dict[str, object]:
         pinged = list(dict.fromkeys(re.findall(r"<@(\d+)>", text)))[:100]
@@ -159,11 +153,8 @@ class Discord(ApiForum):
         if state and state["locked"] and Right.MANAGE_THREADS not in rights:
             raise locked(thread)
         to_send = Right.SEND_MESSAGES_IN_THREADS if state else Right.SEND_MESSAGES
-        if lacking := [
-            right
-            for right in (Right.VIEW_CHANNEL, Right.READ_MESSAGE_HISTORY, to_send)
-            if right not in rights
-        ]:
+        needed = (Right.VIEW_CHANNEL, Right.READ_MESSAGE_HISTORY, to_send)
+        if lacking := [right for right in needed if right not in rights]:
             names = ", ".join(f"“{str(right.name).replace('_', ' ').title()}”" for right in lacking)
             raise NotAllowed(f"Ask the server's staff to give {me.name} {names} in {thread.url}")
 
@@ -186,9 +177,7 @@ class Discord(ApiForum):
         channel_id = self._direct_channel(to.id)
         self._listen_to({to.id: datetime.now(UTC)})
         with storing():
-            return Sent(
-                f"dm-{self._send(channel_id, self._under_subject(subject, text, self.traits.max_length))}"
-            )
+            return Sent(f"dm-{self._send(channel_id, self._under_subject(subject, text))}")
 
     @reading()
     def _direct_channel(self, user_id: str) -> str:
@@ -202,22 +191,16 @@ class Discord(ApiForum):
 
     def _listened_to(self) -> dict[str, float]:
         since = (datetime.now(UTC) - LISTEN_FOR).timestamp()
-        return {
-            user_id: last
-            for user_id, last in json.loads(self.memory.get("people", "{}")).items()
-            if last > since
-        }
+        people = json.loads(self.memory.get("people", "{}"))
+        return {user_id: last for user_id, last in people.items() if last > since}
 
     def _listen_to(self, seen: Mapping[str | None, datetime | None]) -> None:
-        before = self._listened_to()
-        people = before | {
-            user_id: max(last.timestamp(), before.get(user_id, 0))
-            for user_id, last in seen.items()
-            if user_id and last
-        }
-        if people != before:
-            latest = sorted(people.items(), key=lambda person: person[1])[-MAX_LISTENED_TO:]
-            self.memory["people"] = json.dumps(dict(latest))
+        people = self._listened_to()
+        for user_id, last in seen.items():
+            if user_id and last:
+                people[user_id] = max(last.timestamp(), people.get(user_id, 0))
+        latest = sorted(people.items(), key=lambda person: person[1])[-MAX_LISTENED_TO:]
+        self.memory["people"] = json.dumps(dict(latest))
 
 
 def _posts(messages: Iterable[Json], channel_url: str, prefix: str = "") -> tuple[Post, ...]:

@@ -8,20 +8,9 @@ from importlib.metadata import version
 from operator import or_
 from typing import Any
 
+from pbp_adapters import errors
 from pbp_adapters.api.answers.common import Json, quoted
 from pbp_adapters.api.base import accepted, error_body
-from pbp_adapters.errors import (
-    BadSettings,
-    Blocked,
-    ForumError,
-    LoginRefused,
-    NotAllowed,
-    NotFound,
-    Rejected,
-    ThreadLocked,
-    TooFast,
-    TooLong,
-)
 from pbp_adapters.forum import Settings
 from pbp_adapters.http import Session
 
@@ -54,11 +43,13 @@ class Client:
 
     def call(self, method: str, path: str, **options: Any) -> Json:
         if not self._token:
-            raise BadSettings("Discord needs a bot's token, from the Bot page of its Developer Portal.")
+            raise errors.BadSettings(
+                "Discord needs a bot's token, from the Bot page of its Developer Portal."
+            )
         wait = self._spent_until.pop((method, path), 0) - time.monotonic()
         if wait > MAX_PAUSE:
             self._spent_until[method, path] = time.monotonic() + wait
-            raise TooFast(f"Discord asks the bot to wait {wait:.0f} seconds.", timedelta(seconds=wait))
+            raise errors.TooFast(f"Discord asks the bot to wait {wait:.0f} seconds.", timedelta(seconds=wait))
         time.sleep(max(wait, 0))
         response = self._http.request(method, path, **options)
         if response.headers.get("X-RateLimit-Remaining") == "0":
@@ -86,27 +77,29 @@ def _union(entries: list[Json], key: str) -> int:
     return reduce(or_, (int(entry[key]) for entry in entries), 0)
 
 
-def _refusal(status: int, error: Json) -> ForumError:
+def _refusal(status: int, error: Json) -> errors.ForumError:
     said = f"Discord says {quoted(error.get('message', status))}."
     match error["code"]:
         case _ if status == 401:
-            return LoginRefused(
+            return errors.LoginRefused(
                 "Discord refused the token. Make a new one on the Bot page of its Developer Portal."
             )
         case 160005:
-            return ThreadLocked(
+            return errors.ThreadLocked(
                 "The thread is locked. Ask a moderator to open it, or move the game to a new one."
             )
         case 50007 | 50278:
-            return NotAllowed(f"{said} They must allow direct messages from the server's members.")
+            return errors.NotAllowed(f"{said} They must allow direct messages from the server's members.")
         case 50083:
-            return NotAllowed(f"{said} The next message opens it again.")
+            return errors.NotAllowed(f"{said} The next message opens it again.")
         case 20016 | 20028 | 40003:
-            return TooFast(said)
+            return errors.TooFast(said)
         case 40333:
-            return Blocked(said)
+            return errors.Blocked(said)
         case 50035 if "MAX_LENGTH" in str(error.get("errors")):
-            return TooLong("A message on Discord holds 2,000 characters.")
+            return errors.TooLong("A message on Discord holds 2,000 characters.")
         case _ if status == 403:
-            return NotAllowed(f"{said} Ask the server's staff to let the bot view, read and write there.")
-    return NotFound(f"{said} Check the thread's link.") if status == 404 else Rejected(said)
+            return errors.NotAllowed(
+                f"{said} Ask the server's staff to let the bot view, read and write there."
+            )
+    return errors.NotFound(f"{said} Check the thread's link.") if status == 404 else errors.Rejected(said)

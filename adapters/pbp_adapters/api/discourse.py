@@ -10,7 +10,7 @@ from urllib.parse import quote
 from pbp_adapters.api import addresses
 from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
 from pbp_adapters.api.answers.discourse import page_of
-from pbp_adapters.api.base import PagedForum, accepted, error_body, locked, posts_of_last_two_pages
+from pbp_adapters.api.base import PagedForum, accepted, error_body, last_posts, locked, no_right_to_reply
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, LoginRefused, NotAllowed, NotFound, Rejected, TooFast, TooLong
 from pbp_adapters.forum import Settings, Traits
@@ -33,7 +33,7 @@ class DiscourseSettings(Settings):
 class Discourse(PagedForum):
     settings_type = DiscourseSettings
     markup = Markdown(fold='[details="{title}"]\n{body}\n[/details]', mention="@{name}")
-    usual_traits = Traits(max_length=32_000, private_messages=True, edits=True)
+    traits = Traits(max_length=32_000, private_messages=True, edits=True)
 
     def __init__(self, settings: DiscourseSettings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
@@ -96,12 +96,12 @@ class Discourse(PagedForum):
         """A post with too many mentions is refused, so the later ones only show the name."""
         notified: set[str] = set()
 
-        def within_limit(mention: re.Match[str]) -> str:
+        def defuse_if_too_many(mention: re.Match[str]) -> str:
             if len(notified) < MAX_MENTIONS:
                 notified.add(mention[1])
             return mention[0] if mention[1] in notified else f"@{self.markup.breaker}{mention[1]}"
 
-        return re.sub(r"(?<![\w`+])@(\w[\w.-]*\w)", within_limit, super().write(blocks))
+        return re.sub(r"(?<![\w`+])@(\w[\w.-]*\w)", defuse_if_too_many, super().write(blocks))
 
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
         self.account()
@@ -118,7 +118,7 @@ class Discourse(PagedForum):
 
     @reading()
     def _last_posts(self, thread: Thread) -> list[Post]:
-        return posts_of_last_two_pages(partial(self._numbered_page, thread))
+        return last_posts(partial(self._numbered_page, thread))
 
     @storing()
     def _create(self, **post: object) -> Sent:
@@ -156,14 +156,10 @@ class Discourse(PagedForum):
 
     @reading()
     def check_reply(self, thread: Thread) -> None:
-        name = self.account().name
+        me = self.account()
         topic = self._call("GET", f"t/{thread.id}.json")
         if not topic["details"].get("can_create_post"):
-            if topic["closed"] or topic["archived"]:
-                raise locked(thread)
-            raise NotAllowed(
-                f"{name} may not reply in {thread.url}. Ask the staff for that right in its category."
-            )
+            raise locked(thread) if topic["closed"] or topic["archived"] else no_right_to_reply(me, thread)
 
     @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
@@ -181,9 +177,8 @@ class Discourse(PagedForum):
         self.account()
         self._fitting(text)
         if topic_id := self._conversation_with(to):
-            sent = self._create(
-                topic_id=int(topic_id), raw=self._under_subject(subject, text, self.traits.max_length)
-            )
+            text = self._under_subject(subject, text)
+            sent = self._create(topic_id=int(topic_id), raw=text)
         else:
             sent = self._create(
                 archetype="private_message", target_recipients=to.name, title=subject[:255], raw=text
@@ -202,8 +197,5 @@ class Discourse(PagedForum):
         details = topic["details"]
         readers = {str(user["id"]) for user in details.get("allowed_users", [])}
         private = topic["archetype"] == "private_message" and not details.get("allowed_groups")
-        return (
-            topic_id
-            if private and readers == {to.id, self.account().id} and details.get("can_create_post")
-            else None
-        )
+        is_ours = private and readers == {to.id, self.account().id}
+        return topic_id if is_ours and details.get("can_create_post") else None

@@ -9,27 +9,16 @@ from importlib.metadata import version
 from itertools import count
 from typing import Any
 
+from pbp_adapters import errors
 from pbp_adapters.api import addresses
 from pbp_adapters.api.activity import ActivityTracker, Listed
 from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
 from pbp_adapters.api.answers.nodebb import MARKUP, message_of, page_of
-from pbp_adapters.api.base import PagedForum, accepted, error_body, locked
-from pbp_adapters.errors import (
-    BadSettings,
-    Blocked,
-    ForumError,
-    LoginRefused,
-    NotAllowed,
-    Rejected,
-    ThreadLocked,
-    TooFast,
-    TooLong,
-)
+from pbp_adapters.api.base import PagedForum, accepted, error_body, locked, no_right_to_reply
 from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.http import Response, Session
 from pbp_adapters.posts import Account, Post, Sent, Thread
 
-MAX_CHAT_LENGTH = 1000
 ENGLISH = {"lang": "en-GB"}  # every refusal is a 400, and only its words tell them apart
 
 
@@ -42,23 +31,21 @@ class NodeBB(PagedForum):
     settings_type = NodeBBSettings
     settings: NodeBBSettings
     markup = MARKUP
-    usual_traits = Traits(
-        max_length=32_767, private_messages=True, max_whisper_length=MAX_CHAT_LENGTH, edits=True
-    )
+    traits = Traits(max_length=32_767, private_messages=True, max_whisper_length=1000, edits=True)
 
     def __init__(self, settings: NodeBBSettings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
         self._is_member = bool(settings.token or settings.password)
-        self._refusal: LoginRefused | None = None
+        self._refusal: errors.LoginRefused | None = None
         self._tracker = ActivityTracker()
         if settings.token:
             self._http = Session(settings, {}, headers={"Authorization": f"Bearer {settings.token}"})
-        else:
+        elif settings.password:
             # NodeBB takes any agent with "bot" in its name for a search engine, which it keeps no login for.
             agent = {"User-Agent": f"pbp/{version('pbp')} (automated play-by-post dice roller)"}
-            self._http = (
-                Session(settings, memory, headers=agent) if settings.password else Session(settings, {})
-            )
+            self._http = Session(settings, memory, headers=agent)
+        else:
+            self._http = Session(settings, {})
 
     def thread(self, address: str) -> Thread:
         match = addresses.parse(address, addresses.NODEBB, site=self.site, example="/topic/123/the-title")
@@ -66,14 +53,14 @@ class NodeBB(PagedForum):
 
     def _identify(self) -> Account:
         if not self._is_member:
-            raise BadSettings("To post on NodeBB, the bot needs a username and password, or a token.")
+            raise errors.BadSettings("To post on NodeBB, the bot needs a username and password, or a token.")
         if self._refusal:
             raise self._refusal
         if not self.settings.token:
             self._log_in()
         response = self._send("GET", "api/self")
         if response.status in (401, 403):
-            raise LoginRefused(f"{self.site} takes the bot for a guest. Ask an admin for a new token.")
+            raise errors.LoginRefused(f"{self.site} takes the bot for a guest. Ask an admin for a new token.")
         me = accepted(response)
         return Account(str(me["uid"]), unescape(me["username"]))
 
@@ -87,7 +74,7 @@ class NodeBB(PagedForum):
         login = {"username": self.settings.username, "password": self.settings.password}
         response = self._send("POST", "api/v3/utilities/login", json=login, stores=False)
         if response.status in (400, 401, 403):
-            self._refusal = LoginRefused(
+            self._refusal = errors.LoginRefused(
                 f"{self.site} refused the login: {_said(response)}. Check the username and password. "
                 "If it wants a CAPTCHA or a second factor, ask an admin for a token."
             )
@@ -145,19 +132,17 @@ class NodeBB(PagedForum):
 
     @reading()
     def check_reply(self, thread: Thread) -> None:
-        name = self.account().name
+        me = self.account()
         topic = self._call("GET", f"api/topic/{thread.id}")
         if topic["locked"] and not topic["privileges"].get("isAdminOrMod"):
             raise locked(thread)
         if not topic["privileges"]["topics:reply"]:
-            raise NotAllowed(
-                f"{name} may not reply in {thread.url}. Ask the staff for that right in its category."
-            )
+            raise no_right_to_reply(me, thread)
 
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         if self._call("PUT", f"api/v3/posts/{post_id}", json={"content": self._fitting(text)}).get("queued"):
-            raise NotAllowed(
+            raise errors.NotAllowed(
                 "The edit waits for a moderator. Ask the staff to exempt the bot from the post queue."
             )
 
@@ -184,9 +169,7 @@ class NodeBB(PagedForum):
         self.account()
         path = f"api/v3/chats/{self._room_with(to)}"
         with storing():
-            message = self._call(
-                "POST", path, json={"message": self._under_subject(subject, text, MAX_CHAT_LENGTH)}
-            )
+            message = self._call("POST", path, json={"message": self._under_subject(subject, text)})
             return Sent(f"chat-{message['messageId']}")
 
     @reading()
@@ -203,17 +186,19 @@ def _said(response: Response) -> str:
     return quoted(status["message"] if status else response.content.decode(errors="replace").strip("[]"))
 
 
-def _refusal(response: Response) -> ForumError:
+def _refusal(response: Response) -> errors.ForumError:
     said = f"NodeBB says {_said(response)}"
     if re.search("once every|to wait|already posting|too many messages", said):
         wait = re.search(r"(\d+) (second|minute)", said)
-        return TooFast(said, timedelta(**{f"{wait[2]}s": int(wait[1])}) if wait else None)
+        return errors.TooFast(said, timedelta(**{f"{wait[2]}s": int(wait[1])}) if wait else None)
     if "Topic locked" in said:
-        return ThreadLocked("The topic is locked. Ask the staff to open it, or move the game to a new one.")
+        return errors.ThreadLocked(
+            "The topic is locked. Ask the staff to open it, or move the game to a new one."
+        )
     if re.search("shorter post|be longer than", said):
-        return TooLong(said)
+        return errors.TooLong(said)
     if "banned" in said:
-        return Blocked(said)
+        return errors.Blocked(said)
     if response.status == 403:
-        return NotAllowed(f"{said} Ask the staff for that right.")
-    return Rejected(said)
+        return errors.NotAllowed(f"{said} Ask the staff for that right.")
+    return errors.Rejected(said)

@@ -39,14 +39,10 @@ class Reddit(ApiForum):
     settings_type = RedditSettings
     settings: RedditSettings
     markup = MARKUP
-    usual_traits = Traits(
-        max_length=10_000, threaded=True, private_messages=True, edits=True, erases_deleted=True
-    )
+    traits = Traits(max_length=10_000, threaded=True, private_messages=True, edits=True, erases_deleted=True)
 
     def __init__(self, settings: RedditSettings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
-        if re.fullmatch(addresses.REDDIT_HOSTS, addresses.split(self.site)[1]):
-            self.site = addresses.REDDIT_SITE
         self._tracker = ActivityTracker()
 
     @cached_property
@@ -54,6 +50,7 @@ class Reddit(ApiForum):
         settings = self.settings
         if not settings.client_id or not settings.client_secret:
             raise BadSettings(f"Reddit needs the client_id and client_secret of a script app. {CLOSING}")
+        usual_api = "https://oauth.reddit.com" if self.site == addresses.REDDIT_SITE else self.site
         return Client(
             settings,
             client_id=settings.client_id,
@@ -61,8 +58,7 @@ class Reddit(ApiForum):
             username=settings.username or None,
             password=settings.password or None,
             refresh_token=settings.refresh_token or None,
-            oauth_url=settings.oauth_url
-            or ("https://oauth.reddit.com" if self.site == addresses.REDDIT_SITE else self.site),
+            oauth_url=settings.oauth_url or usual_api,
             reddit_url=settings.reddit_url.rstrip("/") or self.site,
         )
 
@@ -90,11 +86,7 @@ class Reddit(ApiForum):
 
     @reading()
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
-        if (
-            cursor
-            and cursor != TREE
-            and (page := self._latest(thread, int(cursor.removeprefix("since:"), 36)))
-        ):
+        if cursor and cursor != TREE and (page := self._latest(thread, cursor)):
             return page
         things, requests = self._tree(thread)
         if not (posts := posts_of(things, self.site)):
@@ -103,16 +95,16 @@ class Reddit(ApiForum):
         cursor = f"since:{posts[-1].id}" if requests > 1 and posts[-1].id != thread.id else TREE
         return Page(posts=posts, cursor=cursor, title=title_of(things))
 
-    def _latest(self, thread: Thread, known: int) -> Page | None:
+    def _latest(self, thread: Thread, cursor: str) -> Page | None:
         """None after a gap too long for the list."""
         if not (board := self._boards([thread]).get(thread.id)):
             return None
+        known = int(cursor.removeprefix("since:"), 36)
         things: list[Json] = []
         for comments in islice(self._listing([board]), MAX_PAGES):
             things += [thing for thing in comments if thing["data"]["link_id"] == f"t3_{thread.id}"]
             if comments and serial(comments[-1]) <= known:
-                posts = posts_of(things, self.site)
-                if not posts:
+                if not (posts := posts_of(things, self.site)):
                     return None
                 return Page(
                     posts=posts, cursor=f"since:{posts[-1].id}", previous=TREE, title=title_of(things)

@@ -4,25 +4,15 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import partial
 from itertools import count
 from typing import Any
 
+from pbp_adapters import errors
 from pbp_adapters.api import addresses
 from pbp_adapters.api.activity import ActivityTracker, Listed
-from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
-from pbp_adapters.api.base import PagedForum, accepted, error_body, locked, posts_of_last_two_pages
-from pbp_adapters.errors import (
-    BadSettings,
-    ForumError,
-    LoginRefused,
-    NotAllowed,
-    NotFound,
-    Rejected,
-    TooFast,
-    TooLong,
-)
+from pbp_adapters.api.answers.common import Json, NumberedPage, checked_post, quoted, reading, storing
+from pbp_adapters.api.base import PagedForum, accepted, error_body, last_posts, locked, no_right_to_reply
 from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.http import Session
 from pbp_adapters.markup.bbcode import BBCode
@@ -49,7 +39,7 @@ class XenForo(PagedForum):
     settings_type = XenForoSettings
     settings: XenForoSettings
     markup = MARKUP
-    usual_traits = Traits(max_length=10_000, private_messages=True, edits=True)
+    traits = Traits(max_length=10_000, private_messages=True, edits=True)
 
     def __init__(self, settings: XenForoSettings, memory: MutableMapping[str, str]) -> None:
         super().__init__(settings, memory)
@@ -64,17 +54,19 @@ class XenForo(PagedForum):
     def _identify(self) -> Account:
         me = self._call("GET", "me/")["me"]
         if not me["user_id"]:
-            raise LoginRefused(
+            raise errors.LoginRefused(
                 "That XenForo key acts as a guest. Ask for a user key, or give the bot's user_id."
             )
         return Account(str(me["user_id"]), me["username"])
 
     def _call(self, method: str, path: str, **options: Any) -> Json:
         if not self.settings.api_key:
-            raise BadSettings('XenForo’s API needs an api_key. With only a password, use kind = "xenforo".')
+            raise errors.BadSettings(
+                'XenForo’s API needs an api_key. With only a password, use kind = "xenforo".'
+            )
         response = self._http.request(method, f"api/{path}", **options)
-        if response.status >= 400 and (errors := error_body(response).get("errors")):
-            raise _refusal(response.status, errors[0]["code"], errors[0]["message"])
+        if response.status >= 400 and (refusals := error_body(response).get("errors")):
+            raise _refusal(response.status, refusals[0]["code"], refusals[0]["message"])
         return accepted(response)
 
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
@@ -83,22 +75,16 @@ class XenForo(PagedForum):
         # Staff also see what was deleted, and anyone their own posts that wait for approval.
         shown = (post for post in answer["posts"] if post["message_state"] == "visible")
         posts = tuple(_post(post, str(post["post_id"]), post["post_date"]) for post in shown)
-        return NumberedPage(
-            posts=posts,
-            number=number,
-            count=answer["pagination"]["last_page"],
-            title=answer["thread"]["title"],
-        )
+        pages, title = answer["pagination"]["last_page"], answer["thread"]["title"]
+        return NumberedPage(posts=posts, number=number, count=pages, title=title)
 
     @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         """Staff can keep a forum out of the list, so only those that have shown up in it are vouched for."""
         boards = self._boards(threads)
-        before = set(json.loads(self.memory.get("listed forums", "[]")))
-        listed = set(before)
+        listed = set(json.loads(self.memory.get("listed forums", "[]")))
         tokens = self._tracker.tokens(boards, self._latest(listed))
-        if listed != before:
-            self.memory["listed forums"] = json.dumps(sorted(listed))
+        self.memory["listed forums"] = json.dumps(sorted(listed))
         return {thread_id: token for thread_id, token in tokens.items() if boards[thread_id] in listed}
 
     def _latest(self, forums_seen: set[str]) -> Iterator[list[Listed]]:
@@ -117,20 +103,16 @@ class XenForo(PagedForum):
                 form = {"thread_id": thread.id, "message": self._fitting(text)}
                 post = self._call("POST", "posts/", data=form)["post"]
                 return Sent(str(post["post_id"]), held=post["message_state"] == "moderated")
-        except NotAllowed:
+        except errors.NotAllowed:
             self.check_reply(thread)
             raise
 
     @reading()
     def check_reply(self, thread: Thread) -> None:
-        name = self.account().name
+        me = self.account()
         state = self._call("GET", f"threads/{thread.id}/")["thread"]
         if not state["can_reply"]:
-            if not state["discussion_open"]:
-                raise locked(thread)
-            raise NotAllowed(
-                f"{name} may not reply in {thread.url} Ask the staff for that right in its forum."
-            )
+            raise no_right_to_reply(me, thread) if state["discussion_open"] else locked(thread)
 
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
@@ -140,9 +122,7 @@ class XenForo(PagedForum):
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         conversations = self._call("GET", "conversations/")["conversations"]
         stamps = {str(each["conversation_id"]): each["last_message_id"] for each in conversations}
-        return self._new_mail(
-            stamps, lambda key: posts_of_last_two_pages(partial(self._messages, key)), known
-        )
+        return self._new_mail(stamps, lambda key: last_posts(partial(self._messages, key)), known)
 
     def _messages(self, conversation_id: str, number: int) -> NumberedPage:
         answer = self._call("GET", f"conversations/{conversation_id}/messages", params={"page": number})
@@ -155,34 +135,33 @@ class XenForo(PagedForum):
         self.account()
         form = {"recipient_ids[]": to.id, "title": subject[:100], "message": self._fitting(text)}
         with storing():
-            return Sent(
-                f"pm-{self._call('POST', 'conversations/', data=form)['conversation']['first_message_id']}"
-            )
+            conversation = self._call("POST", "conversations/", data=form)["conversation"]
+            return Sent(f"pm-{conversation['first_message_id']}")
 
 
 def _post(post: Json, post_id: str, time: int) -> Post:
-    return Post(
+    return checked_post(
         id=post_id,
         author=post["username"],
         author_id=str(post["user_id"]) if post["user_id"] else None,
         text=MARKUP.read(post["message"]),
-        url=post.get("view_url", ""),
-        posted_at=datetime.fromtimestamp(time, UTC),
-        html=post.get("message_parsed", ""),
+        url=post.get("view_url") or "",
+        posted_at=time,
+        html=post.get("message_parsed") or "",
     )
 
 
-def _refusal(status: int, code: str, message: str) -> ForumError:
+def _refusal(status: int, code: str, message: str) -> errors.ForumError:
     """Messages are translated, and codes are not."""
     said = f"XenForo says {quoted(message)}"
     if "scope" in code:
-        return NotAllowed(f"{said} The key needs to read and write threads and conversations.")
+        return errors.NotAllowed(f"{said} The key needs to read and write threads and conversations.")
     if status == 401 or "api_key" in code:
-        return LoginRefused(f"{said} Check the api_key.")
+        return errors.LoginRefused(f"{said} Check the api_key.")
     if status == 404 or code == "invalid_page":
-        return NotFound(said)
+        return errors.NotFound(said)
     if re.search("must_wait|flood", code):
-        return TooFast(said)
+        return errors.TooFast(said)
     if re.search(r"no_more_than_x_characters", code):
-        return TooLong(said)
-    return NotAllowed(said) if status == 403 else Rejected(said)
+        return errors.TooLong(said)
+    return errors.NotAllowed(said) if status == 403 else errors.Rejected(said)

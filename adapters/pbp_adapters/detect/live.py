@@ -14,9 +14,9 @@ from pbp_adapters.forum import Forum, Settings
 from pbp_adapters.http import Response, Session
 from pbp_adapters.posts import Page
 from pbp_adapters.web.addresses import parse_address, whole_address
-from pbp_adapters.web.exchange import parse
 from pbp_adapters.web.profile import Profile, is_built_in, load_profile
 from pbp_adapters.web.reading import as_page, next_link, read_posts
+from pbp_adapters.web.webpage import WebPage
 
 
 class Site(NamedTuple):
@@ -72,7 +72,7 @@ def _by_page(address: str, response: Response, kind: str | None) -> Site:
 
 
 def _on_page(address: str, response: Response, profile: Profile) -> tuple[str, str] | None:
-    page = parse(response, profile.selectors)
+    page = WebPage.from_response(response, profile.selectors)
     # A link to one post does not name its thread, but its page does.
     own = (page.resolve(link) for link in profile.selectors.own_address.every_value(page.root))
     for link in (response.url, address, *own):
@@ -93,6 +93,6 @@ def _fetch(address: str) -> Response:
 
 
 def _scraped(response: Response, profile: Profile) -> Page:
-    web_page = parse(response, profile.selectors)
+    web_page = WebPage.from_response(response, profile.selectors)
     page = as_page(web_page, profile, read_posts(web_page, profile))
     return replace(page, next=web_page.resolve(next_link(web_page)) if page.next else None)

@@ -32,9 +32,8 @@ def candidates(content: bytes, kind: str | None, profile: Path | None) -> list[s
         return [kind]
     content = content.replace(b"\0", b"")  # UTF-16
     votes = {name: sum(sign.encode() in content for sign in signs) for name, signs in _SIGNS.items()}
-    return sorted(filter(votes.__getitem__, votes), key=votes.__getitem__, reverse=True) + ["custom"] * bool(
-        profile
-    )
+    likeliest = sorted((name for name in votes if votes[name]), key=lambda name: -votes[name])
+    return [*likeliest, "custom"] if profile else likeliest
 
 
 def saved_page(content: bytes, kind: str | None = None, profile: Path | None = None) -> tuple[str, Page]:

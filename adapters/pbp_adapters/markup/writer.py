@@ -23,6 +23,7 @@ from pbp_adapters.document import (
     Strike,
     Table,
 )
+from pbp_adapters.errors import TooLong
 from pbp_adapters.markup.words import HAIR_SPACE
 from pbp_adapters.posts import Account
 
@@ -143,6 +144,12 @@ class Writer(ABC):
 
     def _defused(self, text: str) -> str:
         return defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text)), self.breaker)
+
+
+def within_limit(text: str, max_length: int) -> str:
+    if len(text) > max_length:
+        raise TooLong(f"A post here holds {max_length:,} characters, not {len(text):,}.")
+    return text
 
 
 def defused(text: str, breaker: str) -> str:

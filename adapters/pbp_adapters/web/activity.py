@@ -30,9 +30,7 @@ def tokens_for(
         era, tokens = secrets.token_hex(4), dict.fromkeys(tokens, "")
     tokens |= {thread: latest for thread, latest in reversed(rows) if thread in sections}
     covered = sorted({*before["sections"], *filter(None, map(sections.get, tokens))})
-    after = json.dumps({"rows": rows, "tokens": tokens, "era": era, "sections": covered})
-    if after != memory.get("activity"):
-        memory["activity"] = after
+    memory["activity"] = json.dumps({"rows": rows, "tokens": tokens, "era": era, "sections": covered})
     return {
         thread: tokens.get(thread) or f"since {era}"
         for thread, section in sections.items()

@@ -1,10 +1,13 @@
-"""Filling in a form as a browser would."""
+"""Filling in and sending a form as a browser would."""
 
+import time
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
+from pbp_adapters.http import Response, Session
 from pbp_adapters.web.profile import Form
 from pbp_adapters.web.selector import Element, Pick
+from pbp_adapters.web.webpage import WebPage
 
 _CAPTCHA = Pick(
     ".g-recaptcha, .h-captcha, .cf-turnstile, [data-sitekey], [data-xf-init*=captcha], [data-ipscaptcha], "
@@ -20,7 +23,21 @@ def has_captcha(form: Element) -> bool:
     return _CAPTCHA.finds(form)
 
 
-def fill_in(form: Element, recipe: Form, values: Mapping[str, str], charset: str) -> str:
+def submit(
+    session: Session, page: WebPage, form: Element, recipe: Form, values: Mapping[str, str], *, stores: bool
+) -> Response:
+    """Send a form once. A redirect is followed only if nothing is stored: otherwise it is the answer."""
+    time.sleep(recipe.wait)
+    return session.post(
+        page.resolve(form.get("action") or page.url),
+        data=_filled_in(form, recipe, values, page.charset),
+        headers={"Content-Type": "application/x-www-form-urlencoded", "Referer": page.url},
+        stores=stores,
+        follow=not stores,
+    )
+
+
+def _filled_in(form: Element, recipe: Form, values: Mapping[str, str], charset: str) -> str:
     """The form's own fields, less those that the recipe omits, and then the recipe's."""
     ours = {name.format_map(values): value.format_map(values) for name, value in recipe.fields.items()}
     left_out = {*ours, *(name.format_map(values) for name in recipe.omit)}

@@ -37,8 +37,7 @@ class Mailbox:
             posts = [] if row in done else self._open(row_id, known)
             holds[row] = done.get(row, [post.id for post in posts])
             messages |= {post.id: post for post in posts if post.id not in known}
-        if holds != opened:
-            self._memory["inbox"] = json.dumps(holds)
+        self._memory["inbox"] = json.dumps(holds)
         return sorted(messages.values(), key=lambda post: (len(post.id), post.id))
 
     def _rows(self, done: Collection[str]) -> Iterator[tuple[str, str]]:

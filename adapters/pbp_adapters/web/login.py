@@ -14,8 +14,7 @@ from pbp_adapters.http import Session
 from pbp_adapters.posts import Account
 from pbp_adapters.web.addresses import whole_address
 from pbp_adapters.web.error_pages import diagnose, quoted
-from pbp_adapters.web.exchange import parse, submit
-from pbp_adapters.web.forms import has_captcha
+from pbp_adapters.web.forms import has_captcha, submit
 from pbp_adapters.web.profile import Profile, Selectors
 from pbp_adapters.web.settings import ScraperSettings
 from pbp_adapters.web.webpage import WebPage
@@ -90,12 +89,12 @@ class Login:
             raise Blocked(message)
         self.forget_block()
         try:
-            self._note_account(self._patiently_send_password())
+            self._note_account(self._send_password_with_one_retry())
         except Blocked as error:
             self._memory["blocked"] = json.dumps([time.time() + RETRY_BLOCKED_AFTER, str(error)])
             raise
 
-    def _patiently_send_password(self) -> WebPage:
+    def _send_password_with_one_retry(self) -> WebPage:
         try:
             return self._send_password()
         except TooFast as refusal:  # SMF wants two seconds between any two logins from one address
@@ -115,7 +114,8 @@ class Login:
         if has_captcha(form):
             raise Blocked(f"The forum's login asks for a CAPTCHA. {_USE_A_COOKIE}")
         values = {"username": self._settings.username, "password": self._settings.password}
-        page = parse(submit(self.session, page, form, recipe, values, stores=False), self._profile.selectors)
+        response = submit(self.session, page, form, recipe, values, stores=False)
+        page = WebPage.from_response(response, self._profile.selectors)
         if not page.is_members and page.refresh and self.session.is_home(page.refresh):
             page = self._fetch(page.refresh)
         if not page.is_members:
@@ -161,7 +161,7 @@ class Login:
             self._memory["account"] = json.dumps([account_id, name])
 
     def _fetch(self, url: str, selectors: Selectors | None = None) -> WebPage:
-        return parse(self.session.get(url), selectors or self._profile.selectors)
+        return WebPage.from_response(self.session.get(url), selectors or self._profile.selectors)
 
     def _take_browser_cookie(self) -> None:
         for pair in re.sub(r"(?i)^\s*cookie:", "", self._settings.cookie).split(";"):

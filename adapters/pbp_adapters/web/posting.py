@@ -8,8 +8,7 @@ from urllib.parse import quote
 from pbp_adapters.errors import Blocked, FateUnknown, ForumError, NotAllowed, TooFast, Unreadable, Unsupported
 from pbp_adapters.posts import Sent
 from pbp_adapters.web.error_pages import diagnose
-from pbp_adapters.web.exchange import parse, submit
-from pbp_adapters.web.forms import has_captcha
+from pbp_adapters.web.forms import has_captcha, submit
 from pbp_adapters.web.login import Login
 from pbp_adapters.web.profile import Form, Profile
 from pbp_adapters.web.selector import Element
@@ -44,7 +43,7 @@ def send(login: Login, profile: Profile, recipe: Form, values: Mapping[str, str]
     for _ in range(2):
         page, form = open_form(login, profile, recipe, values)
         response = submit(login.session, page, form, recipe, values, stores=True)
-        answer = parse(response, profile.selectors)
+        answer = WebPage.from_response(response, profile.selectors)
         target = response.location or answer.refresh or ""
         if target and recipe.done and (done := re.search(recipe.done, target)):
             return Sent(post_id=done[done.lastindex] if done.lastindex else None)

@@ -8,16 +8,9 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pbp_adapters.document import Block
-from pbp_adapters.errors import (
-    BadSettings,
-    Blocked,
-    ForumError,
-    NotAllowed,
-    NotFound,
-    ThreadLocked,
-    TooLong,
-)
+from pbp_adapters.errors import BadSettings, Blocked, ForumError, NotAllowed, NotFound, ThreadLocked
 from pbp_adapters.forum import Forum, Settings, Traits
+from pbp_adapters.markup.writer import within_limit
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 from pbp_adapters.web.activity import rows_of, tokens_for
 from pbp_adapters.web.addresses import parse_address, whole_address
@@ -25,7 +18,7 @@ from pbp_adapters.web.error_meanings import MEANINGS
 from pbp_adapters.web.inbox import Mailbox
 from pbp_adapters.web.login import Login
 from pbp_adapters.web.posting import open_form, send
-from pbp_adapters.web.profile import load_profile
+from pbp_adapters.web.profile import Form, load_profile
 from pbp_adapters.web.reading import OnlyStubs, as_page, first_cursor, read_posts
 from pbp_adapters.web.settings import ScraperSettings
 from pbp_adapters.web.webpage import WebPage
@@ -84,9 +77,8 @@ class Scraper(Forum):
         return self._profile.writer().write(blocks)
 
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
-        self._check_length(text)
         try:
-            return send(self._login, self._profile, self._profile.reply, self._places(thread, text=text))
+            return self._send(self._profile.reply, text, self._places(thread))
         except (NotAllowed, NotFound) as error:
             raise self._perhaps_locked(thread, error) from None
 
@@ -125,17 +117,15 @@ class Scraper(Forum):
         return Mailbox(self._login, self._profile, self.memory, self._posts).unread(known)
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
-        self._check_length(text)
-        values = {"to_id": to.id, "to_name": to.name, "subject": " ".join(subject.split())[:50], "text": text}
-        return replace(send(self._login, self._profile, self._profile.whisper, values), post_id=None)
+        values = {"to_id": to.id, "to_name": to.name, "subject": " ".join(subject.split())[:50]}
+        return replace(self._send(self._profile.whisper, text, values), post_id=None)
 
     def check_whisper(self) -> None:
         me = self.account()
         open_form(self._login, self._profile, self._profile.whisper, {"to_id": me.id, "to_name": me.name})
 
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
-        self._check_length(text)
-        send(self._login, self._profile, self._profile.edit, self._places(thread, post=post_id, text=text))
+        self._send(self._profile.edit, text, self._places(thread, post=post_id))
 
     def _fetch(self, thread: Thread, cursor: int) -> WebPage:
         web_page = self._login.look(self._page_url(thread, cursor))
@@ -147,17 +137,17 @@ class Scraper(Forum):
                 web_page = self._login.look(self._page_url(thread, cursor))
         return web_page
 
-    def _read(self, thread: Thread, cursor: int, *, patience: int = 3) -> Page:
+    def _read(self, thread: Thread, cursor: int, *, steps_back: int = 3) -> Page:
         web_page = self._fetch(thread, cursor)
         try:
             posts = self._posts(web_page)
         except OnlyStubs:
             # A page is never empty, so the one before stands in for it.
-            hollow = as_page(web_page, self._profile, (), cursor)
-            if not (hollow.previous and patience):
+            stubs = as_page(web_page, self._profile, (), cursor)
+            if not (stubs.previous and steps_back):
                 raise
-            before = self._read(thread, int(hollow.previous), patience=patience - 1)
-            return replace(hollow, posts=before.posts, previous=before.previous)
+            before = self._read(thread, int(stubs.previous), steps_back=steps_back - 1)
+            return replace(stubs, posts=before.posts, previous=before.previous)
         link, places = self._login.session.url + self._profile.address.post, self._places(thread)
         posts = tuple(replace(post, url=link.format(**places, post=post.id)) for post in posts)
         page = as_page(web_page, self._profile, posts, cursor)
@@ -185,15 +175,11 @@ class Scraper(Forum):
         return notes
 
     def _note(self, thread: Thread, **facts: str) -> None:
-        notes = self._notes(thread)
-        if notes | facts != notes:
-            self.memory[f"thread {thread.id}"] = json.dumps(notes | facts)
+        self.memory[f"thread {thread.id}"] = json.dumps(self._notes(thread) | facts)
 
-    def _check_length(self, text: str) -> None:
-        if len(text) > self.traits.max_length:
-            raise TooLong(
-                f"The post has {len(text):,} characters, and the limit is {self.traits.max_length:,}."
-            )
+    def _send(self, recipe: Form, text: str, values: Mapping[str, str]) -> Sent:
+        values = {**values, "text": within_limit(text, self.traits.max_length)}
+        return send(self._login, self._profile, recipe, values)
 
     def _perhaps_locked(self, thread: Thread, error: ForumError) -> ForumError:
         """A refusal in another language, or a bare 404, may be a lock, which the thread's page would show."""

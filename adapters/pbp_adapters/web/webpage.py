@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
+from typing import TYPE_CHECKING, Self
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -12,6 +13,9 @@ from lxml import etree
 from pbp_adapters.errors import Unreadable
 from pbp_adapters.web.profile import Selectors
 from pbp_adapters.web.selector import Element, Pick, detach, text_of
+
+if TYPE_CHECKING:  # a saved page is read without loading an HTTP client
+    from pbp_adapters.http import Response
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _META = re.compile(rb"<meta[^>]{0,200}charset[^>]{0,200}>", re.IGNORECASE)
@@ -45,6 +49,18 @@ class WebPage:
         # Last first: a skin's unclosed tag can put a post inside the one before it.
         for post in reversed(self.posts):
             detach(post)
+
+    @classmethod
+    def from_response(cls, response: "Response", selectors: Selectors) -> Self:
+        content_type = response.headers.get("Content-Type", "")
+        return cls(
+            response.content,
+            selectors,
+            url=response.url,
+            status=response.status,
+            content_type=content_type,
+            served_at=response.date,
+        )
 
     @property
     def is_whole(self) -> bool:

@@ -1,4 +1,4 @@
-"""What all answers have in common."""
+"""What the services' answers share: posts, numbered pages, and what to do with nonsense."""
 
 import re
 from collections.abc import Iterator
@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from html import unescape
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from pbp_adapters.errors import FateUnknown, Unreadable
-from pbp_adapters.posts import Post
+from pbp_adapters.posts import Page, Post
 
 Json = Any
 
+_POST = TypeAdapter(Post)
 _MISSHAPEN = (
     AttributeError,
     LookupError,
@@ -29,9 +32,25 @@ class NumberedPage:
     """One of a thread's numbered pages. Unlike a `Page`, it is empty if all its posts are hidden."""
 
     posts: tuple[Post, ...]
-    number: int
-    count: int
+    number: int = 1
+    count: int = 1
     title: str = ""
+
+    def as_page(self, first: int, last: int) -> Page:
+        """`first` and `last` are the numbers of the pages that this one stands for."""
+        return Page(
+            posts=self.posts,
+            cursor=str(self.number),
+            next=str(last + 1) if last < self.count else None,
+            previous=str(first - 1) if first > 1 else None,
+            title=self.title,
+            page_count=self.count,
+        )
+
+
+def checked_post(**fields: Json) -> Post:
+    """Refuses a field of the wrong type. A time may be ISO 8601, or seconds or milliseconds since 1970."""
+    return _POST.validate_python(fields)
 
 
 @contextmanager

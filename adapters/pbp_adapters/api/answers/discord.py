@@ -1,12 +1,11 @@
 """Discord's messages, whose Markdown is its own."""
 
 import re
-from datetime import datetime
 from html import escape
 
 from markdown_it import MarkdownIt
 
-from pbp_adapters.api.answers.common import Json
+from pbp_adapters.api.answers.common import Json, checked_post
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
 
@@ -37,13 +36,13 @@ def post_of(message: Json, channel_url: str, prefix: str = "") -> Post | None:
     shown = (message.get("referenced_message") or message) if message["type"] == _THREAD_STARTER else message
     if shown["type"] not in _WRITTEN:
         return None
-    return Post(
+    return checked_post(
         id=prefix + message["id"],
         author=shown["author"]["username"],
         author_id=None if shown.get("webhook_id") else shown["author"]["id"],  # a webhook can take any name
         text=own_words(shown),
         url=f"{channel_url}/{message['id']}",
-        posted_at=datetime.fromisoformat(message["timestamp"]),
+        posted_at=message["timestamp"],
         html=_html(shown),
     )
 

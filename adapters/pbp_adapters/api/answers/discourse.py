@@ -1,9 +1,8 @@
 """A Discourse topic."""
 
-from datetime import datetime
 from math import ceil
 
-from pbp_adapters.api.answers.common import Json, NumberedPage
+from pbp_adapters.api.answers.common import Json, NumberedPage, checked_post
 from pbp_adapters.markup.html import Html
 from pbp_adapters.posts import Post
 
@@ -37,12 +36,12 @@ def _is_public(post: Json) -> bool:
 
 
 def _post(post: Json, site: str) -> Post:
-    return Post(
+    return checked_post(
         id=str(post["id"]),
         author=post.get("username") or "[deleted]",
         author_id=str(post["user_id"]) if post.get("user_id") else None,
         text=_COOKED.read(post["cooked"]),
         url=f"{site}/t/{post['topic_id']}/{post['post_number']}" if site else "",
-        posted_at=datetime.fromisoformat(post["created_at"]),
+        posted_at=post["created_at"],
         html=post["cooked"],
     )

@@ -1,11 +1,10 @@
 """A NodeBB topic, and its chats."""
 
 import re
-from datetime import UTC, datetime
 from html import unescape
 from urllib.parse import quote
 
-from pbp_adapters.api.answers.common import Json, NumberedPage
+from pbp_adapters.api.answers.common import Json, NumberedPage, checked_post
 from pbp_adapters.markup.html import Html
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
@@ -39,13 +38,13 @@ def page_of(topic: Json, site: str = "") -> NumberedPage:
 
 def post_of(post: Json, site: str = "", *, typed: bool = False) -> Post:
     """A topic holds its posts as HTML. Asked for by itself, a post comes as it was `typed`."""
-    return Post(
+    return checked_post(
         id=str(post["pid"]),
         author=unescape(post.get("user", {}).get("username", "")) if post["uid"] else "Guest",
         author_id=str(post["uid"]) if post["uid"] else None,
         text=(MARKUP if typed else _RENDERED).read(post["content"]),
         url=f"{site}/post/{quote(str(post['pid']), safe='')}" if site else "",
-        posted_at=datetime.fromtimestamp(post["timestamp"] / 1000, UTC),
+        posted_at=post["timestamp"],
         html="" if typed else post["content"],
     )
 

@@ -1,11 +1,10 @@
 """Reddit's "things": submissions (t3), comments (t1), messages (t4) and stubs for more."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from html import unescape
 
 from pbp_adapters.api.addresses import REDDIT_SITE
-from pbp_adapters.api.answers.common import Json
+from pbp_adapters.api.answers.common import Json, checked_post
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
 
@@ -66,12 +65,12 @@ def _post(kind: str, data: Json, site: str) -> Post | None:
         path = f"comments/{data['link_id'].removeprefix('t3_')}/_/{data['id']}/"
     else:
         path = f"comments/{data['id']}/"
-    return Post(
+    return checked_post(
         id=f"t4_{data['id']}" if kind == "t4" else data["id"],
         author=data.get("author") or "[deleted]",
         author_id=(data.get("author_fullname") or "").removeprefix("t2_") or None,
         text=MARKUP.read(source),
         url=f"{site}/{path}",
-        posted_at=datetime.fromtimestamp(data["created_utc"], UTC),
+        posted_at=data["created_utc"],
         html=html,
     )

@@ -18,14 +18,7 @@ def saved_page(data: bytes | str) -> tuple[str, Page] | None:
         kind, page = _page_in(answer)
     if not page.posts:
         raise Unreadable(f"This answer from {kind} holds no posts.")
-    return kind, Page(
-        posts=page.posts,
-        cursor=str(page.number),
-        next=str(page.number + 1) if page.number < page.count else None,
-        previous=str(page.number - 1) if page.number > 1 else None,
-        title=page.title,
-        page_count=page.count,
-    )
+    return kind, page.as_page(page.number, page.number)
 
 
 def _page_in(answer: Json) -> tuple[str, NumberedPage]:
@@ -38,13 +31,11 @@ def _page_in(answer: Json) -> tuple[str, NumberedPage]:
             return "nodebb", nodebb.page_of(answer)
         case {"response": {"pid": _, "timestamp": _, "content": str(content)} as post}:
             posts = () if post.get("deleted") else (nodebb.post_of(post, typed=not content.startswith("<")),)
-            return "nodebb", NumberedPage(posts=posts, number=1, count=1)
+            return "nodebb", NumberedPage(posts=posts)
         case {"status": {"code": code, "message": message}} if code != "ok":
             raise Unreadable(f"This is an error, not a thread: {quoted(message)}")
         case {"errors": [message, *_]} | {"json": {"errors": [[_, message, *_], *_]}}:
             raise Unreadable(f"This is an error, not a thread: {quoted(message)}")
     if things := [thing for thing in reddit.things_in(answer) if thing["kind"] in ("t1", "t3")]:
-        return "reddit", NumberedPage(
-            posts=reddit.posts_of(things), number=1, count=1, title=reddit.title_of(things)
-        )
+        return "reddit", NumberedPage(posts=reddit.posts_of(things), title=reddit.title_of(things))
     raise Unreadable("This JSON holds no thread of Reddit, Discourse or NodeBB.")
