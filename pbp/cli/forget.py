@@ -7,7 +7,6 @@ import typer
 from sqlmodel import col, or_, select
 
 from pbp.audit.filters import seats_named
-from pbp.audit.forget import forget_player, forget_post, posts_of
 from pbp.audit.query import Log
 from pbp.bot.send.outbox import Outbox, undelivered
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
@@ -15,12 +14,13 @@ from pbp.config.settings import load_config
 from pbp.errors import UsageError
 from pbp.games.assembly import assemble
 from pbp.store.erased import FORGOTTEN
+from pbp.store.erasure.forget import Rewrite, forget_player, forget_post, posts_of
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats, name_key
 from pbp.store.tables import Delivery, PostRow, Reply, ThreadRow
 from pbp_engine.values.wording import counted
 
-Forgetting = Callable[[Outbox | None], set[int]]
+Forgetting = Callable[[Rewrite | None], set[int]]
 
 
 def forget(
@@ -78,11 +78,11 @@ def _post(ledger: Ledger, typed: str) -> tuple[Forgetting, int]:
             )
 
 
-def _outbox(ledger: Ledger, config: Path) -> Outbox | None:
+def _outbox(ledger: Ledger, config: Path) -> Rewrite | None:
     """Only if a reply is waiting, since it needs the forum's settings, passwords and all."""
     if not ledger.session.exec(undelivered(ledger.game.name)).first():
         return None
     for campaign in (campaign for venue in assemble(load_config(config)) for campaign in venue.campaigns):
         if campaign.name == ledger.game.name:
-            return Outbox(ledger, campaign, Seats(ledger.session, campaign.name, campaign.site))
+            return Outbox(ledger, campaign, Seats(ledger.session, campaign.name, campaign.site)).rewrite
     return None

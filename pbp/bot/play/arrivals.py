@@ -8,7 +8,6 @@ from functools import partial
 
 from sqlmodel import Session, col, select
 
-from pbp.audit.forget import forget_post
 from pbp.bot.play import edits, notices
 from pbp.bot.play.edits import Slot
 from pbp.bot.play.host import LedgerHost, RoundWanted, Unannounced
@@ -17,6 +16,7 @@ from pbp.bot.read.threads import active_threads
 from pbp.bot.send.outbox import Outbox
 from pbp.games.context import App, GameContext
 from pbp.proofs.receipts import markers_in
+from pbp.store.erasure.forget import forget_post
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
 from pbp.store.tables import Arrival, ArrivalKind, GameRow, PostRow
@@ -160,7 +160,7 @@ class ArrivalProcessor:
             self._record([notices.deleted(post.seat, accepted)], post, body=concerns)
         if self._campaign.forum.traits.erases_deleted:
             self._outbox.answer(*self._place)
-            forget_post(self._ledger, post, self._outbox)
+            forget_post(self._ledger, post, self._outbox.rewrite)
 
     def _letter(self, arrival: Arrival) -> None:
         tags = find_tags(arrival.text, self._campaign.rules.forms)

@@ -6,10 +6,10 @@ from functools import partial
 
 from sqlmodel import Session, col, func, select
 
-from pbp.audit.forget import forget_account
 from pbp.bot.read.changes import Intake
 from pbp.bot.read.confirmation import check_markers, confirm, search_from, send_lost_again
 from pbp.games.context import App, GameContext
+from pbp.store.erasure.forget import forget_account
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow, PostRow, ThreadRow
 from pbp_adapters.errors import Blocked, Unsupported

@@ -7,14 +7,14 @@ from contextlib import closing
 
 from sqlalchemy import event
 from sqlmodel import Session, col, delete, select
+from sqlmodel.sql.expression import SelectOfScalar
 
-from pbp.audit.erasure import NAMING_VERBS, Erasure
-from pbp.audit.traces import Traces
-from pbp.bot.send.outbox import Outbox, undelivered
 from pbp.proofs import chain
 from pbp.proofs.receipts import STATUS, markers_in
 from pbp.store.entries import part
 from pbp.store.erased import FORGOTTEN
+from pbp.store.erasure.entries import NAMING_VERBS, Erasure
+from pbp.store.erasure.traces import Traces
 from pbp.store.ledger import Ledger
 from pbp.store.seats import name_key
 from pbp.store.tables import (
@@ -31,6 +31,7 @@ from pbp.store.tables import (
 )
 from pbp_engine.game import has_character
 
+Rewrite = Callable[[Reply, int, str | None], None]  # writes a reply again, for a thread and under a post
 _BATCH = 500
 _SECONDS_FOR_READERS = 10
 
@@ -44,20 +45,20 @@ def posts_of(ledger: Ledger) -> Iterator[PostRow]:
         yield from session.exec(select(PostRow).where(col(PostRow.id).in_(ids[start : start + _BATCH]))).all()
 
 
-def forget_post(ledger: Ledger, post: PostRow, outbox: Outbox | None) -> set[int]:
-    """Returns the entries that lost their words. Without an outbox, their unsent replies are dropped."""
+def forget_post(ledger: Ledger, post: PostRow, rewrite: Rewrite | None) -> set[int]:
+    """Returns the entries that lost their words. Without `rewrite`, their unsent replies are dropped."""
     played = ledger.session.exec(select(Entry.seq).where(Entry.post == post.id))
     first = min(played, default=ledger.game.length + 1)
     # What a post sets off, such as a summary or another player's standing order, is not its author's.
     erased = _erase(
         ledger, Traces(), [post], lambda entry: (entry.post, entry.seat) == (post.id, post.seat), first
     )
-    _write_again(ledger, erased, outbox)
+    _write_again(ledger, erased, rewrite)
     return erased
 
 
 def forget_player(
-    ledger: Ledger, seats: Collection[int], posts: Sequence[PostRow], outbox: Outbox | None
+    ledger: Ledger, seats: Collection[int], posts: Sequence[PostRow], rewrite: Rewrite | None
 ) -> set[int]:
     """Their seats stay, with the characters and the dice, but nothing says whose they were."""
     session, game = ledger.session, ledger.game.name
@@ -68,7 +69,7 @@ def forget_player(
         _withdraw(session, arrival)
     as_guest = {post.id for post in posts if not post.seat}
     erased = _erase(ledger, traces, posts, lambda entry: entry.seat in seats or entry.post in as_guest)
-    _write_again(ledger, erased, outbox)
+    _write_again(ledger, erased, rewrite)
     return erased
 
 
@@ -125,7 +126,7 @@ def _erase(
         arrival.text, arrival.before = map(traces.without_names, (arrival.text, arrival.before))
         if arrival.post in ids:
             _withdraw(session, arrival)
-    for reply in session.exec(undelivered(game)):
+    for reply in session.exec(_undelivered(game)):
         reply.text = traces.without_names(reply.text)
     for thread in session.exec(select(ThreadRow).where(ThreadRow.game == game)):
         thread.status_text = thread.status_digest = ""
@@ -176,9 +177,9 @@ def _without_names(slot: dict[str, object], traces: Traces) -> dict[str, object]
     }
 
 
-def _write_again(ledger: Ledger, erased: set[int], outbox: Outbox | None) -> None:
+def _write_again(ledger: Ledger, erased: set[int], rewrite: Rewrite | None) -> None:
     """A reply keeps its place in the outbox: one that may have been stored must not be sent twice."""
-    session, waiting = ledger.session, undelivered(ledger.game.name)
+    session, waiting = ledger.session, _undelivered(ledger.game.name)
     batches: dict[object, list[Reply]] = {}
     for reply in session.exec(waiting):
         if reply.to_seat or reply.status or not erased.isdisjoint(range(reply.first, reply.last + 1)):
@@ -190,13 +191,17 @@ def _write_again(ledger: Ledger, erased: set[int], outbox: Outbox | None) -> Non
         }
         for each in old:
             session.delete(each)
-        if outbox and not reply.status:
-            outbox.rewrite(reply, reply.thread, reply.under)
+        if rewrite and not reply.status:
+            rewrite(reply, reply.thread, reply.under)
             same = waiting.filter_by(
                 thread=reply.thread, first=reply.first, to_seat=reply.to_seat, status=False
             )
             for new in session.exec(same):
                 new.sqlmodel_update(fates.get(new.marker, {"state": Delivery.WAITING}))
+
+
+def _undelivered(game: str) -> SelectOfScalar[Reply]:
+    return select(Reply).where(Reply.game == game, Reply.state != Delivery.DELIVERED)
 
 
 def _empty_the_journal(session: Session) -> None:

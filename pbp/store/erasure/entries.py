@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pbp.audit.traces import QUOTE, Traces, gist
 from pbp.store.entries import changes_of, part
 from pbp.store.erased import FORGOTTEN
+from pbp.store.erasure.traces import QUOTE, Traces, gist
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Entry, PostRow
 from pbp_engine.game import is_round_log

@@ -1,0 +1,1 @@
+"""Erasing what people wrote, and who they were, from the database."""
