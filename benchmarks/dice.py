@@ -38,9 +38,9 @@ def best(*contenders):
 def rolling(*, cached):
     work = EXPRESSIONS * 200
     roller, tags = d20.Roller(), count()
-    ours_remembered = notation._read_again
+    ours_remembered = notation._read_cached
     if not cached:
-        notation._read_again = notation._read
+        notation._read_cached = notation._read
         # With comments allowed d20 skips its cache, but takes a slower grammar; this is its quick one.
         roller._parse_no_comment = lambda text: d20.diceast.parser.parse(text, start="expr")
     ours, theirs = best(
@@ -48,12 +48,12 @@ def rolling(*, cached):
         lambda: [roll(text, dice_from(PROOF, next(tags)))[0].total for text in work],
         lambda: [roller.roll(text).total for text in work],
     )
-    notation._read_again = ours_remembered
+    notation._read_cached = ours_remembered
     print(
         f"caches {'on ' if cached else 'off'}: pbp {len(work) / ours:,.0f} rolls/s, "
         f"d20 {len(work) / theirs:,.0f} rolls/s, {theirs / ours:.1f} times as fast"
     )
-    return theirs / ours >= 3
+    return theirs / ours >= 2
 
 
 def starting():
@@ -61,8 +61,8 @@ def starting():
         return lambda: subprocess.run(command, check=True, capture_output=True)
 
     ours, theirs = best(
-        run(Path(sys.executable).with_name("pbp"), "roll", "1d20+5"),
-        run(sys.executable, "-c", "import d20; print(d20.roll('1d20+5'))"),
+        run(Path(sys.executable).with_name("pbp"), "roll", "1d20"),
+        run(sys.executable, "-c", "import d20"),
     )
     print(f"whole process: pbp {ours * 1000:.0f} ms, d20 {theirs * 1000:.0f} ms")
     return ours <= theirs

@@ -4,7 +4,6 @@ import random
 import pytest
 
 from pbp_engine import dice
-from pbp_engine.dice.plain import plain_tree
 from pbp_engine.values.report import ARROW, Aside, Dropped, Strong
 from tests.dice.support import SHEET, Recorder, any_expression, plain, scripted
 from tests.support import SHARED, needs_shared
@@ -183,19 +182,6 @@ def test_the_expression_as_understood_is_the_same_roll(dialect):
         before, _ = plain(dice.show(first)).split(ARROW)
         assert before.split() == [first.expression]
     assert rolled > 1500
-
-
-def test_the_short_way_agrees_with_the_parser():
-    rng = random.Random(1)
-    parts = ["1d20", "4d6kh3", "2d20kl1", "99d100", "3d10kh9", "7", "9999"]
-    for seed in range(300):
-        text = rng.choice(parts[:5]) + "".join(
-            rng.choice("+-") + part for part in rng.sample(parts, seed % 5)
-        )
-        assert plain_tree(text)
-        dialect = rng.choice(dice.DIALECTS)
-        short, long = (dice.roll_one(each, Recorder(seed), dialect) for each in (text, f" {text}"))
-        assert dice.show(short) == dice.show(long)
 
 
 def test_pick_and_shuffle():

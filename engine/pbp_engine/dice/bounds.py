@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pbp_engine.dice.errors import MAX_DICE, MAX_DIGITS, MAX_TOTAL, DiceError, quoted
-from pbp_engine.dice.modifiers import (
-    AddOne,
-    Clamp,
-    Explode,
-    Keep,
-    Modifier,
-    Test,
-)
+from pbp_engine.dice.modifiers import AddOne, Clamp, Explode, Keep, Modifier, Test
 from pbp_engine.dice.pool import Number, Throw
 from pbp_engine.dice.tree import (
     EXACT_DIVISION,

@@ -7,24 +7,8 @@ from collections.abc import Sequence
 from pbp_engine.dice.bounds import die_bounds
 from pbp_engine.dice.cursor import Cursor
 from pbp_engine.dice.errors import MAX_DICE, DiceError, quoted
-from pbp_engine.dice.modifiers import (
-    AddOne,
-    Clamp,
-    Explode,
-    Failure,
-    Keep,
-    Modifier,
-    Reroll,
-    Success,
-    Unique,
-)
-from pbp_engine.dice.tree import (
-    Chain,
-    Group,
-    Term,
-    as_sum,
-    counts,
-)
+from pbp_engine.dice.modifiers import AddOne, Clamp, Explode, Failure, Keep, Modifier, Reroll, Success, Unique
+from pbp_engine.dice.tree import Chain, Group, Term, as_sum, counts
 
 _BARE_DROP = re.compile(r"(?<=\d)d(\d+)")
 # Rerolls and explosions must fit the limit with this many standard deviations to spare.
@@ -123,7 +107,7 @@ def dice_needed(terms: Sequence[Term]) -> int:
             raise DiceError(f"{quoted(term.text)} is too many dice: a roll may have {MAX_DICE:,}.")
         count = float(term.count)
         for modifier in term.modifiers:
-            if modifier.turn < Keep.turn:
+            if modifier.order < Keep.order:
                 mean, spread = _extra_dice(term, modifier, count)
                 extra, variance = extra + mean, variance + spread
                 count += mean if isinstance(modifier, Explode | AddOne) else 0

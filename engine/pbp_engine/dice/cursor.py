@@ -10,6 +10,7 @@ from pbp_engine.values.text import clean, nearest
 
 Values = Mapping[str, int | str]
 
+_TOO_LARGE = 10**MAX_DIGITS
 NAME = r"@[^\W\d]\w*(?:\.\w+)*"
 _SIGNS = dict(zip("–—―×✕✖⨯∗⋅·÷∕⁄➗➕", "---*******////+", strict=True))
 _PAIRS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "<>", "⩾": ">=", "⩽": "<="})
@@ -65,7 +66,7 @@ class Cursor:
         value = self.sheet_value(token) if token[0] == "@" else int(token)
         if isinstance(value, str):
             raise DiceError(f"{quoted(token)} must be a whole number here.")
-        if abs(value) >= 10**MAX_DIGITS:
+        if abs(value) >= _TOO_LARGE:
             raise DiceError(f"{quoted(token)} is too large: a number may have {MAX_DIGITS} digits.")
         return value
 

@@ -26,7 +26,7 @@ Chances: TypeAlias = icepool.Die[Any]  # of numbers, or of hands
 Hand = tuple[int, ...]  # the values of the dice that count, ascending
 
 
-class Reckoner:
+class OddsCalculator:
     def __init__(self) -> None:
         self._exact = True
         self._budget = Budget()
@@ -74,14 +74,14 @@ class Reckoner:
         self._budget.spend(steps * (1 + bits // 1000))
 
     def _term(self, term: Term) -> Chances:
-        match [modifier for modifier in term.modifiers if modifier.turn <= Keep.turn]:
+        match [modifier for modifier in term.modifiers if modifier.order <= Keep.order]:
             case [Explode(compounds=False) as explode]:
                 return self._repeated(add, self._exploding(term, explode), term.count, 0)
         one, rest = self._one_die(term)
-        if not any(modifier.turn <= Keep.turn for modifier in rest):
+        if not any(modifier.order <= Keep.order for modifier in rest):
             worth = self._mapped(lambda hand: _worth(hand, rest), one)
             return self._repeated(add, worth, term.count, 0)
-        keeps = [modifier for modifier in rest if modifier.turn <= Keep.turn]
+        keeps = [modifier for modifier in rest if modifier.order <= Keep.order]
         single = len(one) <= _POOL_FACES and all(len(hand) == 1 for hand in one)
         if single and all(map(_takes_an_end, keeps)):
             return self._ranked(term.count, one.marginals[0], keeps, rest)
@@ -146,7 +146,7 @@ class Reckoner:
         for modifier in rest:
             if isinstance(modifier, Unique):
                 raise _unknown(term)
-            if modifier.turn <= Keep.turn:
+            if modifier.order <= Keep.order:
                 hands = self._each(modifier, hands, fresh)
         return hands
 
@@ -279,9 +279,8 @@ def _split(modifier: Modifier, hand: Hand) -> tuple[Hand, Hand]:
     """The values that a modifier acts on, and the others."""
     dice = [Die(0, value) for value in hand]
     chosen = modifier.select(dice)
-    return tuple(die.value for die in dice if die in chosen), tuple(
-        die.value for die in dice if die not in chosen
-    )
+    others = tuple(die.value for die in dice if die not in chosen)
+    return tuple(die.value for die in dice if die in chosen), others
 
 
 def _kept(keep: Modifier, hand: Hand) -> Hand:

@@ -30,7 +30,7 @@ class Test(NamedTuple):
 class Modifier:
     """`word` is its spelling. It acts on the dice that pass any of its tests."""
 
-    turn = 0  # modifiers act in this order, where the dialect does not go by the written one
+    order = 0  # modifiers act in this order, where the dialect does not go by the written one
 
     def __init__(self, word: str, tests: tuple[Test, ...] = ()) -> None:
         self.word = word
@@ -73,7 +73,7 @@ class Modifier:
 
 
 class Clamp(Modifier):
-    turn = 1
+    order = 1
 
     def clamped(self, value: int) -> int:
         return (max if self.word == "min" else min)(value, self.tests[0].number)
@@ -86,7 +86,7 @@ class Clamp(Modifier):
 
 
 class Explode(Modifier):
-    turn = 2
+    order = 2
 
     @property
     def compounds(self) -> bool:
@@ -117,7 +117,7 @@ class Explode(Modifier):
 class AddOne(Modifier):
     """Avrae's `ra`: one more die, if any die passes."""
 
-    turn = 2
+    order = 2
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         dice = live(pool)
@@ -127,7 +127,7 @@ class AddOne(Modifier):
 
 
 class Reroll(Modifier):
-    turn = 3
+    order = 3
 
     @property
     def once(self) -> bool:
@@ -145,7 +145,7 @@ class Reroll(Modifier):
 
 
 class Unique(Modifier):
-    turn = 4
+    order = 4
 
     @property
     def once(self) -> bool:
@@ -166,7 +166,7 @@ class Unique(Modifier):
 class Keep(Modifier):
     """Keeps the dice that pass (`k`), or drops them (`p`)."""
 
-    turn = 5
+    order = 5
 
     @property
     def text(self) -> str:
@@ -177,21 +177,16 @@ class Keep(Modifier):
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         dice = live(pool)
-        sign, number = self.tests[0]
-        if sign in ENDS and len(self.tests) == 1:  # the usual case, and much the quicker
-            dice.sort(key=_VALUE, reverse=sign == "h")
-            unwanted = dice[number:] if self.word == "k" else dice[:number]
-        else:
-            chosen = self.select(dice)
-            unwanted = [die for die in dice if (die in chosen) != (self.word == "k")]
-        for die in unwanted:
-            die.drop()
+        chosen = self.select(dice)
+        for die in dice:
+            if (die in chosen) != (self.word == "k"):
+                die.drop()
 
 
 class Success(Modifier):
     """With this, a term is worth its successes less its failures."""
 
-    turn = 6
+    order = 6
 
     @property
     def text(self) -> str:
@@ -204,7 +199,7 @@ class Success(Modifier):
 
 
 class Failure(Modifier):
-    turn = 7
+    order = 7
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         for die in self.select(live(pool)):
@@ -214,7 +209,7 @@ class Failure(Modifier):
 
 
 class Critical(Modifier):
-    turn = 8
+    order = 8
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         if self.select(live(pool)):
@@ -224,7 +219,7 @@ class Critical(Modifier):
 class Sort(Modifier):
     """The dice stay as they were drawn, which is what a proof vouches for; their order is a remark."""
 
-    turn = 9
+    order = 9
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         values = sorted(map(_VALUE, live(pool)), reverse=self.word == "sd")

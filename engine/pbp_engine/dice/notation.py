@@ -8,12 +8,11 @@ from pbp_engine.dice.bounds import bounds
 from pbp_engine.dice.cursor import NAME, Values, tidy
 from pbp_engine.dice.dialects import dialect_named
 from pbp_engine.dice.errors import MAX_LENGTH, MAX_ROLLS, MAX_TAG_DICE, DiceError, quoted
+from pbp_engine.dice.modifier_parser import arranged
 from pbp_engine.dice.modifiers import AddOne, Explode, Keep, Test
 from pbp_engine.dice.parser import Parser
-from pbp_engine.dice.plain import plain_tree
 from pbp_engine.dice.pool import Dice
 from pbp_engine.dice.result import Result, Roll
-from pbp_engine.dice.suffixes import arranged
 from pbp_engine.values.text import defuse
 
 _REPEAT = re.compile(r" ?(?:[x*](\d+) |(\d+) ?#(?= ?(?:[-(\d{@]|d[\d%f]|[a-z]+\(|adv |dis )))")
@@ -27,7 +26,7 @@ _TOO_LONG = f"That is too long: dice and their labels may take {MAX_LENGTH:,} ch
 def parse(text: str, dialect: str = "standard", values: Values | None = None) -> tuple[Roll, ...]:
     """The rolls that a text asks for, in order. `values` are what `@name` stands for."""
     try:
-        return _read(text, dialect, values) if values else _read_again(text, dialect)
+        return _read(text, dialect, values) if values else _read_cached(text, dialect)
     except DiceError as error:
         raise DiceError(error.problem, _if_valid(error.suggestion, dialect, values)) from None
 
@@ -42,8 +41,7 @@ def parse_one(text: str, dialect: str = "standard", values: Values | None = None
 def roll(
     text: str, dice: Dice, dialect: str = "standard", values: Values | None = None
 ) -> tuple[Result, ...]:
-    rolls = parse(text, dialect, values)
-    return (rolls[0].roll(dice),) if len(rolls) == 1 else tuple(each.roll(dice) for each in rolls)
+    return tuple([each.roll(dice) for each in parse(text, dialect, values)])
 
 
 def roll_one(text: str, dice: Dice, dialect: str = "standard", values: Values | None = None) -> Result:
@@ -63,8 +61,6 @@ def _if_valid(suggestion: str, dialect: str, values: Values | None) -> str:
 
 
 def _read(text: str, dialect: str, values: Values | None = None) -> tuple[Roll, ...]:
-    if tree := plain_tree(text):
-        return (Roll(tree, text, dialect_named(dialect)),)
     # Backslashes and invisible characters may come on top of the length that is allowed.
     if len(text) > 4 * MAX_LENGTH or len(typed := tidy(text)) > MAX_LENGTH:
         raise DiceError(_TOO_LONG)
@@ -83,16 +79,16 @@ def _read(text: str, dialect: str, values: Values | None = None) -> tuple[Roll, 
     return tuple(rolls)
 
 
-_read_again = lru_cache(maxsize=1024)(_read)
+_read_cached = lru_cache(maxsize=1024)(_read)
 
 
 def _roll(parser: Parser) -> Roll:
     parser.begin()
-    parser.edge()
+    parser.advantage()
     tree = parser.expression()
     label, test = _ending(parser) if parser.at < len(parser.text) else ("", None)
-    if len(parser.edges) == 1:
-        _roll_twice(parser, *parser.edges)
+    if len(parser.advantages) == 1:
+        _roll_twice(parser, *parser.advantages)
     if parser.may_grow:
         bounds(tree)
     draws = any(term.count for term in parser.terms)
@@ -128,7 +124,7 @@ def _target(parser: Parser, test: Test | None) -> Test | None:
             if test:
                 raise DiceError(f"A roll has one target, and {quoted(found[0])} is a second.")
             test = Test(found[1] or ">=", parser.whole_number(found[2]))
-        elif not parser.edge():
+        elif not parser.advantage():
             return test
 
 

@@ -43,10 +43,10 @@ class Odds:
 def odds(text: str, dialect: str = "standard", values: Values | None = None) -> tuple[Odds, ...]:
     """The odds of each different roll in a text. Together they have one budget of work."""
     rolls = dict.fromkeys(parse(text, dialect, values))
-    from pbp_engine.dice.distribution import Reckoner  # icepool is slow to import
+    from pbp_engine.dice.distribution import OddsCalculator  # icepool is slow to import
 
-    reckoner = Reckoner()
-    return tuple(Odds(roll, *reckoner.totals(roll)) for roll in rolls)
+    calculator = OddsCalculator()
+    return tuple(Odds(roll, *calculator.totals(roll)) for roll in rolls)
 
 
 def odds_report(text: str, dialect: str = "standard", values: Values | None = None) -> Report:

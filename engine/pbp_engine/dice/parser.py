@@ -7,9 +7,9 @@ from pbp_engine.dice import checks
 from pbp_engine.dice.bounds import fixed_value
 from pbp_engine.dice.cursor import NAME, Cursor, tidy
 from pbp_engine.dice.errors import MAX_LENGTH, MAX_NESTING, MAX_SIDES, DiceError, quoted
+from pbp_engine.dice.modifier_parser import arranged, read_modifier
 from pbp_engine.dice.modifiers import Modifier
 from pbp_engine.dice.pool import SPECIAL_SHAPES, Shape, numbered
-from pbp_engine.dice.suffixes import arranged, read_modifier
 from pbp_engine.dice.tree import (
     EXACT_DIVISION,
     FUNCTIONS,
@@ -48,16 +48,16 @@ class Parser(Cursor):
 
     def begin(self) -> None:
         self.terms: list[Term] = []
-        self.edges: set[str] = set()  # "h" for advantage, "l" for disadvantage
+        self.advantages: set[str] = set()  # "h" for advantage, "l" for disadvantage
         self.may_grow = False  # whether anything was multiplied or divided
         self._depth = 0
         self._exact = self.dialect.keeps_fractions
         self._countable = False  # whether the last thing read could have taken a comparison as its own
 
-    def edge(self) -> bool:
+    def advantage(self) -> bool:
         found = self.take(_ADVANTAGE)
         if found:
-            self.edges.add("h" if found[2] else "l")
+            self.advantages.add("h" if found[2] else "l")
         return bool(found)
 
     def expression(self) -> Node:
@@ -84,7 +84,7 @@ class Parser(Cursor):
                 if isinstance(operand, Negative):
                     sign, operand = "+" if sign == "-" else "-", operand.operand
                 steps.append((sign, OPERATIONS[sign], operand))
-            elif self._depth or not self.edge():
+            elif self._depth or not self.advantage():
                 break
         return Chain(first, steps) if steps else first
 

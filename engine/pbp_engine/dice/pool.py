@@ -1,7 +1,8 @@
-"""Dice on the table: their shapes, and what becomes of each during a roll."""
+"""Single dice: their shapes, and what becomes of each during a roll."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbp_engine.dice.errors import MAX_DICE, DiceError
@@ -55,6 +56,7 @@ SPECIAL_SHAPES = {
 }
 
 
+@lru_cache
 def numbered(sides: int) -> Shape:
     # Plain d66 is two six-sided dice.
     return Shape("(66)" if sides == 66 else str(sides), sides, range(1, sides + 1))
@@ -62,8 +64,6 @@ def numbered(sides: int) -> Shape:
 
 class Throw:
     """The record of one roll."""
-
-    __slots__ = ("dice", "drawn", "pools", "remarks")
 
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
@@ -75,8 +75,6 @@ class Throw:
         if len(self.drawn) + count > MAX_DICE:
             raise DiceError(f"The rerolls and explosions ran past the limit of {MAX_DICE:,} dice a roll.")
         dice, sides, read = self.dice, shape.sides, shape.read
-        fresh = []
-        for _ in range(count):
-            fresh.append(Die(sides, read(dice) if read else dice(sides)))
+        fresh = [Die(sides, read(dice) if read else dice(sides)) for _ in range(count)]
         self.drawn += fresh
         return fresh

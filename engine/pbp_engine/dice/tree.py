@@ -90,20 +90,12 @@ class Term(Node):
 
     @property
     def text(self) -> str:
-        text = f"{self.count}d{self.shape.name}"
-        for modifier in self.modifiers:
-            text += modifier.text
-        return text
+        return f"{self.count}d{self.shape.name}{_written(self.modifiers)}"
 
     def roll(self, throw: Throw) -> Number:
         pool = throw.draw(self.shape, self.count)
         throw.pools.append(pool)
-        if self.modifiers:
-            return _modified(pool, self.modifiers, self.shape, throw)
-        total = 0
-        for die in pool:  # quicker than sum, for so few
-            total += die.value
-        return total
+        return _modified(pool, self.modifiers, self.shape, throw)
 
     def pieces(self, pools: Pools) -> list[Piece]:
         signed = self.shape.faces[0] < 0
@@ -122,7 +114,7 @@ class Group(Node):
     @property
     def text(self) -> str:
         items = ",".join(item.text for item in self.items)
-        return items.join(self.brackets) + "".join(modifier.text for modifier in self.modifiers)
+        return items.join(self.brackets) + _written(self.modifiers)
 
     @property
     def pools_dice(self) -> bool:
@@ -154,7 +146,7 @@ class Group(Node):
     def pieces(self, pools: Pools) -> list[Piece]:
         items = [item.working(pools) for item in self.items]
         if self.modifiers:
-            items = [_judged(item, total) for item, total in zip(items, next(pools), strict=True)]
+            items = [_marked(item, total) for item, total in zip(items, next(pools), strict=True)]
         elif len(items) == 1 and isinstance(self.items[0], Term):
             return items[0]
         return _listed(self.brackets[0], items, self.brackets[1])
@@ -235,15 +227,14 @@ def as_sum(node: Node) -> tuple[list[Term], Number]:
 
 
 def _modified(pool: list[Die], modifiers: Sequence[Modifier], shape: Shape, throw: Throw) -> int:
-    counted = False
     for modifier in modifiers:
         modifier.apply(pool, shape, throw)
-        counted |= isinstance(modifier, Success)
-    total = 0
-    for die in pool:
-        if die.kept and not die.is_part:
-            total += die.score if counted else die.value
-    return total
+    counted = counts(modifiers) if modifiers else False
+    return sum([die.score if counted else die.value for die in live(pool)])
+
+
+def _written(modifiers: Sequence[Modifier]) -> str:
+    return "".join([modifier.text for modifier in modifiers])
 
 
 def _shown(die: Die, signed: bool) -> Piece:
@@ -252,7 +243,7 @@ def _shown(die: Die, signed: bool) -> Piece:
     return text if die.kept else Dropped(text)
 
 
-def _judged(item: list[Piece], total: Die) -> list[Piece]:
+def _marked(item: list[Piece], total: Die) -> list[Piece]:
     if total.kept:
         return [*item, f" {total.note}"] if total.note else item
     return [Dropped("".join(piece if isinstance(piece, str) else piece.text for piece in item))]

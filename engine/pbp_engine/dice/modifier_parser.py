@@ -131,9 +131,9 @@ def arranged(modifiers: list[Modifier], shape: Shape | None, dialect: Dialect) -
     """Modifiers in the order in which they act, with neighbours of a kind made one."""
     if len(modifiers) > 1:
         if dialect.in_written_order:
-            modifiers = sorted(modifiers, key=lambda modifier: max(modifier.turn, Keep.turn))
+            modifiers = sorted(modifiers, key=lambda modifier: max(modifier.order, Keep.order))
         else:
-            modifiers = sorted(modifiers, key=attrgetter("turn"))
+            modifiers = sorted(modifiers, key=attrgetter("order"))
         modifiers = _merged(modifiers, dialect)
     for place, modifier in enumerate(modifiers, 1):
         if shape and isinstance(modifier, Explode | Unique):
