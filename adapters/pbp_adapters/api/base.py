@@ -44,7 +44,7 @@ class ApiForum(Forum):
     def write(self, blocks: Sequence[Block]) -> str:
         return self.markup.write(blocks)
 
-    def _fitting(self, text: str) -> str:
+    def _within_limit(self, text: str) -> str:
         return within_limit(text, self.traits.max_length)
 
     def _under_subject(self, subject: str, text: str) -> str:
@@ -53,7 +53,7 @@ class ApiForum(Forum):
         room = self.traits.max_whisper_length or self.traits.max_length
         return headed if subject and len(headed) <= room else text
 
-    def _new_mail(
+    def _new_messages(
         self, stamps: Mapping[str, object], read: Callable[[str], Sequence[Post]], known: Collection[str]
     ) -> list[Post]:
         """Read only the conversations whose stamp has changed, or that hold a message that is not known."""
@@ -87,7 +87,7 @@ class PagedForum(ApiForum):
     @reading()
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
         read = partial(self._numbered_page, thread)
-        page = _existing(read, int(cursor or 1))
+        page = _nearest_existing(read, int(cursor or 1))
         count = page.count
         first = last = number = min(page.number, count)
         # A page that holds only hidden posts is joined to its neighbour.
@@ -101,7 +101,7 @@ class PagedForum(ApiForum):
         return replace(page, number=number, count=count).as_page(first, last)
 
 
-def _existing(read: Callable[[int], NumberedPage], number: int) -> NumberedPage:
+def _nearest_existing(read: Callable[[int], NumberedPage], number: int) -> NumberedPage:
     try:
         page = read(number)
     except NotFound:
@@ -123,8 +123,8 @@ def oldest_first(posts: Collection[Post]) -> list[Post]:
     return sorted(posts, key=lambda post: post.posted_at.timestamp() if post.posted_at else 0)
 
 
-def accepted(response: Response) -> Json:
-    """The body of an answer that the adapter found no fault of its own kind with."""
+def checked_json(response: Response) -> Json:
+    """The body of an answer, or the error that its status usually means."""
     if response.location:
         scheme, host, _ = split(response.location)
         raise BadSettings(

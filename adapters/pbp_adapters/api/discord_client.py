@@ -10,7 +10,7 @@ from typing import Any
 
 from pbp_adapters import errors
 from pbp_adapters.api.answers.common import Json, quoted
-from pbp_adapters.api.base import accepted, error_body
+from pbp_adapters.api.base import checked_json, error_body
 from pbp_adapters.forum import Settings
 from pbp_adapters.http import Session
 
@@ -57,7 +57,7 @@ class Client:
             self._spent_until[method, path] = time.monotonic() + reset_after
         if response.status >= 400 and "code" in (error := error_body(response)):
             raise _refusal(response.status, error)
-        return accepted(response)
+        return checked_json(response)
 
     def rights(self, channel: Json, user_id: str) -> Right:
         """Its roles' rights, changed by the channel's rules for everyone, its roles and itself."""

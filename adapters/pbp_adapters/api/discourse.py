@@ -10,7 +10,7 @@ from urllib.parse import quote
 from pbp_adapters.api import addresses
 from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
 from pbp_adapters.api.answers.discourse import page_of
-from pbp_adapters.api.base import PagedForum, accepted, error_body, last_posts, locked, no_right_to_reply
+from pbp_adapters.api.base import PagedForum, checked_json, error_body, last_posts, locked, no_right_to_reply
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, LoginRefused, NotAllowed, NotFound, Rejected, TooFast, TooLong
 from pbp_adapters.forum import Settings, Traits
@@ -62,7 +62,7 @@ class Discourse(PagedForum):
             raise LoginRefused(
                 f"{self.site} refused the key. Check it and the username, and that its scope is global."
             )
-        me = accepted(response)["current_user"]
+        me = checked_json(response)["current_user"]
         return Account(str(me["id"]), me["username"])
 
     def _call(self, method: str, path: str, **options: Any) -> Json:
@@ -76,7 +76,7 @@ class Discourse(PagedForum):
             raise (TooLong if re.search("limited to|too long", said) else Rejected)(said)
         if response.status == 404:
             raise NotFound(f"{self.site} has no such topic or post, or hides it from this account.")
-        return accepted(response)
+        return checked_json(response)
 
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         return page_of(self._call("GET", f"t/{thread.id}.json", params={"page": number}), self.site, number)
@@ -106,7 +106,7 @@ class Discourse(PagedForum):
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
         self.account()
         try:
-            return self._create(topic_id=int(thread.id), raw=self._fitting(text))
+            return self._create(topic_id=int(thread.id), raw=self._within_limit(text))
         except (NotAllowed, Rejected) as refusal:
             self.check_reply(thread)
             posts = self._last_posts(thread)
@@ -152,7 +152,9 @@ class Discourse(PagedForum):
         return str(self._call("GET", f"posts/{post_id}.json")["raw"])
 
     def _replace(self, post_id: str, text: str, *, stores: bool) -> None:
-        self._call("PUT", f"posts/{post_id}.json", json={"post": {"raw": self._fitting(text)}}, stores=stores)
+        self._call(
+            "PUT", f"posts/{post_id}.json", json={"post": {"raw": self._within_limit(text)}}, stores=stores
+        )
 
     @reading()
     def check_reply(self, thread: Thread) -> None:
@@ -167,7 +169,7 @@ class Discourse(PagedForum):
             return ()
         listed = self._call("GET", f"topics/private-messages/{quote(self.account().name)}.json")
         stamps = {str(topic["id"]): topic["highest_post_number"] for topic in listed["topic_list"]["topics"]}
-        return self._new_mail(stamps, self._messages, known)
+        return self._new_messages(stamps, self._messages, known)
 
     def _messages(self, topic_id: str) -> list[Post]:
         return [replace(post, id=f"pm-{post.id}") for post in self._last_posts(self._topic(topic_id))]
@@ -175,7 +177,7 @@ class Discourse(PagedForum):
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         """An account may start only 20 conversations a day, so each person's goes on."""
         self.account()
-        self._fitting(text)
+        self._within_limit(text)
         if topic_id := self._conversation_with(to):
             text = self._under_subject(subject, text)
             sent = self._create(topic_id=int(topic_id), raw=text)

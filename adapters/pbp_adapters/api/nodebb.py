@@ -14,7 +14,7 @@ from pbp_adapters.api import addresses
 from pbp_adapters.api.activity import ActivityTracker, Listed
 from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
 from pbp_adapters.api.answers.nodebb import MARKUP, message_of, page_of
-from pbp_adapters.api.base import PagedForum, accepted, error_body, locked, no_right_to_reply
+from pbp_adapters.api.base import PagedForum, checked_json, error_body, locked, no_right_to_reply
 from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.http import Response, Session
 from pbp_adapters.posts import Account, Post, Sent, Thread
@@ -61,13 +61,13 @@ class NodeBB(PagedForum):
         response = self._send("GET", "api/self")
         if response.status in (401, 403):
             raise errors.LoginRefused(f"{self.site} takes the bot for a guest. Ask an admin for a new token.")
-        me = accepted(response)
+        me = checked_json(response)
         return Account(str(me["uid"]), unescape(me["username"]))
 
     def _log_in(self) -> None:
         if self.memory.get("logged in as") != self.settings.username:
             self._http.forget_cookies()
-        config = accepted(self._send("GET", "api/config"))
+        config = checked_json(self._send("GET", "api/config"))
         self._http.headers["x-csrf-token"] = str(config["csrf_token"])
         if config["loggedIn"]:
             return
@@ -79,9 +79,9 @@ class NodeBB(PagedForum):
                 "If it wants a CAPTCHA or a second factor, ask an admin for a token."
             )
             raise self._refusal
-        accepted(response)
+        checked_json(response)
         self.memory["logged in as"] = self.settings.username
-        self._http.headers["x-csrf-token"] = str(accepted(self._send("GET", "api/config"))["csrf_token"])
+        self._http.headers["x-csrf-token"] = str(checked_json(self._send("GET", "api/config"))["csrf_token"])
 
     def _send(self, method: str, path: str, params: Mapping[str, object] = {}, **options: Any) -> Response:
         if self.settings.token:
@@ -101,7 +101,7 @@ class NodeBB(PagedForum):
             response = self._send(method, path, **options)
         if response.status in (400, 403) and "status" in error_body(response):
             raise _refusal(response)
-        answer = accepted(response)
+        answer = checked_json(response)
         return answer["response"] if path.startswith("api/v3/") else answer
 
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
@@ -127,7 +127,9 @@ class NodeBB(PagedForum):
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
         self.account()
         with storing():
-            post = self._call("POST", f"api/v3/topics/{thread.id}", json={"content": self._fitting(text)})
+            post = self._call(
+                "POST", f"api/v3/topics/{thread.id}", json={"content": self._within_limit(text)}
+            )
             return Sent(held=True) if post.get("queued") else Sent(str(post["pid"]))
 
     @reading()
@@ -141,7 +143,9 @@ class NodeBB(PagedForum):
 
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
-        if self._call("PUT", f"api/v3/posts/{post_id}", json={"content": self._fitting(text)}).get("queued"):
+        if self._call("PUT", f"api/v3/posts/{post_id}", json={"content": self._within_limit(text)}).get(
+            "queued"
+        ):
             raise errors.NotAllowed(
                 "The edit waits for a moderator. Ask the staff to exempt the bot from the post queue."
             )
@@ -153,7 +157,7 @@ class NodeBB(PagedForum):
         stamps = {
             str(room["roomId"]): room["teaser"]["timestamp"] for room in self._rooms() if room.get("teaser")
         }
-        return self._new_mail(stamps, self._messages, known)
+        return self._new_messages(stamps, self._messages, known)
 
     def _rooms(self) -> list[Json]:
         rooms = self._call("GET", "api/v3/chats", params={"perPage": 100})["rooms"]

@@ -12,7 +12,7 @@ import prawcore
 import requests
 
 from pbp_adapters.api.answers.common import Json, quoted
-from pbp_adapters.api.base import accepted, error_body
+from pbp_adapters.api.base import checked_json, error_body
 from pbp_adapters.errors import (
     FateUnknown,
     ForumError,
@@ -118,7 +118,7 @@ class _Requestor(prawcore.Requestor):
         response = self._sessions[self.reddit_url].post(url, stores=False, **options)
         if response.status in (400, 401, 403):
             raise LoginRefused(f"Reddit refused the key. Check client_id and client_secret. {CLOSING}")
-        if "error" in accepted(response):
+        if "error" in checked_json(response):
             raise LoginRefused(
                 "Reddit refused the login. Check username and password: the account must own the app, "
                 f"and have no second factor. {CLOSING}"
@@ -144,7 +144,7 @@ class _Requestor(prawcore.Requestor):
                 raise (FateUnknown if method == "POST" else Unreachable)("Reddit did not answer in time.")
             case 400 if "reason" in (body := error_body(response)):
                 raise _refusal(body["reason"], body.get("explanation") or body["reason"])
-        accepted(response)
+        checked_json(response)
         return response
 
 

@@ -12,7 +12,7 @@ from pbp_adapters import errors
 from pbp_adapters.api import addresses
 from pbp_adapters.api.activity import ActivityTracker, Listed
 from pbp_adapters.api.answers.common import Json, NumberedPage, checked_post, quoted, reading, storing
-from pbp_adapters.api.base import PagedForum, accepted, error_body, last_posts, locked, no_right_to_reply
+from pbp_adapters.api.base import PagedForum, checked_json, error_body, last_posts, locked, no_right_to_reply
 from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.http import Session
 from pbp_adapters.markup.bbcode import BBCode
@@ -67,7 +67,7 @@ class XenForo(PagedForum):
         response = self._http.request(method, f"api/{path}", **options)
         if response.status >= 400 and (refusals := error_body(response).get("errors")):
             raise _refusal(response.status, refusals[0]["code"], refusals[0]["message"])
-        return accepted(response)
+        return checked_json(response)
 
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         answer = self._call("GET", f"threads/{thread.id}/", params={"with_posts": 1, "page": number})
@@ -80,7 +80,7 @@ class XenForo(PagedForum):
 
     @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
-        """Staff can keep a forum out of the list, so only those that have shown up in it are vouched for."""
+        """Staff can keep a forum out of the list, so only those that have shown up in it get a token."""
         boards = self._boards(threads)
         listed = set(json.loads(self.memory.get("listed forums", "[]")))
         tokens = self._tracker.tokens(boards, self._latest(listed))
@@ -100,7 +100,7 @@ class XenForo(PagedForum):
         self.account()
         try:
             with storing():
-                form = {"thread_id": thread.id, "message": self._fitting(text)}
+                form = {"thread_id": thread.id, "message": self._within_limit(text)}
                 post = self._call("POST", "posts/", data=form)["post"]
                 return Sent(str(post["post_id"]), held=post["message_state"] == "moderated")
         except errors.NotAllowed:
@@ -116,13 +116,13 @@ class XenForo(PagedForum):
 
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
-        self._call("POST", f"posts/{post_id}/", data={"message": self._fitting(text)}, stores=False)
+        self._call("POST", f"posts/{post_id}/", data={"message": self._within_limit(text)}, stores=False)
 
     @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         conversations = self._call("GET", "conversations/")["conversations"]
         stamps = {str(each["conversation_id"]): each["last_message_id"] for each in conversations}
-        return self._new_mail(stamps, lambda key: last_posts(partial(self._messages, key)), known)
+        return self._new_messages(stamps, lambda key: last_posts(partial(self._messages, key)), known)
 
     def _messages(self, conversation_id: str, number: int) -> NumberedPage:
         answer = self._call("GET", f"conversations/{conversation_id}/messages", params={"page": number})
@@ -133,7 +133,7 @@ class XenForo(PagedForum):
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self.account()
-        form = {"recipient_ids[]": to.id, "title": subject[:100], "message": self._fitting(text)}
+        form = {"recipient_ids[]": to.id, "title": subject[:100], "message": self._within_limit(text)}
         with storing():
             conversation = self._call("POST", "conversations/", data=form)["conversation"]
             return Sent(f"pm-{conversation['first_message_id']}")

@@ -67,7 +67,7 @@ def _pieces(source: str) -> Iterator[str]:
     position = depth = 0
     while tag := _TAG.search(source, position):
         closing, name = bool(tag[1]), tag[2].lower()
-        text, position, piece = source[position : tag.start()], tag.end(), _stand_in(tag)
+        text, position, piece = source[position : tag.start()], tag.end(), _replacement(tag)
         if not closing and (name in _RAW or name in _LITERAL):
             closer = re.compile(rf"\[/{name}\]|\Z", re.IGNORECASE).search(source, position)
             assert closer
@@ -80,7 +80,7 @@ def _pieces(source: str) -> Iterator[str]:
         yield source[position:]
 
 
-def _stand_in(tag: re.Match[str]) -> str:
+def _replacement(tag: re.Match[str]) -> str:
     closing, name = bool(tag[1]), tag[2].lower()
     if name == "quote" and not closing:
         return BLOCK_HOLE

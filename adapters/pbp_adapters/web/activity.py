@@ -18,7 +18,7 @@ def rows_of(page: WebPage, listing: Listing) -> list[tuple[str, str]]:
 def tokens_for(
     sections: dict[str, str], rows: Sequence[tuple[str, str]], memory: MutableMapping[str, str]
 ) -> dict[str, str]:
-    """Vouch for the threads, given with their sections, that the list would show if they got a post.
+    """Tokens for those threads that the list would show if they got a post. `sections` is by thread.
 
     Those are the threads that it has shown, and their neighbours: a forum may leave whole sections out.
     """

@@ -67,7 +67,7 @@ class Login:
             self._note_account(page)
         return page
 
-    def look(self, url: str) -> WebPage:
+    def visit_or_guest(self, url: str) -> WebPage:
         """Fetch a page as the account, or as a guest if the bot is kept from logging in."""
         try:
             return self.visit(url) if self.has_login else self._fetch(url)

@@ -94,9 +94,9 @@ class Scraper(Forum):
         if not listing.url or len(threads) < 2:
             return {}
         try:
-            page = self._login.look(listing.url)
+            page = self._login.visit_or_guest(listing.url)
             if page.refresh and not rows_of(page, listing):
-                page = self._login.look(page.refresh)
+                page = self._login.visit_or_guest(page.refresh)
         except Blocked:
             return {}
         if not (page.is_whole and (rows := rows_of(page, listing))):
@@ -128,13 +128,13 @@ class Scraper(Forum):
         self._send(self._profile.edit, text, self._places(thread, post=post_id))
 
     def _fetch(self, thread: Thread, cursor: int) -> WebPage:
-        web_page = self._login.look(self._page_url(thread, cursor))
+        web_page = self._login.visit_or_guest(self._page_url(thread, cursor))
         found = parse_address(web_page.url, self._profile)
         # The forum's own name for the thread saves a redirect, on which some engines lose the page number.
         if found and found.thread == thread.id and found.path != self._places(thread)["path"]:
             self._note(thread, path=found.path)
             if cursor != first_cursor(self._profile):
-                web_page = self._login.look(self._page_url(thread, cursor))
+                web_page = self._login.visit_or_guest(self._page_url(thread, cursor))
         return web_page
 
     def _read(self, thread: Thread, cursor: int, *, steps_back: int = 3) -> Page:
@@ -185,7 +185,7 @@ class Scraper(Forum):
         """A refusal in another language, or a bare 404, may be a lock, which the thread's page would show."""
         selector = self._profile.selectors.locked
         if selector and not isinstance(error, ThreadLocked):
-            page = self._login.look(self._page_url(thread, first_cursor(self._profile)))
+            page = self._login.visit_or_guest(self._page_url(thread, first_cursor(self._profile)))
             if page.posts and selector.finds(page.root):
                 return ThreadLocked(MEANINGS["locked"][1])
         return error
