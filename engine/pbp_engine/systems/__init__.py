@@ -1,1 +1,1 @@
-"""A module or folder for each game."""
+"""A folder for each game."""

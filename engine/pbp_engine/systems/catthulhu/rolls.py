@@ -26,7 +26,7 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
-from pbp_engine.systems.catthulhu.cats import cattributes, treats_left
+from pbp_engine.systems.catthulhu.sheets import cattributes, treats_left
 from pbp_engine.systems.common import label_in_words, require_able
 
 OUTCOMES = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}

@@ -1,9 +1,9 @@
 """Treats: one a session, and four things to spend them on."""
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Slot, counted, joined, quote, verb
-from pbp_engine.systems.catthulhu.cats import treats_left
-from pbp_engine.systems.catthulhu.hurt import block, heal
 from pbp_engine.systems.catthulhu.rolls import lift, spend_treat
+from pbp_engine.systems.catthulhu.scratches import block, heal
+from pbp_engine.systems.catthulhu.sheets import treats_left
 from pbp_engine.systems.common import require_able
 
 STAKED = Slot("staked-treats", int)  # on facts that wait for the GM

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pbp_engine.kit import Character, NoActionLeft, Piece, Refused, Scene, Slot, Typed
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.magical_girl import girls
+from pbp_engine.systems.magical_girl import characters
 from pbp_engine.systems.magical_girl.pools import Pool, pool
 
 DECLARE = "declare"
@@ -55,12 +55,12 @@ def pool_for(girl: Character, act: Act) -> Pool:
     planned = planned_empowerment(girl, act.rolls)
     dice = pool(girl, act.rolls, planned=planned, unaided=act.verb == "killing-blow")
     if act.verb == "barrage":
-        return replace(dice, sides=6 if girls.studies(girl, "lightning") else 4)
+        return replace(dice, sides=6 if characters.studies(girl, "lightning") else 4)
     return replace(dice, sides=8) if "d8" in act.choices else dice
 
 
 def cost(girl: Character, act: Act) -> int:
-    return girls.taxed(girl, act.magic + (pool_for(girl, act).mana if act.rolls else 0)) + act.upkeep
+    return characters.taxed(girl, act.magic + (pool_for(girl, act).mana if act.rolls else 0)) + act.upkeep
 
 
 def require_mana(girl: Character, mana: int, what: str = "That takes") -> None:
@@ -116,7 +116,7 @@ def _no_room(girl: Character, act: Act) -> str:
     if act.verb in EXTRA:
         return f" has declared {act.verb} this round. " if act.verb in verbs else ""
     majors = [verb for verb in verbs if verb not in (*MINOR, *EXTRA)]
-    second_weapon = majors == [act.verb] == ["attack"] and girls.attacks_a_round(girl) == 2
+    second_weapon = majors == [act.verb] == ["attack"] and characters.attacks_a_round(girl) == 2
     return " has declared this round’s major act. " if majors and not second_weapon else ""
 
 

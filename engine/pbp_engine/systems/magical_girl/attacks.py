@@ -16,7 +16,7 @@ from pbp_engine.kit import (
     listed,
     verb,
 )
-from pbp_engine.systems.magical_girl import defence, girls, harm, tentacles
+from pbp_engine.systems.magical_girl import characters, defence, tentacles, wounds
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, declared, pool_for, targets_of
 from pbp_engine.systems.magical_girl.pools import tell_sets, throw
 from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in, to_pocket
@@ -34,8 +34,8 @@ def read_attack(args: Args) -> Act:
     return Act(
         "attack",
         targets,
-        rolls=args.choice(*girls.COMBAT_STATS),
-        stat=args.option("cripple", *girls.STATS) or "",
+        rolls=args.choice(*characters.COMBAT_STATS),
+        stat=args.option("cripple", *characters.STATS) or "",
         choices=choices,
         prefer=args.option("prefer", "width", "height") or "",
         upkeep=FOCUS_MANA * ("focused" in choices),
@@ -54,13 +54,13 @@ def attack(scene: Scene, args: Args) -> None:
     each with its own stat, or bash or throw one with improvised.
     """
     girl, act = scene.me, read_attack(args)
-    if "pocket" in act.choices and not girls.pocket_of(girl):
+    if "pocket" in act.choices and not characters.pocket_of(girl):
         raise Refused(girl, "’s pocket is empty: it takes a spare set from an attack. Leave out pocket.")
     declare(scene, ATTACK, act)
 
 
 def read_barrage(args: Args) -> Act:
-    stat = args.choice(*girls.COMBAT_STATS)
+    stat = args.choice(*characters.COMBAT_STATS)
     return Act("barrage", tuple(target.name for target in args.characters()), rolls=stat)
 
 
@@ -75,7 +75,7 @@ def barrage(scene: Scene, args: Args) -> None:
 def check_any_attack(girl: Character, act: Act) -> None:
     if girl.name in act.targets:
         raise Misread("Nobody attacks herself. Name a foe.")
-    if act.rolls == "mag" and not girls.school_of(girl).attacks:
+    if act.rolls == "mag" and not characters.school_of(girl).attacks:
         school = girl.text("school").capitalize()
         raise Refused(
             f"{school} magic cannot attack by itself. Use str, vit or agi, and ", Typed("empower"), "."
@@ -86,13 +86,13 @@ def check_any_attack(girl: Character, act: Act) -> None:
 
 def _check_attack(girl: Character, act: Act) -> None:
     check_any_attack(girl, act)
-    fire = act.rolls == "mag" and girls.studies(girl, "fire")
+    fire = act.rolls == "mag" and characters.studies(girl, "fire")
     if len(act.targets) > 1 and not fire:
         raise Refused("An attack has one target, unless it is fire magic or a ", Typed("barrage"), ".")
     if "d8" in act.choices and not fire and pool_for(girl, Act("attack", rolls=act.rolls)).sides != 8:
         raise Refused("Only fire magic, lightning magic and what lightning empowers roll d8. Leave out d8.")
     if "focused" in act.choices:
-        girls.require_power(girl, "focused-assault")
+        characters.require_power(girl, "focused-assault")
         last, now = FOCUSED_IN.get(girl), girl.table.round or 0
         if last in (now - 1, now) or any("focused" in other.choices for other in declared(girl)):
             raise Refused("A focused assault cannot follow another. Leave out focused this round.")
@@ -101,19 +101,19 @@ def _check_attack(girl: Character, act: Act) -> None:
 
 
 def _check_weapons(girl: Character, first: Act, second: Act) -> None:
-    weapons = girls.weapons_of(girl)
+    weapons = characters.weapons_of(girl)
     if not any(_suits(girl, a, first) and _suits(girl, b, second) for a, b in permutations(weapons, 2)):
-        stats = listed(f"{weapon} with {girls.WEAPON_STATS[weapon].upper()}" for weapon in weapons)
+        stats = listed(f"{weapon} with {characters.WEAPON_STATS[weapon].upper()}" for weapon in weapons)
         raise Refused("Each weapon rolls its own stat: ", stats, ". To bash or throw one, add improvised.")
 
 
 def _suits(girl: Character, weapon: str, act: Act) -> bool:
     improvised = "improvised" in act.choices and act.rolls in ("str", "agi")
-    return act.rolls == girls.WEAPON_STATS[weapon] or improvised or girls.has(girl, "dual-weapon")
+    return act.rolls == characters.WEAPON_STATS[weapon] or improvised or characters.has(girl, "dual-weapon")
 
 
 def _check_barrage(girl: Character, act: Act) -> None:
-    girls.require_power(girl, "barrage")
+    characters.require_power(girl, "barrage")
     check_any_attack(girl, act)
 
 
@@ -126,7 +126,7 @@ def _tell_attack(act: Act) -> tuple[str, Piece]:
 
 def sets_used(girl: Character, act: Act) -> int:
     """How many deal damage to one target."""
-    both = act.verb == "attack" and girls.fights_with_both_hands(girl) and _suits(girl, "fists", act)
+    both = act.verb == "attack" and characters.fights_with_both_hands(girl) and _suits(girl, "fists", act)
     return 2 if both else 1
 
 
@@ -136,20 +136,20 @@ def blow_of(girl: Character, act: Act, sets: list[Set]) -> Blow:
         tuple(sets[:count]),
         crippling=next(iter(sets[count:]), None),
         focused="focused" in act.choices,
-        enhanced=girls.has(girl, "enhanced-weapon"),
-        by_width=girls.DAMAGE.of(girl) == "width",
+        enhanced=characters.has(girl, "enhanced-weapon"),
+        by_width=characters.DAMAGE.of(girl) == "width",
     )
 
 
 def negation_against(girl: Character, act: Act, target: Character) -> int:
-    ghostly = girls.studies(girl, "spirit") and pool_for(girl, act).empowered
-    return 0 if ghostly else girls.negation(target)
+    ghostly = characters.studies(girl, "spirit") and pool_for(girl, act).empowered
+    return 0 if ghostly else characters.negation(target)
 
 
 def roll_attack(scene: Scene, girl: Character, act: Act, wanted: int) -> list[Set]:
     """The sets that it uses, best first. The pocket gives and takes."""
     faces = throw(scene, girl, pool_for(girl, act))
-    pocket = girls.pocket_of(girl) if "pocket" in act.choices else None
+    pocket = characters.pocket_of(girl) if "pocket" in act.choices else None
     used = sets_in((*faces, *(pocket.faces if pocket else ())), act.prefer)[:wanted]
     heights = [each.height for each in used]
     spare = [each for each in sets_in(faces) if each.height not in heights]
@@ -158,7 +158,11 @@ def roll_attack(scene: Scene, girl: Character, act: Act, wanted: int) -> list[Se
         girl["pocket"] = ""
         scene.add(f"with the pocket’s {pocket}, ")
     scene.add(tell_sets(girl, used, spare), ".")
-    if not girls.pocket_of(girl) and "duplicate_of" not in girl and (kept := to_pocket(spare, girl["luk"])):
+    if (
+        not characters.pocket_of(girl)
+        and "duplicate_of" not in girl
+        and (kept := to_pocket(spare, girl["luk"]))
+    ):
         girl["pocket"] = str(kept)
         scene.add(girl.veil(f" The pocket takes {kept}."))
     return used
@@ -199,7 +203,7 @@ def _strike(scene: Scene, girl: Character, act: Act, target: Character, sets: li
         return 0, "blocked"
     working = tell_damage(blow, clash.through)
     dealt = hit(scene, girl, target, blow.damage(clash.through), working, negation_against(girl, act, target))
-    if act.stat and girls.is_conscious(target):
+    if act.stat and characters.is_conscious(target):
         _cripple(scene, target, act.stat, blow, cripples=clash.cripples)
     return dealt, "hit"
 
@@ -211,7 +215,7 @@ def tell_damage(blow: Blow, sets: list[Set]) -> Piece:
 
 
 def hit(scene: Scene, girl: Character, target: Character, damage: int, working: Piece, negation: int) -> int:
-    dealt = harm.land(scene, target, damage, working, negation=negation)
+    dealt = wounds.land(scene, target, damage, working, negation=negation)
     scene.note(girl, f"hit {target.name} for {dealt}")
     tentacles.shake_loose(scene, target)
     return dealt
@@ -220,7 +224,7 @@ def hit(scene: Scene, girl: Character, target: Character, damage: int, working: 
 def _cripple(scene: Scene, target: Character, stat: str, blow: Blow, *, cripples: bool) -> None:
     if cripples:
         TO_BE_CRIPPLED.set(target, tuple(dict.fromkeys((*(TO_BE_CRIPPLED.get(target) or ()), stat))))
-        loss = f"{stat.upper()} −{girls.CRIPPLE.of(scene)} next round."
+        loss = f"{stat.upper()} −{characters.CRIPPLE.of(scene)} next round."
         scene.say(f"The {blow.crippling} ", Strong("cripples"), " ", target, ": ", loss)
     elif not blow.crippling:
         scene.say("There is no set left to cripple with.")

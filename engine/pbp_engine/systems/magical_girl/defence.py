@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbp_engine.kit import Args, Character, Piece, Refused, Scene, Slot, Strong, Typed, counted, joined, verb
-from pbp_engine.systems.magical_girl import girls
+from pbp_engine.systems.magical_girl import characters
 from pbp_engine.systems.magical_girl.acts import pay
 from pbp_engine.systems.magical_girl.pools import Pool, pool, throw
 from pbp_engine.systems.magical_girl.sets import Blow, Clash, Set, best_defence, harm, sets_in
@@ -40,7 +40,7 @@ def is_frozen(girl: Character) -> bool:
 
 
 def can_defend(girl: Character) -> bool:
-    return girls.is_conscious(girl) and not is_frozen(girl)
+    return characters.is_conscious(girl) and not is_frozen(girl)
 
 
 @verb("defend STAT [pocket]", "defend clear", example="defend agi")
@@ -50,11 +50,11 @@ def defend(scene: Scene, args: Args) -> None:
     pocket set joins a defence when that lessens the damage.
     """
     girl, pocket = scene.me, args.flag("pocket")
-    stat = args.choice(*girls.COMBAT_STATS, "clear")
-    if stat == "mag" and not girls.school_of(girl).defends:
-        ice = any(girls.studies(other, "ice") and not other.unable for other in scene.table.cast)
-        if not (ice and girls.studies(girl, "fire")):
-            but = ", except against ice magic" * girls.studies(girl, "fire")
+    stat = args.choice(*characters.COMBAT_STATS, "clear")
+    if stat == "mag" and not characters.school_of(girl).defends:
+        ice = any(characters.studies(other, "ice") and not other.unable for other in scene.table.cast)
+        if not (ice and characters.studies(girl, "fire")):
+            but = ", except against ice magic" * characters.studies(girl, "fire")
             rule = f"{girl.text('school').capitalize()} magic cannot defend{but}. Type "
             raise Refused(rule, Typed("defend agi"), ", or str or vit.")
     STANCE.set(girl, Stance("" if stat == "clear" else stat, pocket))
@@ -64,32 +64,34 @@ def defend(scene: Scene, args: Args) -> None:
 def tell_stance(girl: Character) -> str:
     stance = stance_of(girl)
     stat = stance.stat.upper() or "the highest of STR, VIT and AGI"
-    only = " against ice magic" * (stance.stat == "mag" and girls.studies(girl, "fire"))
+    only = " against ice magic" * (stance.stat == "mag" and characters.studies(girl, "fire"))
     return stat + only + ", and the pocket set if it helps" * stance.pocket
 
 
 def guard_pool(girl: Character, stat: str) -> Pool:
     hampered = stat == "agi" and HELD.get(girl)
-    return pool(girl, stat, bonus=-girls.CRIPPLE.of(girl) if hampered else 0)
+    return pool(girl, stat, bonus=-characters.CRIPPLE.of(girl) if hampered else 0)
 
 
 def usual_guard(girl: Character, attacker: Character, attack_stat: str) -> Pool:
     """Her chosen defence, or her body's best if magic is forbidden her or cannot be paid for."""
     if stat := stance_of(girl).stat:
         chosen = guard_pool(girl, stat)
-        melts = girls.studies(girl, "fire") and girls.studies(attacker, "ice") and attack_stat == "mag"
-        allowed = stat != "mag" or girls.school_of(girl).defends or melts
-        if allowed and girls.taxed(girl, chosen.mana) <= girl["mana"]:
+        melts = (
+            characters.studies(girl, "fire") and characters.studies(attacker, "ice") and attack_stat == "mag"
+        )
+        allowed = stat != "mag" or characters.school_of(girl).defends or melts
+        if allowed and characters.taxed(girl, chosen.mana) <= girl["mana"]:
             return chosen
     return max((guard_pool(girl, stat) for stat in BODY), key=lambda guard: guard.rating)
 
 
 def guarding_pocket(girl: Character) -> Set | None:
-    return girls.pocket_of(girl) if stance_of(girl).pocket else None
+    return characters.pocket_of(girl) if stance_of(girl).pocket else None
 
 
 def roll_guard(scene: Scene, girl: Character, guard: Pool) -> tuple[int, ...]:
-    faces = throw(scene, girl, guard, "defends with ", pay(girl, girls.taxed(girl, guard.mana)))
+    faces = throw(scene, girl, guard, "defends with ", pay(girl, characters.taxed(girl, guard.mana)))
     scene.add(": ")
     return faces
 

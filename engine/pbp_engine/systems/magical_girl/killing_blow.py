@@ -1,7 +1,7 @@
 """The killing blow: dodged or blunted, never gobbled, and paid for whether it lands or not."""
 
 from pbp_engine.kit import Args, Character, Effect, Piece, Refused, Scene, Strong, counted, verb
-from pbp_engine.systems.magical_girl import attacks, defence, girls
+from pbp_engine.systems.magical_girl import attacks, characters, defence
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, targets_of
 from pbp_engine.systems.magical_girl.pools import spent
 from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in
@@ -10,7 +10,7 @@ DRAINED = "Drained"
 
 
 def read_killing_blow(args: Args) -> Act:
-    target, stat = args.character(), args.choice(*girls.COMBAT_STATS)
+    target, stat = args.character(), args.choice(*characters.COMBAT_STATS)
     return Act("killing-blow", (target.name,), rolls=stat, choices=(args.choice("triple", "mana"),))
 
 
@@ -24,7 +24,7 @@ def killing_blow(scene: Scene, args: Args) -> None:
 
 
 def _check(girl: Character, act: Act) -> None:
-    girls.require_power(girl, "killing-blow")
+    characters.require_power(girl, "killing-blow")
     if not girl["killing_blows"]:
         raise Refused(girl, " has no killing blow left in this tale.")
     attacks.check_any_attack(girl, act)
@@ -75,7 +75,7 @@ def _strike(scene: Scene, girl: Character, act: Act, target: Character, blow: Bl
         f" + {struck.width} enhanced weapon" * blow.enhanced,
         f" − {whole - damage} defence" * (damage < whole),
     )
-    return attacks.hit(scene, girl, target, damage, working, girls.negation(target)), outcome
+    return attacks.hit(scene, girl, target, damage, working, characters.negation(target)), outcome
 
 
 def _defend(scene: Scene, girl: Character, act: Act, target: Character, blow: Blow) -> tuple[int, str]:
@@ -104,7 +104,7 @@ def _defend(scene: Scene, girl: Character, act: Act, target: Character, blow: Bl
 
 
 def _pay_the_price(scene: Scene, girl: Character, act: Act) -> None:
-    rounds = girls.SEVERAL_TURNS.of(scene)
+    rounds = characters.SEVERAL_TURNS.of(scene)
     long = f"for {counted(rounds, 'more round')}."
     if "triple" in act.choices:
         girl.affect(Effect(spent(act.rolls), rounds + 1))  # an effect counts this round too

@@ -15,7 +15,7 @@ from pbp_engine.kit import (
     listed,
     verb,
 )
-from pbp_engine.systems.magical_girl import girls
+from pbp_engine.systems.magical_girl import characters
 from pbp_engine.systems.magical_girl.acts import DECLARED, Act, Rule, declare, declared, pool_for, targets_of
 from pbp_engine.systems.magical_girl.pools import EMPOWERED, empowerment, roll_for_set
 
@@ -45,7 +45,7 @@ def empower(scene: Scene, args: Args) -> None:
     That costs 2, 3, 4 or 5 mana, and needs 4, 6, 8 or 10 in both the stat and MAG. Type it before your major
     act, or in the same post. Reinforcement magic may name an ally.
     """
-    stat, amount = args.choice(*girls.COMBAT_STATS), _read_grade(args)
+    stat, amount = args.choice(*characters.COMBAT_STATS), _read_grade(args)
     ally = args.character() if args else scene.me
     targets = () if ally == scene.me else (ally.name,)
     declare(scene, EMPOWER, Act("empower", targets, stat=stat, amount=amount, magic=GRADES[amount].mana))
@@ -56,7 +56,7 @@ def _empowered(girl: Character, act: Act) -> Character:
 
 
 def _check_empower(girl: Character, act: Act) -> None:
-    if act.targets and not girls.studies(girl, "reinforcement"):
+    if act.targets and not characters.studies(girl, "reinforcement"):
         raise Refused(
             "Only reinforcement magic empowers an ally. Others type ", Typed("buff NAME STAT N"), "."
         )
@@ -70,13 +70,13 @@ def _check_empower(girl: Character, act: Act) -> None:
 def _empower(scene: Scene, girl: Character, act: Act) -> None:
     amount = empowerment(girl, act.amount)
     _empowered(girl, act).affect(Effect(REINFORCED if act.targets else EMPOWERED, 1, {act.stat: amount}))
-    if girls.studies(girl, "lightning"):
+    if characters.studies(girl, "lightning"):
         scene.add(f" Lightning makes it +{amount}, on d8s.")
     scene.note(girl, f"empowered {act.stat.upper()}")
 
 
 def read_buff(args: Args, name: str) -> Act:
-    target, stat = args.character(), args.choice(*girls.COMBAT_STATS)
+    target, stat = args.character(), args.choice(*characters.COMBAT_STATS)
     amount = _read_grade(args, lowers=name == "debuff")
     return Act(name, (target.name,), rolls="mag", stat=stat, amount=amount, magic=GRADES[amount].mana)
 

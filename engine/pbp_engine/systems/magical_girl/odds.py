@@ -6,11 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Strong, Typed, grid, percent, shared, verb
-from pbp_engine.systems.magical_girl import attacks, defence, girls, killing_blow
+from pbp_engine.systems.magical_girl import attacks, characters, defence, killing_blow
 from pbp_engine.systems.magical_girl.acts import Act, cost, pool_for, targets_of
-from pbp_engine.systems.magical_girl.chances import Throw, best_sets, defences
 from pbp_engine.systems.magical_girl.minor_acts import GRADES
 from pbp_engine.systems.magical_girl.pools import Pool
+from pbp_engine.systems.magical_girl.set_odds import Throw, best_sets, defences
 from pbp_engine.systems.magical_girl.sets import Blow, best_defence
 
 _READERS = {
@@ -34,7 +34,7 @@ Ending = tuple[int, str]  # damage, and the outcome
 def odds(scene: Scene, args: Args) -> None:
     """Show the exact chances of a stat’s roll, of an attack against its target’s defence, or of any dice."""
     args.take("roll")
-    if word := args.take(*girls.STATS, "fate"):
+    if word := args.take(*characters.STATS, "fate"):
         _stat(scene, scene.me, "luk" if word == "fate" else word)
     elif word := args.take(*_READERS):
         _attack(scene, scene.me, _READERS[word](args))
@@ -42,8 +42,8 @@ def odds(scene: Scene, args: Args) -> None:
         shared("odds").play(scene, args)
 
 
-def _require_seen(scene: Scene, *characters: Character) -> None:
-    for each in characters:
+def _require_seen(scene: Scene, *involved: Character) -> None:
+    for each in involved:
         if each.hidden and not (scene.is_gm and scene.entry.secrecy != "open"):
             way = (" Put ", Typed("secret"), " before it.") if scene.is_gm else ""
             raise Refused("That would give away ", each, "’s numbers.", way)
@@ -69,7 +69,7 @@ def _stat(scene: Scene, girl: Character, stat: str) -> None:
 def attack_chances(girl: Character, act: Act, target: Character) -> dict[Ending, Fraction]:
     """Of each damage dealt and outcome, with both as they stand now."""
     dice = pool_for(girl, act)
-    throw = Throw(dice.dice, dice.sides, girls.pocket_of(girl) if "pocket" in act.choices else None)
+    throw = Throw(dice.dice, dice.sides, characters.pocket_of(girl) if "pocket" in act.choices else None)
     guard = defence.usual_guard(target, girl, act.rolls)
     soaked = attacks.negation_against(girl, act, target) + target["shield"]
     chances: defaultdict[Ending, Fraction] = defaultdict(Fraction)

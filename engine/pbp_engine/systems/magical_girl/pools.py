@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbp_engine.kit import Character, Piece, Scene, Strong, joined, listed
-from pbp_engine.systems.magical_girl.girls import HIGHEST_STAT, studies
+from pbp_engine.systems.magical_girl.characters import HIGHEST_STAT, studies
 from pbp_engine.systems.magical_girl.sets import Set, look_up, sets_in
 
 EMPOWERED = "Empowered"

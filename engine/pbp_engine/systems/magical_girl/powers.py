@@ -4,7 +4,7 @@ from itertools import count
 
 from pbp_engine.kit import Args, Character, Refused, Resource, Scene, Slot, Typed, joined, verb
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.magical_girl import girls, harm, tentacles
+from pbp_engine.systems.magical_girl import characters, tentacles, wounds
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pay
 from pbp_engine.systems.magical_girl.defence import HELD
 from pbp_engine.systems.magical_girl.killing_blow import DRAINED
@@ -30,7 +30,7 @@ def _duplicate(scene: Scene, girl: Character, act: Act) -> None:
     table = scene.table
     name = next(name for n in count(2) if not table.find(name := f"{girl.name[:36]}-{n}"))
     double = table.add(name, girl.seat, hidden=girl.hidden)
-    for key in (*girls.STATS, "school", "perks", "weapons", "costume"):
+    for key in (*characters.STATS, "school", "perks", "weapons", "costume"):
         if (value := girl.get(key)) is not None:
             double[key] = value
     double["mag"] = min(girl["mag"], DUPLICATE_MAGIC)
@@ -45,18 +45,18 @@ def _duplicate(scene: Scene, girl: Character, act: Act) -> None:
 
 DUPLICATE = Rule(
     lambda act: ("make", "a duplicate"),
-    lambda girl, act: girls.require_power(girl, "duplication"),
+    lambda girl, act: characters.require_power(girl, "duplication"),
     _duplicate,
     peaceful=True,
 )
 
 
 def drain_for_duplicates(scene: Scene) -> None:
-    drain = girls.DUPLICATE_DRAIN.of(scene)
+    drain = characters.DUPLICATE_DRAIN.of(scene)
     for double in (each for each in scene.table.cast if "duplicate_of" in each):
-        girl = girls.original_of(double)
+        girl = characters.original_of(double)
         if not girl or girl.unable or girl["mana"] < drain:
-            harm.vanish(scene, double, ", with nothing to sustain it")
+            wounds.vanish(scene, double, ", with nothing to sustain it")
         elif drain:
             scene.say(girl.veil(girl, " sustains ", double, pay(girl, drain), "."))
 
@@ -67,7 +67,7 @@ def dismiss(scene: Scene, args: Args) -> None:
     other = args.character()
     if "duplicate_of" in other:
         scene.require_control(other)
-        harm.vanish(scene, other)
+        wounds.vanish(scene, other)
     elif other in tentacles.captives_of(scene.me):
         HELD.clear(other)
         scene.say(scene.me, " lets ", other, " go.")
@@ -79,7 +79,7 @@ def dismiss(scene: Scene, args: Args) -> None:
 def third_eye(scene: Scene, args: Args) -> None:
     """A power: roll AGI at once, to spot illusions and magic."""
     girl = scene.me
-    girls.require_power(girl, "third-eye")
+    characters.require_power(girl, "third-eye")
     require_able(girl)
     sees = roll_for_set(scene, girl, pool(girl, "agi"), "third eye, with ")
     scene.add(". She sees any illusion or magic: the GM says what." if sees else ". She sees nothing amiss.")
@@ -90,7 +90,7 @@ def regenerate(scene: Scene, args: Args) -> None:
     """A power: this round, regain 4 HP instead of 2, and 2 less mana."""
     girl = scene.me
     args.choice("double")
-    girls.require_power(girl, "regeneration")
+    characters.require_power(girl, "regeneration")
     require_able(girl)
     if girl.effect(DRAINED):
         raise Refused(
@@ -103,13 +103,15 @@ def regenerate(scene: Scene, args: Args) -> None:
 def regenerate_all(scene: Scene) -> None:
     for girl in scene.table.cast:
         drained = girl.effect(DRAINED)
-        doubled = bool(DOUBLED.get(girl)) and not drained and girls.has(girl, "regeneration")
+        doubled = bool(DOUBLED.get(girl)) and not drained and characters.has(girl, "regeneration")
         DOUBLED.clear(girl)
         if girl.unable:
             continue
         gains = {
-            "hp": girl.gain("hp", HP_REGAINED * (1 + doubled) * girls.has(girl, "regeneration")),
-            "mana": girl.gain("mana", 0 if drained else girls.mana_regained(girl) - DOUBLING_MANA * doubled),
+            "hp": girl.gain("hp", HP_REGAINED * (1 + doubled) * characters.has(girl, "regeneration")),
+            "mana": girl.gain(
+                "mana", 0 if drained else characters.mana_regained(girl) - DOUBLING_MANA * doubled
+            ),
         }
         if gained := {key: amount for key, amount in gains.items() if amount}:
             amounts = joined((f"{amount} {key}" for key, amount in gained.items()), " and ")

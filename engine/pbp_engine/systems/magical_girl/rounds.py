@@ -19,7 +19,16 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.magical_girl import acts, attacks, girls, harm, minor_acts, powers, spells, tentacles
+from pbp_engine.systems.magical_girl import (
+    acts,
+    attacks,
+    characters,
+    minor_acts,
+    powers,
+    spells,
+    tentacles,
+    wounds,
+)
 from pbp_engine.systems.magical_girl.acts import DECLARED, Act
 from pbp_engine.systems.magical_girl.defence import is_frozen
 from pbp_engine.systems.magical_girl.killing_blow import KILLING_BLOW
@@ -70,7 +79,7 @@ def order_of_acts(table: Table, *, with_secrets: bool = True) -> list[Character]
         return slot.get(girl) if with_secrets or not slot.is_secret(girl) else None
 
     def rank(girl: Character) -> tuple[bool, bool, int, int, str]:
-        late = not girls.studies(girl, "time"), not told(AMBUSHING, girl)
+        late = not characters.studies(girl, "time"), not told(AMBUSHING, girl)
         return *late, -girl["agi"], -girl["luk"], girl.name.casefold()
 
     left, order = sorted((girl for girl in table.cast if not girl.unable), key=rank), []
@@ -85,7 +94,7 @@ def order_of_acts(table: Table, *, with_secrets: bool = True) -> list[Character]
 def _tell_place(girl: Character) -> str:
     reasons = {
         "waits": WAITS_FOR.get(girl),
-        "time magic": girls.studies(girl, "time"),
+        "time magic": characters.studies(girl, "time"),
         "ambush": AMBUSHING.get(girl),
         f"AGI {girl['agi']}": True,
     }
@@ -139,7 +148,7 @@ def end_of_round(scene: Scene) -> None:
 
 
 def _end_passing_effects(girl: Character) -> None:
-    for name in (*minor_acts.EFFECTS, *map(_crippled, girls.STATS)):
+    for name in (*minor_acts.EFFECTS, *map(_crippled, characters.STATS)):
         girl.end_effect(name)
 
 
@@ -150,19 +159,19 @@ def _crippled(stat: str) -> str:
 def begin_cripples(scene: Scene) -> None:
     for girl in attacks.TO_BE_CRIPPLED.holders(scene):
         for stat in attacks.TO_BE_CRIPPLED.get(girl) or ():
-            girl.affect(Effect(_crippled(stat), 1, {stat: -girls.CRIPPLE.of(scene)}))
+            girl.affect(Effect(_crippled(stat), 1, {stat: -characters.CRIPPLE.of(scene)}))
         attacks.TO_BE_CRIPPLED.clear(girl)
 
 
 def end_of_combat(scene: Scene) -> None:
     for girl in scene.table.cast:
         if "duplicate_of" in girl:
-            harm.vanish(scene, girl)
+            wounds.vanish(scene, girl)
             continue
         AMBUSHING.clear(girl)
         _end_passing_effects(girl)
         del girl["shield"]
-        if not girl["hp"] and girl.unable != girls.DEAD:
+        if not girl["hp"] and girl.unable != characters.DEAD:
             girl["hp"] = 1
             scene.say(girl.veil(girl, " wakes with 1 HP."))
 

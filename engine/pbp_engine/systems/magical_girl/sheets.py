@@ -23,25 +23,25 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import written
-from pbp_engine.systems.magical_girl import attacks, defence, girls, harm, tentacles
+from pbp_engine.systems.magical_girl import attacks, characters, defence, tentacles, wounds
 from pbp_engine.systems.magical_girl.pools import pool
 
 EXAMPLE = "join Aya str=6 vit=8 mag=10 agi=7 luk=5"
 _CHOICES: dict[str, Sequence[str]] = {
-    "school": tuple(girls.SCHOOLS),
-    "powers": girls.POWERS,
-    "perks": girls.PERKS,
-    "weapons": tuple(girls.WEAPON_STATS),
+    "school": tuple(characters.SCHOOLS),
+    "powers": characters.POWERS,
+    "perks": characters.PERKS,
+    "weapons": tuple(characters.WEAPON_STATS),
 }
 _MOST_CHOICES = {"school": 1, "weapons": 2}
-_POINTS = {"hp": (girls.most_hp, "long"), "mana": (girls.most_mana, "short")}
+_POINTS = {"hp": (characters.most_hp, "long"), "mana": (characters.most_mana, "short")}
 _SLIPS = {"luck": "luk", "power": "powers", "perk": "perks", "weapon": "weapons"}
 _FOLLOWING = ("conscious", "negation", "ensnared", "dead", "duplicate_of")
-_OWN = (*girls.STATS, *_CHOICES, *_POINTS, "pocket", "costume", "shield", "killing_blows", *_FOLLOWING)
+_OWN = (*characters.STATS, *_CHOICES, *_POINTS, "pocket", "costume", "shield", "killing_blows", *_FOLLOWING)
 
 
 def make(scene: Scene, girl: Character, values: Values) -> None:
-    write(girl, dict.fromkeys(girls.STATS, 1))
+    write(girl, dict.fromkeys(characters.STATS, 1))
     for key, (most, refill) in _POINTS.items():
         girl[key] = Resource(most(girl), most(girl), refill)
     girl["pocket"], girl["costume"] = "", True
@@ -51,8 +51,8 @@ def make(scene: Scene, girl: Character, values: Values) -> None:
 def change(scene: Scene, girl: Character, values: Values) -> None:
     _fill(girl, values)
     if not girl["hp"]:
-        harm.collapse(scene, girl)
-    elif "hp" in values and girl.unable == girls.DEAD:
+        wounds.collapse(scene, girl)
+    elif "hp" in values and girl.unable == characters.DEAD:
         girl.retire(None)
 
 
@@ -67,10 +67,10 @@ def _fill(girl: Character, typed: Values) -> None:
     for key, value in points.items():
         too_big = type(value) is int and (old := girl.resource(key)) and value > old.most
         write(girl, {key: Resource(value, value) if type(value) is int and too_big else value})
-    if not girls.has(girl, "killing-blow"):
+    if not characters.has(girl, "killing-blow"):
         del girl["killing_blows"]
     elif not girl.resource("killing_blows"):
-        blows = girls.KILLING_BLOWS.of(girl)
+        blows = characters.KILLING_BLOWS.of(girl)
         girl["killing_blows"] = Resource(blows, blows, "tale")
 
 
@@ -83,17 +83,17 @@ def _grown(points: Resource, change: int) -> Resource:
 def _checked(key: str, value: Value | None) -> Value | None:
     if key in _FOLLOWING:
         raise Misread(f"{key} follows from the rest of the sheet, and is not set.")
-    if key in girls.STATS and not (type(value) is int and 1 <= value <= girls.HIGHEST_STAT):
-        raise Misread(f"{key} is a whole number from 1 to {girls.HIGHEST_STAT}.")
+    if key in characters.STATS and not (type(value) is int and 1 <= value <= characters.HIGHEST_STAT):
+        raise Misread(f"{key} is a whole number from 1 to {characters.HIGHEST_STAT}.")
     counter = isinstance(value, Resource) or (type(value) is int and value >= 0)
     if key in (*_POINTS, "shield", "killing_blows") and not counter:
         raise Misread(f"{key} is a whole number, 0 or more.")
     if key == "costume" and not isinstance(value, bool):
         raise Misread("costume= takes yes or no.")
     if key == "pocket":
-        if value is not None and not girls.read_set(str(value)):
+        if value is not None and not characters.read_set(str(value)):
             raise Misread("A pocket holds a set from 1x1 to 4x6, as in pocket=2x3.")
-        return str(girls.read_set(str(value)) or "")
+        return str(characters.read_set(str(value)) or "")
     return _chosen(key, str(value)) if key in _CHOICES and value is not None else value
 
 
@@ -121,13 +121,13 @@ def lay_out(girl: Character) -> Iterator[Block]:
     yield joined(
         (
             *((f"{name} ", Strong(written(girl, key))) for key, name in (("hp", "HP"), ("mana", "Mana"))),
-            f"regains {girls.mana_regained(girl)} a round",
-            f"negation {girls.negation(girl)}",
+            f"regains {characters.mana_regained(girl)} a round",
+            f"negation {characters.negation(girl)}",
             "" if girl["costume"] else "no costume",
         )
     )
     yield grid(
-        ("Stat", "Dice"), ((f"{stat.upper()} {girl[stat]}", _dice(girl, stat)) for stat in girls.STATS)
+        ("Stat", "Dice"), ((f"{stat.upper()} {girl[stat]}", _dice(girl, stat)) for stat in characters.STATS)
     )
     gifts = (f"{key.capitalize()}: {girl.text(key).replace(',', ', ')}" for key in _CHOICES if key in girl)
     if line := joined(gifts):
@@ -142,13 +142,13 @@ def lay_out(girl: Character) -> Iterator[Block]:
 
 def _dice(girl: Character, stat: str) -> str:
     dice = pool(girl, stat, unaided=True)
-    return f"{dice}, for {girls.taxed(girl, dice.mana)} mana" if dice.mana else str(dice)
+    return f"{dice}, for {characters.taxed(girl, dice.mana)} mana" if dice.mana else str(dice)
 
 
 def _passing(girl: Character) -> list[str]:
     stage, cripples = tentacles.stage_of(girl), attacks.TO_BE_CRIPPLED.get(girl) or ()
     return [
-        f"pocket {girl.text('pocket')}" if girls.pocket_of(girl) else "",
+        f"pocket {girl.text('pocket')}" if characters.pocket_of(girl) else "",
         f"shield {girl['shield']}" if girl["shield"] else "",
         f"ensnared, stage {stage}" if stage else "",
         f"duplicate of {girl.text('duplicate_of')}" if "duplicate_of" in girl else "",

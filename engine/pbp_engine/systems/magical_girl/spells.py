@@ -1,7 +1,7 @@
 """What only some schools can do: shields, mending and stopping time."""
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Strong, verb
-from pbp_engine.systems.magical_girl import girls, harm
+from pbp_engine.systems.magical_girl import characters, wounds
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pool_for, targets_of
 from pbp_engine.systems.magical_girl.defence import TIME_STOPPED_BY
 from pbp_engine.systems.magical_girl.pools import roll_for_set
@@ -22,7 +22,7 @@ def mend(scene: Scene, args: Args) -> None:
 
 
 def _check_support(girl: Character, act: Act) -> None:
-    if not girls.school_of(girl).supports:
+    if not characters.school_of(girl).supports:
         raise Refused(f"Only reinforcement and ice magic can {act.verb}, and ", girl, " has neither.")
     targets_of(girl, act)
 
@@ -33,7 +33,7 @@ def _roll_support(scene: Scene, girl: Character, act: Act) -> int:
         scene.add(", so nothing comes of it.")
         scene.note(girl, f"failed to {act.verb} {act.targets[0]}")
         return 0
-    worth = best.width if girls.SUPPORT.of(scene) == "width" else best.worth
+    worth = best.width if characters.SUPPORT.of(scene) == "width" else best.worth
     scene.add(".")
     scene.note(girl, f"{act.verb}ed {act.targets[0]}")
     scene.result(worth, "success")
@@ -51,7 +51,7 @@ def _shield(scene: Scene, girl: Character, act: Act) -> None:
 def _mend(scene: Scene, girl: Character, act: Act) -> None:
     [target] = targets_of(girl, act)
     if worth := _roll_support(scene, girl, act):
-        harm.restore(scene, target, worth)
+        wounds.restore(scene, target, worth)
 
 
 @verb("stop-time", kind="action")
@@ -63,7 +63,7 @@ def stop_time(scene: Scene, args: Args) -> None:
 
 
 def _check_time(girl: Character, act: Act) -> None:
-    if not girls.studies(girl, "time"):
+    if not characters.studies(girl, "time"):
         raise Refused("Only time magic stops time, and ", girl, " has none.")
 
 

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pbp_engine.kit import GM, PLAYERS, Block, Character, Phase, Piece, Scene, System, Table, Values, joined
 from pbp_engine.systems.magical_girl import (
     attacks,
-    checks,
+    characters,
     defence,
-    girls,
-    harm,
     killing_blow,
     minor_acts,
     odds,
@@ -16,7 +14,9 @@ from pbp_engine.systems.magical_girl import (
     rounds,
     sheets,
     spells,
+    stat_rolls,
     tentacles,
+    wounds,
 )
 
 
@@ -25,14 +25,14 @@ class MagicalGirl(System):
     title = "Magical girls"
     example = sheets.EXAMPLE
     verbs = (
-        *(checks.roll, checks.fate, attacks.attack, defence.defend, rounds.wait),
+        *(stat_rolls.roll, stat_rolls.fate, attacks.attack, defence.defend, rounds.wait),
         *(minor_acts.empower, minor_acts.buff, minor_acts.debuff),
         *(attacks.barrage, killing_blow.killing_blow, powers.duplicate, powers.third_eye, powers.regenerate),
         *(tentacles.ensnare, tentacles.escape, powers.dismiss),
         *(spells.shield, spells.mend, spells.stop_time, odds.odds, rounds.ambush),
     )
     without = ("initiative",)
-    options = girls.OPTIONS
+    options = characters.OPTIONS
 
     def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
         sheets.make(scene, character, values)
@@ -42,9 +42,9 @@ class MagicalGirl(System):
 
     def derived(self, character: Character) -> Mapping[str, bool | int | str]:
         return {
-            "conscious": girls.is_conscious(character),
-            "dead": character.unable == girls.DEAD,
-            "negation": girls.negation(character),
+            "conscious": characters.is_conscious(character),
+            "dead": character.unable == characters.DEAD,
+            "negation": characters.negation(character),
             "shield": character["shield"],
             "ensnared": tentacles.stage_of(character),
         }
@@ -53,7 +53,7 @@ class MagicalGirl(System):
         sheets.check_counter(verb, character, key)
 
     def own_roll(self, text: str) -> bool:
-        return text.partition(" ")[0].casefold() in girls.STATS
+        return text.partition(" ")[0].casefold() in characters.STATS
 
     def unable(self, character: Character) -> str | None:
         return None if character["hp"] else "unconscious"
@@ -62,10 +62,10 @@ class MagicalGirl(System):
         if scene.table.find(character.name):
             scene.say()
             scene.note(character, f"took {amount}")
-            harm.wound(scene, character, amount)
+            wounds.wound(scene, character, amount)
 
     def heal(self, scene: Scene, character: Character, amount: int) -> None:
-        harm.restore(scene, character, amount)
+        wounds.restore(scene, character, amount)
 
     def sheet(self, character: Character) -> Iterable[Block]:
         return sheets.lay_out(character)
@@ -83,8 +83,8 @@ class MagicalGirl(System):
 
     def actions(self, character: Character) -> int:
         """Tentacles and stopping time leave her major act free."""
-        extra = girls.has(character, "tentacles") + girls.studies(character, "time")
-        return girls.attacks_a_round(character) + extra if character.table.in_combat else 1
+        extra = characters.has(character, "tentacles") + characters.studies(character, "time")
+        return characters.attacks_a_round(character) + extra if character.table.in_combat else 1
 
     def round_started(self, scene: Scene) -> None:
         rounds.begin_cripples(scene)
@@ -98,4 +98,4 @@ class MagicalGirl(System):
 
     def tale_ended(self, scene: Scene) -> None:
         for girl in scene.table.cast:
-            harm.dismiss_duplicates(scene, girl)
+            wounds.dismiss_duplicates(scene, girl)

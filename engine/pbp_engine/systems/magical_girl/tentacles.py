@@ -15,7 +15,7 @@ from pbp_engine.kit import (
     counted,
     verb,
 )
-from pbp_engine.systems.magical_girl import defence, girls
+from pbp_engine.systems.magical_girl import characters, defence
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pay, pool_for, targets_of
 from pbp_engine.systems.magical_girl.defence import HELD, Hold
 from pbp_engine.systems.magical_girl.pools import roll_for_set
@@ -49,13 +49,13 @@ def ensnare(scene: Scene, args: Args) -> None:
     twice that if they rolled MAG.
     """
     girl = scene.me
-    stats = (*defence.BODY, *(["mag"] if girls.school_of(girl).attacks else []))
+    stats = (*defence.BODY, *(["mag"] if characters.school_of(girl).attacks else []))
     highest = max(stats, key=girl.__getitem__)
     declare(scene, ENSNARE, Act("ensnare", (args.character().name,), rolls=highest, upkeep=FIRST_USE))
 
 
 def _check_ensnare(girl: Character, act: Act) -> None:
-    girls.require_power(girl, "tentacles")
+    characters.require_power(girl, "tentacles")
     [target] = targets_of(girl, act)
     if target == girl:
         raise Misread("Nobody ensnares herself. Name a foe.")
@@ -92,12 +92,12 @@ def _ensnare(scene: Scene, girl: Character, act: Act) -> None:
 def _tell_stage(girl: Character, stage: int) -> Piece:
     if stage == LAST_STAGE:
         return "stage 3: only a hit from someone else can free her."
-    cost = f"AGI −{girls.CRIPPLE.of(girl)} in defence" if stage == 1 else "no attacks"
+    cost = f"AGI −{characters.CRIPPLE.of(girl)} in defence" if stage == 1 else "no attacks"
     return f"stage {stage}: {cost}. To break free, type ", _WAYS_OUT, "."
 
 
 def _regrow(scene: Scene, girl: Character) -> None:
-    rounds = girls.SEVERAL_TURNS.of(scene)
+    rounds = characters.SEVERAL_TURNS.of(scene)
     girl.affect(Effect(REGROWING, rounds + 1))  # an effect counts this round too
     scene.add(f" They take {counted(rounds, 'round')} to regrow.")
 

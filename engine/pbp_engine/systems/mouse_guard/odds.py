@@ -21,7 +21,7 @@ from pbp_engine.systems.mouse_guard import traits
 from pbp_engine.systems.mouse_guard.pools import Choices, pool
 from pbp_engine.systems.mouse_guard.rolls import beastly
 from pbp_engine.systems.mouse_guard.sheets import rated
-from pbp_engine.systems.mouse_guard.testing import (
+from pbp_engine.systems.mouse_guard.skill_tests import (
     EXPOSED_DICE,
     Request,
     challenge_to,

@@ -33,7 +33,7 @@ from pbp_engine.systems.white_branch.abilities import (
     pay_for,
 )
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, XkY
-from pbp_engine.systems.white_branch.throws import Throw, attribute_throw, named_abilities, read_changes
+from pbp_engine.systems.white_branch.pools import Throw, attribute_throw, named_abilities, read_changes
 from pbp_engine.systems.white_branch.wounds import DEAD, fallen, require_fallen, require_standing, wake
 
 _OWN_ROLL = re.compile(r"(?!(?:all|adv|dis)\b)(?:([a-z]+)|[0-9]+k[0-9]+)(?![\w(])", re.IGNORECASE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Strong, Typed, counted, joined, verb
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.witch_quest import pairs
+from pbp_engine.systems.witch_quest import partners
 from pbp_engine.systems.witch_quest.skills import (
     CAT_ATTRIBUTES,
     HIGHEST_RANK,
@@ -47,14 +47,14 @@ def read_challenge(me: Character, args: Args) -> Challenge:
     helped = args.number_option("help", 0, most=MOST_HELP)
     name = " ".join([args.word("a skill or an attribute"), *args.words()]).casefold()
     args.done()
-    if pairs.is_cat(me):
+    if partners.is_cat(me):
         if name not in CAT_ATTRIBUTES:
             choices = (Typed("challenge strength"), " or ", Typed("challenge beauty"))
             raise Misread("Cats have no skills. Type ", choices, ".")
         if helped:
             raise Misread("Only a witch can be helped, by her cat. Leave out help=.")
         return Challenge(name, max(1, min(me[name] + me.bonus(name), 30)), 0)
-    if not pairs.is_witch(me):
+    if not partners.is_witch(me):
         raise Misread("Only witches and cats face challenges. For plain dice, type ", Typed("roll 2d6"), ".")
     skill = name if name in WITCH_ATTRIBUTES else skill_named(me, name, or_new=bool(helped))
     rank = max(0, min(me[skill] + me.bonus(skill), HIGHEST_RANK))
@@ -72,7 +72,7 @@ def challenge(scene: Scene, args: Args) -> None:
     me = scene.me
     asked = read_challenge(me, args)
     require_able(me)
-    cat = pairs.ask_help(me, asked.help) if asked.help else None
+    cat = partners.ask_help(me, asked.help) if asked.help else None
     about = title(asked.skill) if me.hidden else str(asked)
     faces = scene.roll(f"{2 * asked.throws}d6", about, total=False).kept
     throws = list(zip(faces[::2], faces[1::2], strict=True))
@@ -84,6 +84,6 @@ def challenge(scene: Scene, args: Args) -> None:
     )
     scene.add(Strong(LEVELS[level]), f" (level {level})." if level else ".")
     if cat:
-        scene.say(cat, "’s help uses ", pairs.use_cat_points(cat, asked.help), ".")
+        scene.say(cat, "’s help uses ", partners.use_cat_points(cat, asked.help), ".")
     scene.result(level, "success" if level else "fail")
     scene.note(me, f"{title(asked.skill)} ({LEVELS[level]})")

@@ -16,7 +16,7 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.witch_quest.moon import DAYS, draw_card
-from pbp_engine.systems.witch_quest.pairs import acting
+from pbp_engine.systems.witch_quest.partners import acting
 from pbp_engine.systems.witch_quest.skills import (
     SKILLS,
     WITCH_ATTRIBUTES,

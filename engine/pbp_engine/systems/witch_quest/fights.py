@@ -24,7 +24,7 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.witch_quest import pairs
+from pbp_engine.systems.witch_quest import partners
 
 COVER = "cover"
 ANYONE, NOBODY = "all", "none"
@@ -63,7 +63,7 @@ def fight(scene: Scene, args: Args) -> None:
         covers = _ally(scene.table.named(covers)).name
     if me.text("role") == "foe":
         raise Misread("Foes do not roll: they hit whoever fights them and throws a 6.")
-    if tail and not pairs.is_cat(me):
+    if tail and not partners.is_cat(me):
         raise Misread("Only a cat can bet its tail.")
     if not foe.npc or foe == me:
         raise Misread(foe, " is no foe. A GM brings one in with ", Typed("npc NAME hp=10 attack=2"), ".")
@@ -94,7 +94,7 @@ def cover(scene: Scene, args: Args) -> None:
     """Give up one of your cat’s 1s to cancel a 6, a friend’s or your own.
     For two, type two names, or one twice. To keep your hits, pass.
     """
-    cat = pairs.acting(scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), "."))
+    cat = partners.acting(scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), "."))
     allies = [_ally(args.character())]
     while args:
         allies.append(_ally(args.character()))
@@ -132,16 +132,16 @@ def _in_order_of_care(friend: Character, fighters: list[Character]) -> list[Char
     """Whom its 1s cover unasked."""
     chosen = _throw(friend).covers
     named = [ally for ally in fighters if ally.name == chosen]
-    if chosen == NOBODY or (pairs.is_cat(friend) and chosen != ANYONE):
+    if chosen == NOBODY or (partners.is_cat(friend) and chosen != ANYONE):
         return named
-    partner = pairs.partner_of(friend)
+    partner = partners.partner_of(friend)
     return [*named, friend, *([partner] if partner else []), *fighters]
 
 
 def _cover_unasked(scene: Scene) -> None:
     fighters = THROWS.holders(scene)
     # Witches go first, since their hits would do no damage.
-    for friend in sorted(fighters, key=pairs.is_cat):
+    for friend in sorted(fighters, key=partners.is_cat):
         for ally in _in_order_of_care(friend, fighters):
             while _throw(friend).hits and _throw(ally).blows:
                 _cover(scene, friend, ally)
@@ -153,11 +153,11 @@ def _in_danger(table: Table) -> list[Character]:
 
 def may_cover(cat: Character) -> bool:
     throw = _throw(cat)
-    return bool(throw.hits and not throw.covers and pairs.is_cat(cat) and _in_danger(cat.table))
+    return bool(throw.hits and not throw.covers and partners.is_cat(cat) and _in_danger(cat.table))
 
 
 def attack_power(scene: Scene, attacker: Character) -> int:
-    if pairs.is_cat(attacker):
+    if partners.is_cat(attacker):
         return max(0, attacker["strength"] + attacker.bonus("strength"))
     if isinstance(dice := attacker.get("attack"), str):
         return max(0, scene.roll(scene.parse(dice, attacker)[0], "Attack Power", by=attacker).total)
@@ -168,7 +168,7 @@ def _strike(scene: Scene, attacker: Character, target: Character, times: int) ->
     damage = sum(attack_power(scene, attacker) for _ in range(times))
     target.gain("hp", -damage)
     scene.say(attacker, " hits ", target, " twice" * (times == 2))
-    if pairs.is_witch(attacker) and not damage:
+    if partners.is_witch(attacker) and not damage:
         scene.add(", but a witch does no damage.")
     else:
         scene.add(" for ", Strong(str(damage)), target.shown("hp"), ".")
@@ -185,12 +185,12 @@ def land_hits(scene: Scene) -> None:
         if not (foe := scene.table.find(throw.foe)):
             continue
         struck += [foe, fighter]
-        if throw.hits and (damage := _strike(scene, fighter, foe, throw.hits)) and pairs.is_cat(fighter):
-            scene.add(" That uses ", pairs.use_cat_points(fighter, damage), ".")
+        if throw.hits and (damage := _strike(scene, fighter, foe, throw.hits)) and partners.is_cat(fighter):
+            scene.add(" That uses ", partners.use_cat_points(fighter, damage), ".")
         if throw.blows:
             _strike(scene, foe, fighter, throw.blows)
     for character in struck:
-        pairs.leave_if_fallen(scene, character)
+        partners.leave_if_fallen(scene, character)
     scene.result(None)
 
 

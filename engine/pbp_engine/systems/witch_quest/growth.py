@@ -20,7 +20,7 @@ from pbp_engine.kit import (
     show_value,
     verb,
 )
-from pbp_engine.systems.witch_quest import moon, pairs
+from pbp_engine.systems.witch_quest import moon, partners
 from pbp_engine.systems.witch_quest.skills import HIGHEST_RANK, WITCH_ATTRIBUTES, skill_named, title
 
 EXPERIENCE_A_GROWTH = 50
@@ -66,7 +66,7 @@ def party(scene: Scene, args: Args) -> None:
     PARTY.set(scene, True)
     scene.say("The witches hold their party, and the cats their meeting.")
     for character in scene.table.party:
-        if pairs.is_witch(character) and (due := growths_due(character)):
+        if partners.is_witch(character) and (due := growths_due(character)):
             ways = map(Typed, ("grow attribute NAME", "grow skill NAME", "grow power", "grow hp"))
             scene.say(character, f" may grow {counted(due, 'time')}: ", listed(ways, "or"), ".")
         elif character["bank"] >= min(improvement.cost for improvement in IMPROVEMENTS.values()):
@@ -84,7 +84,7 @@ def grow(scene: Scene, args: Args) -> None:
     An attribute rises by 1; a skill, old or new, by a die; both stop at 12. Hit Points rise by a die, and so
     does Magical Power, on the day of a drawn card.
     """
-    witch = pairs.acting(scene, "witch", ("A cat grows with ", Typed("buy NAME"), "."))
+    witch = partners.acting(scene, "witch", ("A cat grows with ", Typed("buy NAME"), "."))
     way = args.choice("attribute", "skill", "power", "hp")
     key = args.choice(*WITCH_ATTRIBUTES) if way == "attribute" else ""
     if way == "skill":
@@ -151,7 +151,7 @@ def _improvement_named(typed: str) -> str:
 
 
 def buy_improvement(scene: Scene, args: Args) -> None:
-    cat = pairs.acting(scene, "cat", ("A witch grows with ", Typed("grow"), "."))
+    cat = partners.acting(scene, "cat", ("A witch grows with ", Typed("grow"), "."))
     name = _improvement_named(" ".join([args.word("an improvement"), *args.words()]))
     improvement, owned = IMPROVEMENTS[name], BOUGHT.get(cat) or ()
     _require_party(scene, "A cat buys only at the month’s meeting")

@@ -20,7 +20,7 @@ from pbp_engine.kit import (
     show_value,
     verb,
 )
-from pbp_engine.systems.witch_quest import moon, pairs
+from pbp_engine.systems.witch_quest import moon, partners
 
 MOST_HELP = 2
 ALWAYS_FAILS = 36
@@ -115,17 +115,17 @@ def cast(scene: Scene, args: Args) -> None:
     adult, child, wild, pet, town, forest, toy or modern. With help=1 or 2, your cat adds that many dice,
     and pays what they show in Cat Points. In combat it is your action.
     """
-    witch = pairs.acting(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
+    witch = partners.acting(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
     casting = read_casting(witch, args)
     if scene.table.in_combat:
         scene.use_action()
-    cat = pairs.ask_help(witch, 1) if casting.help else None
+    cat = partners.ask_help(witch, 1) if casting.help else None
     terms = {"Magical Power": _magical_power(scene, witch)}
     terms["difficulty"] = casting.difficulty.settle(scene, "difficulty")
     terms["belief"] = casting.belief.settle(scene, f"belief ({casting.believer})".removesuffix(" ()"))
     if cat:
         terms["help"] = scene.roll(f"{casting.help}d6", "helps", by=cat).total
-        scene.add(" · that uses ", pairs.use_cat_points(cat, terms["help"]), ".")
+        scene.add(" · that uses ", partners.use_cat_points(cat, terms["help"]), ".")
     rate = sum(terms.values())
     working = " + ".join(f"{show_value(number)} {term}" for term, number in terms.items())
     scene.say(
@@ -153,7 +153,7 @@ def spell(scene: Scene, args: Args) -> None:
     """A cat’s magic: it always works, and costs Magic Points.
     A spell that the game lists needs no cost. In combat it is your action.
     """
-    cat = pairs.acting(scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), "."))
+    cat = partners.acting(scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), "."))
     name = " ".join([args.word("the spell’s name"), *args.words()])
     name, listed_cost = CAT_SPELLS.of(scene).get(name.casefold(), (name, None))
     cost = args.number_option("cost", listed_cost)
@@ -175,7 +175,7 @@ def spell(scene: Scene, args: Args) -> None:
 @verb("sleep")
 def sleep(scene: Scene, args: Args) -> None:
     """A cat sleeps for ten hours, and has all its Magic Points again."""
-    cat = pairs.acting(scene, "cat", "Only a cat has Magic Points to sleep for.")
+    cat = partners.acting(scene, "cat", "Only a cat has Magic Points to sleep for.")
     if scene.table.in_combat:
         raise Refused("It takes ten hours of unbroken sleep, so it must wait until the fight is over.")
     wake_rested(scene, cat)
@@ -202,7 +202,7 @@ def wash(scene: Scene, args: Args) -> None:
 
 def _wet(scene: Scene, cats: list[Character], dice: str, how: str) -> None:
     for cat in cats:
-        if not pairs.is_cat(cat):
+        if not partners.is_cat(cat):
             raise Misread(cat, " is not a cat, and has no Magic Points to lose.")
     for cat in cats:
         cat.gain("mp", -scene.roll(dice, f"is {how}", by=cat).total)

@@ -18,7 +18,7 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
-from pbp_engine.systems.witch_quest import moon, pairs
+from pbp_engine.systems.witch_quest import moon, partners
 from pbp_engine.systems.witch_quest.challenges import LEVELS, level_of, read_challenge
 from pbp_engine.systems.witch_quest.fights import hits_and_blows
 from pbp_engine.systems.witch_quest.magic import Amount, Casting, read_casting, works
@@ -76,7 +76,7 @@ def odds(scene: Scene, args: Args) -> None:
     elif args.take("fight"):
         _fight(scene, args)
     elif args.take("search"):
-        args.take(*pairs.SEARCH_DAYS)
+        args.take(*partners.SEARCH_DAYS)
         scene.say("Odds of a search: ", Strong(percent(DOUBLES)), " a try, so six tries on average.")
     else:
         shared("odds").play(scene, args)
@@ -97,7 +97,7 @@ def _challenge(scene: Scene, me: Character, args: Args) -> None:
 
 
 def _cast(scene: Scene, witch: Character, args: Args) -> None:
-    if not pairs.is_witch(witch):
+    if not partners.is_witch(witch):
         raise Misread("Only a witch rolls for magic. A cat’s spells always work.")
     chance = casting_chance(witch, read_casting(witch, args))
     scene.say("Odds for ", witch, f" on day {moon.today(scene.table)}: ", Strong(percent(chance)))

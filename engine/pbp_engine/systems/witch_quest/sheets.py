@@ -20,7 +20,7 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import written
-from pbp_engine.systems.witch_quest import creation, moon, pairs
+from pbp_engine.systems.witch_quest import creation, moon, partners
 from pbp_engine.systems.witch_quest.growth import EXPERIENCE_A_GROWTH, bought
 from pbp_engine.systems.witch_quest.skills import (
     CAT_ATTRIBUTES,
@@ -59,7 +59,7 @@ def make(scene: Scene, character: Character, typed: Values) -> None:
         raise Misread(f"The dice decide {given[0]}. To bring your own numbers, type ", Typed(WITCH), ".")
     blank = _BLANK[role] | ({} if role == "foe" else {"partner": ""})
     if role == "cat":
-        blank["cat_points"] = pairs.ALLOWANCE.get(scene) or 0
+        blank["cat_points"] = partners.ALLOWANCE.get(scene) or 0
     _fill(scene, character, blank | values)
     if character["hp"] < 1:
         raise Misread("A new character has 1 hp or more.")
@@ -72,9 +72,9 @@ def change(scene: Scene, character: Character, values: Values) -> None:
     if "role" in values:
         raise Misread("A role cannot be changed. Make a new character with ", Typed("create"), ".")
     _fill(scene, character, values)
-    if character["hp"] > 0 and character.unable == pairs.OUT:
+    if character["hp"] > 0 and character.unable == partners.OUT:
         character.retire(None)
-    pairs.leave_if_fallen(scene, character)
+    partners.leave_if_fallen(scene, character)
 
 
 def _role(character: Character, typed: Value | None) -> str:
@@ -100,9 +100,9 @@ def _fill(scene: Scene, character: Character, typed: Values) -> None:
             values[key] = Resource(number, number)
     write(character, values)
     if partner:
-        pairs.pair_up(character, str(partner))
+        partners.pair_up(character, str(partner))
     elif "partner" in typed:
-        pairs.part(character)
+        partners.part(character)
         character["partner"] = ""
     # Growth may make her shadow card her portent too, so only what is typed is checked.
     cards = character.get("portent"), character.get("shadow")
@@ -143,7 +143,7 @@ def check_counter(verb: str, character: Character, key: str) -> None:
 
 
 def lay_out(character: Character) -> Iterator[Block]:
-    role, partner = character.text("role"), pairs.partner_of(character)
+    role, partner = character.text("role"), partners.partner_of(character)
     if role == "foe":
         yield joined((_pool(character, "hp", "HP"), f"Attack Power {written(character, 'attack')}"))
     else:
@@ -200,8 +200,8 @@ def _pool(character: Character, key: str, name: str) -> Piece:
 
 def tracker(character: Character) -> Piece:
     cells = [f"HP {written(character, 'hp')}"]
-    if pairs.is_witch(character):
+    if partners.is_witch(character):
         cells.append(f"Magical Power {show_value(moon.power_today(character))}")
-    elif pairs.is_cat(character):
+    elif partners.is_cat(character):
         cells += [f"MP {written(character, 'mp')}", f"Cat Points {character['cat_points']}"]
     return joined(cells)

@@ -24,7 +24,7 @@ from pbp_engine.systems.witch_quest import (
     magic,
     moon,
     odds,
-    pairs,
+    partners,
     sheets,
 )
 
@@ -37,7 +37,7 @@ class WitchQuest(System):
     example = "create witch Wren"
     verbs = (
         *(creation.create, creation.skills, challenges.challenge, magic.cast, magic.spell, magic.sleep),
-        *(fights.fight, fights.cover, growth.grow, growth.buy, pairs.search, odds.odds),
+        *(fights.fight, fights.cover, growth.grow, growth.buy, partners.search, odds.odds),
         *(moon.day, magic.soak, magic.wash, growth.party),
     )
     without = ("initiative",)
@@ -50,19 +50,19 @@ class WitchQuest(System):
         sheets.change(scene, character, values)
 
     def derived(self, character: Character) -> Mapping[str, bool | int | str]:
-        return {"power": moon.power_today(character)} if pairs.is_witch(character) else {}
+        return {"power": moon.power_today(character)} if partners.is_witch(character) else {}
 
     def check_counter(self, verb: str, character: Character, key: str) -> None:
         sheets.check_counter(verb, character, key)
 
     def unable(self, character: Character) -> str | None:
-        return pairs.OUT if character["hp"] <= 0 else None
+        return partners.OUT if character["hp"] <= 0 else None
 
     def damage(self, scene: Scene, character: Character, amount: int) -> None:
         character.gain("hp", -amount)
         scene.say(character, " takes ", Strong(str(amount)), character.shown("hp"), ".")
         scene.note(character, f"took {amount}")
-        pairs.leave_if_fallen(scene, character)
+        partners.leave_if_fallen(scene, character)
 
     def heal(self, scene: Scene, character: Character, amount: int) -> None:
         if character["hp"] <= 0:
@@ -93,13 +93,13 @@ class WitchQuest(System):
         day = args.number_option("moon", moon.today(scene.table), least=1, most=len(moon.DAYS))
         growth.PARTY.clear(scene)
         moon.MOON.set(scene, day)
-        pairs.hand_out_points(scene, points)
+        partners.hand_out_points(scene, points)
         moon.tell_moon(scene)
 
     def tale_ended(self, scene: Scene) -> None:
-        pairs.pay_experience(scene)
+        partners.pay_experience(scene)
 
     def rested(self, scene: Scene, length: str) -> None:
-        for cat in filter(pairs.is_cat, scene.table.cast):
+        for cat in filter(partners.is_cat, scene.table.cast):
             if length == "long" and not cat.unable:
                 magic.wake_rested(scene, cat)

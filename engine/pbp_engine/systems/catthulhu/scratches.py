@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from pbp_engine.kit import Amendable, Args, Character, Refused, Scene, Strong, Typed, counted, verb
-from pbp_engine.systems.catthulhu.cats import GONE, marked, treats_left
 from pbp_engine.systems.catthulhu.rolls import spend_treat
+from pbp_engine.systems.catthulhu.sheets import GONE, marked, treats_left
 from pbp_engine.systems.common import require_able
 
 NAP_HEALS = 1

@@ -1,4 +1,4 @@
-"""Any game at all: the shared verbs, with whatever sheets the table likes."""
+"""Freeform play: the shared verbs, with fewer of them kept for the GM."""
 
 from dataclasses import replace
 

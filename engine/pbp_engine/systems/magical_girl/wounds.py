@@ -1,12 +1,12 @@
 """Wounds, shields, falling and waking."""
 
 from pbp_engine.kit import Character, Piece, Refused, Scene, Strong, Typed
-from pbp_engine.systems.magical_girl import girls
+from pbp_engine.systems.magical_girl import characters
 
 
 def wound(scene: Scene, girl: Character, damage: int) -> None:
     """Goes on with the reply's last line."""
-    was_conscious = girls.is_conscious(girl)
+    was_conscious = characters.is_conscious(girl)
     girl.gain("hp", -damage)
     scene.add(girl, " takes ", Strong(str(damage)), girl.shown("hp"))
     if girl["hp"] or not was_conscious:
@@ -16,7 +16,7 @@ def wound(scene: Scene, girl: Character, damage: int) -> None:
     else:
         scene.add(" and falls ", Strong("unconscious"), ".")
         scene.note(girl, "fell")
-    if damage and (original := girls.original_of(girl)):
+    if damage and (original := characters.original_of(girl)):
         scene.add(" ", original, " feels the pain.")
     if not girl["hp"]:
         collapse(scene, girl)
@@ -30,7 +30,7 @@ def collapse(scene: Scene, girl: Character) -> None:
 
 
 def dismiss_duplicates(scene: Scene, girl: Character) -> None:
-    for duplicate in girls.duplicates_of(girl):
+    for duplicate in characters.duplicates_of(girl):
         vanish(scene, duplicate)
 
 
@@ -46,17 +46,17 @@ def land(scene: Scene, target: Character, damage: int, working: Piece, *, negati
     dealt = damage - negated - shielded
     less = (f" − {negated} negation" * bool(negated), f" − {shielded} shield" * bool(shielded))
     scene.say(Strong("Hit"), ": ", working, target.veil(*less), ". ")
-    if girls.is_conscious(target):
+    if characters.is_conscious(target):
         wound(scene, target, dealt)
     else:
-        target.retire(girls.DEAD)
+        target.retire(characters.DEAD)
         scene.add(target, " was unconscious, and is ", Strong("killed"), ".")
         scene.note(target, "died")
     return dealt
 
 
 def restore(scene: Scene, girl: Character, amount: int) -> None:
-    if girl.unable == girls.DEAD:
+    if girl.unable == characters.DEAD:
         raise Refused(girl, " is dead. To overrule that, type ", Typed(f"set {girl.typed} hp=N"), ".")
     wakes = amount > 0 and not girl["hp"]
     gained = girl.gain("hp", amount)

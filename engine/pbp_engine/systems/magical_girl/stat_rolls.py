@@ -2,7 +2,7 @@
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Strong, shared, verb
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.magical_girl import girls
+from pbp_engine.systems.magical_girl import characters
 from pbp_engine.systems.magical_girl.acts import pay, require_mana
 from pbp_engine.systems.magical_girl.pools import pool, roll_for_set
 
@@ -12,7 +12,7 @@ def roll(scene: Scene, args: Args) -> None:
     """Roll a stat’s dice at once, and succeed with any set. MAG costs its mana.
     Plain dice work too: roll 1d20+5.
     """
-    if args.peek() in girls.STATS:
+    if args.peek() in characters.STATS:
         _check(scene, scene.me, args.key(), " ".join(args.words()))
     else:
         shared("roll").play(scene, args)
@@ -30,7 +30,7 @@ def _check(scene: Scene, girl: Character, stat: str, label: str) -> None:
     elif "duplicate_of" in girl:
         raise Refused("A duplicate has no fate of its own to roll.")
     dice = pool(girl, stat)
-    mana = girls.taxed(girl, dice.mana)
+    mana = characters.taxed(girl, dice.mana)
     require_mana(girl, mana)
     scene.tag_label = scene.tag_label or label
     best = roll_for_set(scene, girl, dice, "fate, with " if stat == "luk" else "", pay(girl, mana))
