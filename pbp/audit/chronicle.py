@@ -9,10 +9,12 @@ from markupsafe import Markup
 from sqlmodel import col, select
 
 from pbp.audit.query import Log, Record
-from pbp.audit.words import as_markdown, html_of, markdown_of
+from pbp.render.blocks import naming
+from pbp.render.markup import MARKDOWN, html_of
 from pbp.render.safe_html import safe_html, web_address
 from pbp.store.entries import report_of
 from pbp.store.tables import Flag, PostRow, ThreadRow
+from pbp_adapters.document import Paragraph
 from pbp_engine.values.report import Report
 
 _BATCH = 200
@@ -57,7 +59,7 @@ def html(log: Log) -> Iterator[str]:
             case Chapter(title, seq):
                 yield Markup('<h2 id="t{}">{}</h2>').format(seq, title)
             case Result(seq, report, flags):
-                yield _RESULT.format(" ".join(flags), seq, piece.label, html_of(report, log.name_of))
+                yield _RESULT.format(" ".join(flags), seq, piece.label, html_of(report, naming(log.name_of)))
             case PostRow():
                 link = Markup(' href="{}"').format(url) if (url := web_address(piece.url)) else ""
                 yield _POST.format(piece.author, link, _date(piece), _body(piece))
@@ -65,19 +67,24 @@ def html(log: Log) -> Iterator[str]:
 
 
 def markdown(log: Log) -> Iterator[str]:
-    yield f"# {as_markdown(title_of(log))}\n\n{as_markdown(_about(log))}\n"
+    yield f"# {_escaped(title_of(log))}\n\n{_escaped(_about(log))}\n"
     for piece in _story(log):
         match piece:
             case Chapter(title):
-                yield f"## {as_markdown(title)}\n"
+                yield f"## {_escaped(title)}\n"
             case Result(_, report):
-                lines = f"`{piece.label}` {markdown_of(report, log.name_of)}".split("\n")
+                lines = f"`{piece.label}` {MARKDOWN.write(naming(log.name_of).blocks(report))}".split("\n")
                 yield "".join(f"> {line}\n" for line in lines)
             case PostRow():
-                lines = [as_markdown(line.strip()) for line in (_absence(piece) or piece.text).splitlines()]
-                yield f"### {as_markdown(piece.author)} · {_date(piece)}\n"
+                lines = [_escaped(line) for line in (_absence(piece) or piece.text).splitlines()]
+                yield f"### {_escaped(piece.author)} · {_date(piece)}\n"
                 yield "".join(f"{line}  \n" if line else "\n" for line in lines)
-    yield f"---\n\n{as_markdown(_colophon(log))}"
+    yield f"---\n\n{_escaped(_colophon(log))}"
+
+
+def _escaped(text: str) -> str:
+    """One line of someone's text, with no markup in it."""
+    return MARKDOWN.write([Paragraph(((text,),))])
 
 
 def _story(log: Log) -> Iterator[Chapter | Result | PostRow]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 
 from pbp.audit.query import Filter, Log
-from pbp.audit.words import printable
 from pbp.errors import UsageError
+from pbp.render.blocks import printable
 from pbp.store.seats import name_key
 from pbp.store.tables import Flag
 from pbp_engine.values.text import clean, nearest

@@ -6,14 +6,20 @@ from difflib import SequenceMatcher
 from typing import Any, Literal
 
 from pbp.audit.query import Log, Record
-from pbp.audit.words import lines_of, printable
+from pbp.render.blocks import naming, printable
+from pbp.render.plain import LOG_TEXT
 from pbp.store.entries import part, report_of, whispers_of
 from pbp.store.tables import Entry
+from pbp_engine.values.report import Report
 
 Piece = tuple[Literal["same", "gone", "new"], str]
 _WORDS_AROUND = 8
 _MOST_WORDS = 2_000  # that are compared one by one, which takes their square in time
 _MARKS = {"same": "{}", "gone": "[-{}-]", "new": "{{+{}+}}"}
+
+
+def lines_of(log: Log, report: Report) -> Iterator[str]:
+    return LOG_TEXT.lines(report, naming(log.name_of))
 
 
 def as_text(log: Log, record: Record) -> Iterator[str]:
@@ -22,7 +28,7 @@ def as_text(log: Log, record: Record) -> Iterator[str]:
     facts += [f"post {entry.body['post']}"] if "post" in entry.body else []
     facts += [f"({flag})" for flag in (*record.flags, *notes_on(entry))]
     yield printable("  ".join(filter(None, facts)))
-    said = [*lines_of(report_of(entry), log.name_of)]
+    said = [*lines_of(log, report_of(entry))]
     if entry.body.get("hidden") and (command := part(entry, "words").get("command")):
         said.append(f"typed: {printable(command)}")
     said += (f"privately: {line}" for line in _whispered(log, entry) if line)
@@ -42,7 +48,7 @@ def as_json(log: Log, record: Record) -> dict[str, Any]:
         "notes": notes_on(entry),
         "url": record.url or None,
         "command": part(entry, "words").get("command"),
-        "said": list(lines_of(report_of(entry), log.name_of)),
+        "said": list(lines_of(log, report_of(entry))),
         "privately": _whispered(log, entry),
         "edit": part(entry, "edit") or None,
     }
@@ -72,4 +78,4 @@ def what_changed(entry: Entry) -> list[Piece]:
 
 
 def _whispered(log: Log, entry: Entry) -> list[str]:
-    return [line for whisper in whispers_of(entry) for line in lines_of(whisper.report, log.name_of)]
+    return [line for whisper in whispers_of(entry) for line in lines_of(log, whisper.report)]

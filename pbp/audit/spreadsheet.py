@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterator
 
-from pbp.audit.log import notes_on
+from pbp.audit.log import lines_of, notes_on
 from pbp.audit.query import Log, Record
-from pbp.audit.words import lines_of, printable
+from pbp.render.blocks import printable
 from pbp.store.entries import part, report_of
 
 COLUMNS = (
@@ -34,7 +34,7 @@ def spreadsheet(log: Log) -> Iterator[str]:
 
 def _cells(log: Log, record: Record) -> dict[str, str | int | None]:
     entry, body = record.entry, record.entry.body
-    said = "\n".join(lines_of(report_of(entry), log.name_of))
+    said = "\n".join(lines_of(log, report_of(entry)))
     if entry.hidden:
         return {"seq": entry.seq, "kind": entry.kind, "said": said, "flags": "secret"}
     draws = body.get("draws", ())

@@ -19,7 +19,7 @@ from pbp.desk.tokens import games_by_gm
 from pbp.errors import OperationError
 from pbp.games.assembly import assemble
 from pbp.games.context import utc_now
-from pbp.render.reply import RECEIPT_TITLE
+from pbp.proofs.receipts import RECEIPT_TITLE
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
 from pbp.verify.export import verify_export

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import ceil
 
 from pbp.cli.roll import CONTEXT, Dialect, Expression, Json, joined
-from pbp.cli.rolling import print_line
 from pbp.errors import UsageError
+from pbp.render.plain import print_line
 from pbp_engine.dice import DiceError
 from pbp_engine.dice import odds as reckoning
 from pbp_engine.dice.odds import CUT_SHORT, Odds, percent, summary

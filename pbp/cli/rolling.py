@@ -2,16 +2,14 @@
 
 import os
 import re
-import sys
 from collections.abc import Sequence
 
 from pbp.errors import UsageError
 from pbp.proofs.stream import dice_from
+from pbp.render.plain import PLAY_TEXT, print_line
 from pbp_engine import dice
-from pbp_engine.values.report import Aside, Dropped, Line, Strong
 
 _CHOICE = re.compile(r"\s*(pick|shuffle)\b(.*)", re.IGNORECASE | re.DOTALL)
-_STYLES: dict[type, str] = {Strong: "1", Aside: "3", Dropped: "2"}
 
 
 def plain_call(arguments: Sequence[str]) -> bool:
@@ -49,34 +47,13 @@ def print_roll(text: str, dialect: str, faces: str | None, *, as_json: bool) -> 
         import json
 
         rolls = [_facts(result) for result in results]
-        chosen = {"chosen": choice.chosen, "text": plain(dice.show_choice(choice))} if choice else {}
+        chosen = {"chosen": choice.chosen, "text": PLAY_TEXT.line(dice.show_choice(choice))} if choice else {}
         print(json.dumps(rolls[-1] | chosen | {"rolls": rolls}))
     elif choice:
         print_line(dice.show_choice(choice))
     else:
         for result in results:
             print_line((*((dice.show_label(result.label), " ") if result.label else ()), *dice.show(result)))
-
-
-def plain(line: Line) -> str:
-    return "".join(map(_text, line))
-
-
-def print_line(line: Line) -> None:
-    styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt"
-    text = "".join(
-        f"\x1b[{_STYLES[type(span)]}m{_text(span)}\x1b[0m"
-        if styled and type(span) in _STYLES
-        else _text(span)
-        for span in line
-    )
-    print(text)
-
-
-def _text(span: object) -> str:
-    if isinstance(span, Dropped):
-        return f"~{span.text}~"
-    return span.text if isinstance(span, Strong | Aside) else str(span)
 
 
 def _facts(result: dice.Result) -> dict[str, object]:
@@ -92,7 +69,7 @@ def _facts(result: dice.Result) -> dict[str, object]:
             {"sides": die.sides, "face": die.face, "value": die.value, "kept": die.kept}
             for die in result.dice
         ],
-        "text": plain(dice.show(result)),
+        "text": PLAY_TEXT.line(dice.show(result)),
     }
 
 

@@ -1,6 +1,6 @@
 """The desk's buttons. Each leaves a command for the bot, which plays and announces it like any other."""
 
-from pbp.audit.words import lines_of
+from pbp.audit.log import lines_of
 from pbp.desk.standing import Standing
 from pbp.desk.tokens import Gm
 from pbp.errors import UsageError
@@ -10,6 +10,7 @@ from pbp_engine import game
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.game import Game
 from pbp_engine.values.host import DiceNotReady
+from pbp_engine.values.report import Refusal
 
 VERBS = ("next", "pause", "resume", "deadline", "undo", "reveal")
 _LONGEST_ARGUMENT = 60
@@ -41,11 +42,12 @@ def prepare(standing: Standing, gm: Gm, verb: str, argument: str, phase: str) ->
 
 
 def _rehearse(standing: Standing, seat: int, command: str) -> None:
-    posting = Posting(seat=seat, at=standing.now, tags=[Tag(command, command)])
+    posting = Posting(seat=seat, at=standing.now, tags=[Tag(command, command)], from_desk=True)
     try:
         events = Game(standing.rules, standing.ledger.state(), standing).play(posting, standing.now)
     except DiceNotReady:
         return
-    for refusal in (event for event in events if not event.ok):
-        said = " ".join(lines_of(refusal.report, standing.log.name_of))
-        raise UsageError(said.partition("” · ")[2] or said)
+    for refused in (event.report for event in events if not event.ok):
+        spans = (span for line in refused if isinstance(line, tuple) for span in line)
+        reasons = tuple(span.spans for span in spans if isinstance(span, Refusal))
+        raise UsageError(" ".join(lines_of(standing.log, reasons or refused)))

@@ -9,7 +9,7 @@ from pbp.desk.rendering import segment
 from pbp.desk.standing import Standing
 from pbp.desk.visit import Field, Submitting, Visit, Visiting
 from pbp.games.forums import open_forum
-from pbp.render.reply import RECEIPT_TITLE
+from pbp.proofs.receipts import RECEIPT_TITLE
 from pbp.render.safe_html import safe_html
 from pbp.store.seats import name_key
 from pbp_adapters.errors import ForumError

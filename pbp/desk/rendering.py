@@ -8,8 +8,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pbp.audit.log import notes_on, what_changed
-from pbp.audit.words import html_of
 from pbp.desk.commands import phase_mark, secret_number
+from pbp.render.blocks import naming
+from pbp.render.markup import html_of
 from pbp.render.safe_html import web_address
 from pbp.store.entries import part, report_of, whispers_of
 from pbp.store.erased import dice_of
@@ -48,7 +49,7 @@ _TEMPLATES.filters |= {
     "moment": show_moment,
     "length_of_time": show_length,
     "counted": counted,
-    "html": html_of,
+    "html": lambda report, name_of: html_of(report, naming(name_of)),
     "thousands": partial(str.format, "{:,}"),
 }
 _TEMPLATES.globals |= {

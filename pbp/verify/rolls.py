@@ -1,16 +1,18 @@
 """The rolls that readers were shown, against those that a proof gives."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from itertools import islice, pairwise, tee
 
 from pbp.proofs.stream import dice_of, words_from
+from pbp.render.plain import PlainText
+from pbp_adapters.document import Strike
 from pbp_engine import dice
 from pbp_engine.dice.modifiers import COMPARISONS
-from pbp_engine.values.report import ARROW, Dropped, Line
+from pbp_engine.values.report import ARROW, Dropped, leaves
 
 # Around the struck-out text of a roll, which a post's own words would otherwise lose.
 STRUCK, UNSTRUCK = "\ufdd8", "\ufdd9"
@@ -75,11 +77,11 @@ class Replay:
 
 def difference(shown: Shown, result: dice.Result) -> Problem | None:
     """Only numbers and the marks on them are compared, so that the wording around them may change."""
-    line = dice.show(result, total=False)
+    line = leaves(dice.show(result, total=False))
     dropped = tuple(_signs(" , ".join(span.text for span in line if isinstance(span, Dropped))))
     # Where a forum cannot strike text out, a dropped die has a cross.
-    for mark, struck in (("", dropped), ("✗", ())):
-        tail = _after_working(shown.rest, _signs(_working(line, mark)))
+    for mark, struck in (("{}", dropped), ("{}✗", ())):
+        tail = _after_working(shown.rest, _signs(_working(result, mark)))
         if tail is not None and shown.struck in (None, struck):
             return _wrong_ending(shown, tail, result)
     return "face", f"shows {shown}, but its proof gives {_true(result)}"
@@ -115,21 +117,13 @@ def _signs(text: str) -> list[str]:
     return ["".join(sign.split()).replace("−", "-") for sign in _SIGN.findall(text)]
 
 
-def _working(line: Line, mark: str) -> str:
-    return "".join(_texts(line, f"{{}}{mark}")).partition(ARROW)[2]
+def _working(result: dice.Result, dropped: str) -> str:
+    """The dice and sums that follow a roll's arrow. In `dropped`, `{}` is a die that does not count."""
+    return PlainText({Strike: dropped}).line(dice.show(result, total=False)).partition(ARROW)[2]
 
 
 def _true(result: dice.Result) -> str:
-    working = "".join(_texts(dice.show(result, total=False), "~{}~")).partition(ARROW)[2]
-    return f"{_short(working.strip())} = {result.total}"
-
-
-def _texts(line: Line, dropped: str) -> Iterator[str]:
-    for span in line:
-        if isinstance(span, Dropped):
-            yield dropped.format(span.text)
-        else:
-            yield span if isinstance(span, str) else getattr(span, "text", "")
+    return f"{_short(_working(result, '~{}~').strip())} = {result.total}"
 
 
 def _short(text: str) -> str:
