@@ -17,8 +17,8 @@ from pbp_engine.table.scene import NoActionLeft, Scene
 from pbp_engine.table.slots import Slot
 from pbp_engine.table.table import Table
 from pbp_engine.values.report import Aside, Person, Strong, Title, Typed
-from pbp_engine.values.sheet import Resource, Value, Words, show_value
-from pbp_engine.values.text import nearest
+from pbp_engine.values.sheet import REFILLS, Resource, Value, Words, show_value
+from pbp_engine.values.text import clean, defuse, nearest, visible
 from pbp_engine.values.wording import (
     Misread,
     Piece,
@@ -35,6 +35,7 @@ from pbp_engine.values.wording import (
 __all__ = [
     "GM",
     "PLAYERS",
+    "REFILLS",
     "Amendable",
     "Args",
     "Aside",
@@ -62,7 +63,9 @@ __all__ = [
     "Verb",
     "Waiting",
     "Words",
+    "clean",
     "counted",
+    "defuse",
     "echo",
     "everyone",
     "grid",
@@ -78,5 +81,6 @@ __all__ = [
     "shared",
     "show_value",
     "verb",
+    "visible",
     "write",
 ]

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from pbp.archive.lines import Lines
+from pbp.config.addresses import forum_with
 from pbp.config.settings import Config, unknown
 from pbp.errors import UsageError
 from pbp.games.forums import adapters, open_as_guest, open_forum
-from pbp.setup.addresses import forum_with
 from pbp.store.private import Memory
 from pbp_adapters.detect.live import site_of
 from pbp_adapters.errors import BadSettings, LoginRefused, TooFast, Unreachable

@@ -39,12 +39,17 @@ def print_scan(source: str, kind: str | None, profile: Path | None, *, as_json: 
     gc.disable()  # the process is about to end, and collecting would take a tenth of its time
     if kind and (kind := kind.lower().rstrip("0123456789.")) not in KINDS:
         raise UsageError(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
+    own = None
+    if profile:
+        from pbp.config.profiles import read_profile  # imports pydantic, which is slow
+
+        own = read_profile(profile)
     if re.match(r"\s*<?(?:https?://|www\.)", source, re.IGNORECASE):
         from pbp_adapters.detect.live import live_page
 
-        kind, page = live_page(source, kind, profile)
+        kind, page = live_page(source, kind, own)
     else:
-        kind, page = saved_page(_contents(Path(source)), kind, profile)
+        kind, page = saved_page(_contents(Path(source)), kind, own)
     posts = [
         {
             "id": post.id,

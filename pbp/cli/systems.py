@@ -1,11 +1,14 @@
 """`pbp systems`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pbp.errors import UsageError
+
+if TYPE_CHECKING:
+    from pbp_engine.kit import System
 
 
 def systems(
@@ -22,10 +25,7 @@ def systems(
     if copy:
         _copy(shipped_files(), system or "", copy)
     elif system:
-        loaded = load_system(system, Path())
-        print(f"{loaded.title}\n  !{loaded.example}")
-        for verb in loaded.verbs:
-            print(f"  !{verb.usages[0]}\n      {verb.about.splitlines()[0] if verb.about else ''}")
+        _describe(load_system(system, Path()))
     else:
         for name in system_names():
             note = " (a house system: --copy FILE makes it yours)" * (name in shipped_files())
@@ -33,6 +33,18 @@ def systems(
                 print(f"{name:14} {load_system(name, Path()).title}{note}")
             except UsageError as broken:
                 print(f"{name:14} {broken}")
+
+
+def _describe(system: "System") -> None:
+    from pbp_engine.game import SHARED_USAGES
+    from pbp_engine.systems.house import HouseSystem
+
+    print(f"{system.title}\n  !{system.example}")
+    for verb in system.verbs:
+        print(f"  !{verb.usages[0]}\n      {verb.about.splitlines()[0] if verb.about else ''}")
+    moves = system.ruleset.moves if isinstance(system, HouseSystem) else {}
+    if replaced := [name for name in moves if name in SHARED_USAGES]:
+        print(f"These moves take the place of verbs that every game has: {', '.join(replaced)}.")
 
 
 def _copy(shipped: dict[str, Path], name: str, to: Path) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.progress import Progress as Bar
 
+from pbp.config.textfile import open_text
 from pbp.errors import UsageError
 from pbp.verify.export import header_of, verify_export
 from pbp.verify.findings import Findings, Progress
@@ -72,7 +73,7 @@ def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tupl
                 transcripts.append(read_address(address, kind, progress))
         if not exports:
             return Threads(transcripts, progress).verify(), "thread"
-        with _opened(exports[0]) as lines:
+        with open_text(exports[0], errors="replace") as lines:
             if not transcripts:
                 return verify_export(lines, progress=progress), "export"
             return verify_both(lines, Threads(transcripts, progress), progress=progress), "both"
@@ -91,16 +92,9 @@ def _files(path: Path) -> list[Path]:
 
 
 def _is_export(file: Path) -> bool:
-    with _opened(file) as text:
+    with open_text(file, errors="replace") as text:
         first = text.read(_LONGEST_HEADER).lstrip().partition("\n")[0]
     return header_of(first) is not None
-
-
-def _opened(file: Path) -> TextIO:
-    with file.open("rb") as start:
-        # Windows PowerShell saves redirected output as UTF-16.
-        encoding = "utf-16" if start.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return file.open(encoding=encoding, errors="replace")
 
 
 @contextmanager

@@ -1,55 +1,46 @@
-"""Reading the config file. Every mistake in it is one line that names the place."""
+"""The config file: docs/config.md describes every key."""
+# ruff: noqa: RUF012  (pydantic copies a default that is a list or a table)
 
 import os
-import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from pydantic import BaseModel, BeforeValidator, ValidationError
+from pydantic import BeforeValidator, ConfigDict
 
+from pbp.config.textfile import read_text
+from pbp.config.tomlfile import TomlFile
 from pbp.errors import UsageError
-from pbp.proofs.beacon import RELAYS
-from pbp_engine.values.text import nearest
+from pbp_engine.values.toml import Mistake, OneOrMore, Section, suggestion, under, validate
 
 MAX_CONFIG_BYTES = 10_000_000
-# Copied from a web page, a config has no-break spaces. Within quotes they are meant.
-_ODD_SPACE = re.compile(r"""(?P<kept>"(?:\\.|[^"\\\n])*"|'[^'\n]*')|[\xa0\u2000-\u200b\u202f\u3000\ufeff]""")
-_SLIPS = {
-    r"^\s*```": "Delete the lines with ```.",
-    r"^\{\\rtf": "Save the file as plain text, not as rich text.",
-    r"^[^#]*[“”‘’]": 'Use straight quotes ("), not curly ones.',
-    r"\\": "Put text that has a \\ in it between single quotes, as in 'C:\\games'.",
-    r"""=\s*\[?\s*(?!true|false)[^\s"'\[{]""": 'Put text between quotes, as in poll = "60s".',
-}
-Model = TypeVar("Model", bound=BaseModel)
-Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
-Names = Annotated[list[Text], BeforeValidator(lambda value: [value] if type(value) in (str, int) else value)]
+TextOrNumber = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
 
 
-class Arrangements(BaseModel):
+class BotOptions(Section):
     """A game's options that concern the bot rather than the rules."""
 
-    also_read: Names = []
-    reply_in: Text | None = None
+    model_config = ConfigDict(strict=False)  # status_post = "yes" will do
+
+    also_read: OneOrMore[TextOrNumber] = []
+    reply_in: TextOrNumber | None = None
     status_post: bool = False
     beacon: Literal["none", "drand"] = "none"
-    beacon_urls: Names = list(RELAYS)
+    beacon_urls: OneOrMore[TextOrNumber] | None = None  # None: drand's public relays
 
 
-class GameConfig(Arrangements):
+class GameConfig(BotOptions):
     forum: str
-    thread: Text
+    thread: TextOrNumber
     system: str = "freeform"
-    gms: Names = []
+    gms: OneOrMore[TextOrNumber] = []
     options: dict[str, Any] = {}
 
 
-class _File(BaseModel):
+class _TopLevel(Section):
     database: str = "pbp.db"
     database_env: str | None = None
     key_file: str = "pbp.key"
@@ -64,6 +55,7 @@ class Config:
     key_file: Path
     forums: Mapping[str, Mapping[str, Any]]  # each adapter knows its own keys: see `pbp.games.forums`
     games: Mapping[str, GameConfig]
+    _file: TomlFile = field(repr=False, compare=False)
 
     @property
     def folder(self) -> Path:
@@ -73,72 +65,48 @@ class Config:
         """Where that forum's login is saved."""
         return self.key_file.with_suffix(".sessions") / f"{quote(forum, safe='')}.json"
 
-    @contextmanager
-    def at(self, place: str) -> Iterator[None]:
-        """Mistakes within are said to be in this table of the file."""
-        with _within(f"{self.path}, [{place}]"):
-            yield
+    def at(self, *table: str) -> AbstractContextManager[None]:
+        """Mistakes raised within are said to be in this table of the file, as in `at("games", name)`."""
+        return self._file.at(*table)
 
 
 def load_config(path: Path) -> Config:
-    with _within(str(path)):
-        file = checked(_File, _read_toml(path))
-        database = _database(file, path.parent)
-    games = {}
-    for name, table in file.games.items():
-        with _within(f"{path}, [games.{name}]"):
-            games[name] = _game(table)
-            if not games[name].thread.strip():
-                raise UsageError("thread is empty. Paste the thread's address between its quotes.")
-            if games[name].forum not in file.forums:
-                raise unknown("forum", games[name].forum, file.forums)
-            _imply_url(file.forums[games[name].forum], games[name].thread)
-    return Config(path, database, resolve(path.parent, file.key_file), file.forums, games)
+    advice = "`pbp init` writes one; `--config FILE` names another."
+    return _config(TomlFile(path, read_text(path, MAX_CONFIG_BYTES, if_absent=advice)))
 
 
 def empty_config(path: Path) -> Config:
     """What an empty file there would give."""
-    file = _File()
-    return Config(path, path.parent / file.database, path.parent / file.key_file, {}, {})
+    return _config(TomlFile(path, ""))
 
 
 def resolve(folder: Path, path: str) -> Path:
     return folder / Path(path).expanduser()
 
 
-def checked(model: type[Model], table: Mapping[str, Any]) -> Model:
-    for key in table.keys() - model.model_fields.keys():
-        raise unknown("key", key, model.model_fields)
-    with explained():
-        return model.model_validate(table)
+def unknown(what: str, word: str, known: Collection[str]) -> UsageError:
+    return UsageError(f'there is no {what} "{word}". {suggestion(word, sorted(known))}')
 
 
-@contextmanager
-def explained() -> Iterator[None]:
-    """Never with the value itself, which may be a password."""
-    try:
-        yield
-    except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(map(str, first["loc"]))
-        problem = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-        problem = problem.replace("a valid string", "text in quotes").replace(
-            "a valid dictionary", "a [table]"
-        )
-        raise UsageError(
-            f"{key} is missing." if first["type"] == "missing" else f"{key}: {problem}."
-        ) from None
+def _config(file: TomlFile) -> Config:
+    folder = file.path.parent
+    with file.at():
+        top = validate(_TopLevel, file.table)
+        database = _database(top, folder)
+    games = {}
+    for name, table in top.games.items():
+        with file.at("games", name):
+            game = games[name] = _game(table)
+            if not game.thread.strip():
+                raise Mistake("thread is empty. Paste the thread's address between its quotes.", "thread")
+            if game.forum not in top.forums:
+                raise Mistake(str(unknown("forum", game.forum, top.forums)), "forum")
+            _imply_url(top.forums[game.forum], game.thread)
+    return Config(file.path, database, resolve(folder, top.key_file), top.forums, games, file)
 
 
-def unknown(what: str, word: str, known: Mapping[str, object]) -> UsageError:
-    if guess := nearest(word.casefold(), known):
-        return UsageError(f'there is no {what} "{word}". Did you mean "{guess}"?')
-    choices = f" There are: {', '.join(sorted(known))}." if known else ""
-    return UsageError(f'there is no {what} "{word}".{choices}')
-
-
-def _database(file: _File, folder: Path) -> Path | str:
-    location = os.environ.get(file.database_env) if file.database_env else file.database
+def _database(top: _TopLevel, folder: Path) -> Path | str:
+    location = os.environ.get(top.database_env) if top.database_env else top.database
     if not location:
         raise UsageError("database is empty, or database_env names an environment variable that is not set.")
     if "://" not in location:
@@ -150,62 +118,17 @@ def _database(file: _File, folder: Path) -> Path | str:
 
 def _game(table: Mapping[str, Any]) -> GameConfig:
     """The bot's own options may stand beside `thread`, or among the others."""
-    options = table.get("options", {})
-    if not isinstance(options, dict):
-        return checked(GameConfig, table)
-    ours = {key: value for key, value in options.items() if key in Arrangements.model_fields}
-    rest = {key: value for key, value in options.items() if key not in ours}
-    return checked(GameConfig, {**table, **ours, "options": rest})
+    if isinstance(options := table.get("options"), dict):
+        ours = {key: value for key, value in options.items() if key in BotOptions.model_fields}
+        with under("options"):
+            validate(BotOptions, ours)
+        table = {**table, **ours, "options": {key: options[key] for key in options if key not in ours}}
+    return validate(GameConfig, table)
 
 
 def _imply_url(forum: dict[str, Any], thread: str) -> None:
     if forum.get("url") in (None, "", thread):
-        from pbp.setup.addresses import implied_url  # slow to import, and seldom needed
+        from pbp.config.addresses import implied_url  # slow to import, and seldom needed
 
         if url := implied_url(str(forum.get("kind", "")).casefold(), thread):
             forum["url"] = url
-
-
-def encoding_of(raw: bytes) -> str:
-    """Notepad and PowerShell may save as UTF-16, with a byte-order mark."""
-    return {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(raw[:2], "utf-8")
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size > MAX_CONFIG_BYTES:
-            raise UsageError("it is over 10 MB, too large to be a config.")
-        raw = path.read_bytes()
-    except FileNotFoundError:
-        raise UsageError(
-            "there is no such file. `pbp init` writes one; `--config FILE` names another."
-        ) from None
-    except OSError as error:
-        raise UsageError(f"it cannot be read ({error.strerror}).") from None
-    try:
-        text = raw.decode(encoding_of(raw)).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"line {line} is not in UTF-8. Save the file again with that encoding.") from None
-    return _parsed(re.sub(r"\r\n?", "\n", text))
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    with suppress(tomllib.TOMLDecodeError):
-        return tomllib.loads(text)
-    text = _ODD_SPACE.sub(lambda found: found["kept"] or " ", text)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        number = re.search(r"line (\d+)", str(error))
-        line = text.rstrip().split("\n")[: int(number[1]) if number else None][-1]
-        hint = next((hint for slip, hint in _SLIPS.items() if re.search(slip, line)), "")
-        raise UsageError(f"it is not valid TOML: {error}. {hint}".rstrip()) from None
-
-
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except UsageError as mistake:
-        raise UsageError(f"{place}: {mistake}") from None

@@ -1,27 +1,38 @@
 """Reading a file that a person wrote, however their editor saved it."""
 
-import codecs
-import re
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
+
+from bs4.dammit import EncodingDetector
 
 from pbp.errors import UsageError
 
 
-def read_text(path: Path, largest: int) -> str:
+def open_text(path: Path, errors: str = "strict") -> "TextIOWrapper[BufferedReader]":
+    """UTF-8, unless a byte-order mark says otherwise: Notepad and PowerShell may save as UTF-16."""
+    file = path.open("rb")
+    start = file.peek()
+    rest, encoding = EncodingDetector.strip_byte_order_mark(start)
+    file.read(len(start) - len(rest))
+    return TextIOWrapper(file, encoding or "utf-8", errors)
+
+
+def read_text(path: Path, largest: int, if_absent: str = "") -> str:
+    """`largest` is in bytes. `if_absent` is advice for when there is no such file."""
     try:
-        with path.open("rb") as file:
-            data = file.read(largest + 1)
+        with open_text(path) as file:
+            data = file.buffer.read(largest + 1)
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}.") from None
+        advice = if_absent if isinstance(error, FileNotFoundError) else ""
+        raise UsageError(f"{path}: {error.strerror}. {advice}".rstrip()) from None
     if len(data) > largest:
         size = f"{largest // 1_000_000} MB" if largest >= 1_000_000 else f"{largest // 1_000} kB"
         raise UsageError(f"{path} is too big: it may have {size} at most.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text = data.decode(file.encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}, line {line}: this is not UTF-8. Save the file again as UTF-8.") from None
     if "\0" in text:
         raise UsageError(f"{path}, line 1: this is not plain text. Save the file again as UTF-8.")
-    return re.sub(r"\r\n?", "\n", text)
+    return text

@@ -1,56 +1,37 @@
 """Playing a sample game, with days passing in an instant."""
 
-import tomllib
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
+
+import tomlkit
 
 from pbp.bot.worker import ForumWorker
 from pbp.config.settings import load_config, unknown
 from pbp.errors import OperationError
 from pbp.games.assembly import assemble, install
 from pbp.games.context import utc_now
+from pbp.script.reading import Script, Step
 from pbp_adapters.practice import Board, Message, PracticeForum
-from pbp_engine.values.times import read_length
 
 GAME = "demo"
 BOT = "dicebot"
 GM = "Morgan"
-_BETWEEN_POSTS = "20m"
-_CONFIG = """\
-[forums.practice]
-kind = "practice"
-
-[games.{game}]
-forum = "practice"
-thread = "{game}"
-system = "{system}"
-gms = ["{gm}"]
-
-[games.{game}.options]
-deadline = "48h"
-"""
-
-
-def samples() -> dict[str, Any]:
-    """By the name of their system."""
-    games = (file for file in files("pbp.demo.games").iterdir() if file.name.endswith(".toml"))
-    return {file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8")) for file in games}
+SAMPLES = {path.stem: path for path in sorted(Path(__file__).with_name("games").glob("*.toml"))}  # by system
+_BETWEEN_POSTS = timedelta(minutes=20)
 
 
 class SampleGame:
     """It leaves a working installation in `folder`: a config, a key, a database and the forum."""
 
     def __init__(self, folder: Path, system: str) -> None:
-        if system not in (known := samples()):
-            raise unknown("demo of", system, known)
-        self._steps: list[dict[str, Any]] = known[system]["post"]
+        if system not in SAMPLES:
+            raise unknown("demo of", system, SAMPLES)
+        self._steps = Script(SAMPLES[system]).steps
         # It ends in the present, so that the game can go on by the real clock.
         self._now = utc_now() - sum(map(_pause, self._steps), timedelta())
         self.config_file = folder / "config.toml"
-        self.config_file.write_text(_CONFIG.format(game=GAME, system=system, gm=GM), encoding="utf-8")
+        self.config_file.write_text(_config(system), encoding="utf-8")
         config = load_config(self.config_file)
         self.installation = install(config, clock=self._clock)
         [venue] = assemble(config)
@@ -59,17 +40,17 @@ class SampleGame:
         self._board.open(GAME)
         self._worker = ForumWorker(self.installation, venue.name, venue.forum, venue.campaigns)
         self._shown = {message.id for message in self._board.posts(GAME)}
-        self._people = {step["by"] for step in self._steps if "by" in step} | {BOT}
+        self._people = {step.by for step in self._steps if step.by} | {BOT}
 
     def play(self) -> Iterator[tuple[Message, str | None]]:
         """Each post as it appears, with its recipient if it is private."""
         yield from self._let_the_bot_work()
         for step in self._steps:
             self._now += _pause(step)
-            if step.get("private"):
-                self._board.whisper(step["by"], BOT, step["text"])
-            elif "by" in step:
-                self._board.post(GAME, step["by"], step["text"])
+            if step.private:
+                self._board.whisper(step.by, BOT, step.text or "")
+            elif step.by:
+                self._board.post(GAME, step.by, step.text or "")
             yield from self._let_the_bot_work()
 
     def _let_the_bot_work(self) -> Iterator[tuple[Message, str | None]]:
@@ -87,5 +68,16 @@ class SampleGame:
         return self._now
 
 
-def _pause(step: dict[str, Any]) -> timedelta:
-    return read_length(step.get("after", _BETWEEN_POSTS))
+def _pause(step: Step) -> timedelta:
+    return step.after or _BETWEEN_POSTS
+
+
+def _config(system: str) -> str:
+    game = {
+        "forum": "practice",
+        "thread": GAME,
+        "system": system,
+        "gms": [GM],
+        "options": {"deadline": "48h"},
+    }
+    return tomlkit.dumps({"forums": {"practice": {"kind": "practice"}}, "games": {GAME: game}})

@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlmodel import select
 
-from pbp.config.settings import Arrangements, Config, GameConfig
+from pbp.config.settings import BotOptions, Config, GameConfig
 from pbp.errors import OperationError, UsageError
 from pbp.games.context import App, Clock, GameContext, utc_now
 from pbp.games.forums import open_forum
 from pbp.games.locks import lock_name
 from pbp.games.systems import load_system
-from pbp.proofs.beacon import QUICKNET
+from pbp.proofs.beacon import QUICKNET, RELAYS
 from pbp.store.database import open_database
 from pbp.store.private import Memory, make_key, read_key
 from pbp.store.tables import GameRow
@@ -44,11 +44,11 @@ def assemble(config: Config, running: Sequence[ForumContext] = ()) -> list[Forum
             venues[name] = replace(same, campaigns=[])
             continue
         memory = Memory(config.memory_file(name))
-        with config.at(f"forums.{name}"):
+        with config.at("forums", name):
             venues[name] = ForumContext(name, table, open_forum(table, config.folder, memory), memory)
     readers: dict[tuple[str, str], str] = {}
     for name, game in config.games.items():
-        with config.at(f"games.{name}"):
+        with config.at("games", name):
             campaign = _campaign(config, name, game, venues[game.forum].forum)
             for thread in campaign.threads.values():
                 if (other := readers.setdefault((campaign.site, thread.id), name)) != name:
@@ -64,7 +64,7 @@ def _refuse_twins(config: Config) -> None:
     accounts: dict[str, str] = {}
     for name, table in config.forums.items():
         if (other := accounts.setdefault(lock_name(table), name)) != name:
-            with config.at(f"forums.{name}"):
+            with config.at("forums", name):
                 raise UsageError(
                     f"it is the same account on the same forum as [forums.{other}]. "
                     "Let their games share one table, or give each table its own username."
@@ -74,7 +74,7 @@ def _refuse_twins(config: Config) -> None:
 def rules_of(config: Config, game: GameConfig) -> Rules:
     try:
         return rules_for(
-            load_system(game.system, config.folder), game.options, also_known=Arrangements.model_fields
+            load_system(game.system, config.folder), game.options, also_known=BotOptions.model_fields
         )
     except BadOption as error:
         raise UsageError(str(error)) from None
@@ -118,5 +118,5 @@ def _campaign(config: Config, name: str, game: GameConfig, forum: Forum) -> Game
         reply_in=reply_in,
         status_post=game.status_post,
         beacon=QUICKNET if game.beacon == "drand" else None,
-        beacon_urls=tuple(game.beacon_urls),
+        beacon_urls=RELAYS if game.beacon_urls is None else tuple(game.beacon_urls),
     )

@@ -10,12 +10,14 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from pydantic import TypeAdapter
-
-from pbp.config.settings import explained, resolve, unknown
+from pbp.config.profiles import ProfileModel, read_profile
+from pbp.config.settings import resolve, unknown
+from pbp.config.tomlfile import BadKey
 from pbp.errors import UsageError
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.forum import Forum, Settings
+from pbp_adapters.web.settings import ScraperSettings
+from pbp_engine.values.toml import Mistake, check_keys, validate
 
 SHORTEST_POST = 900  # the opening post must fit
 _LENGTH = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?) *(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)")
@@ -33,8 +35,12 @@ def open_forum(table: Mapping[str, Any], folder: Path, memory: MutableMapping[st
     try:
         settings = _settings(adapter.settings_type, {**table, "kind": kind}, folder)
         if (settings.max_length or SHORTEST_POST) < SHORTEST_POST:
-            raise UsageError(f"max_length is at least {SHORTEST_POST}, since a receipt has to fit.")
+            raise Mistake(
+                f"max_length is at least {SHORTEST_POST}, since a receipt has to fit.", "max_length"
+            )
         return adapter(settings, memory)
+    except Mistake as mistake:
+        raise BadKey(mistake.problem, *mistake.path) from None
     except BadSettings as error:
         raise UsageError(str(error)) from None
 
@@ -51,13 +57,14 @@ def _adapter(table: Mapping[str, Any]) -> tuple[str, type[Forum]]:
     if not kind:
         raise UsageError(f"kind is missing. It is one of: {', '.join(sorted(adapters()))}.")
     if kind not in adapters():
-        raise unknown("kind of forum", kind, adapters())
+        raise BadKey(str(unknown("kind of forum", kind, adapters())), "kind")
     return kind, adapters()[kind].load()
 
 
 def _settings(kind: type[Settings], table: Mapping[str, Any], folder: Path) -> Settings:
     types = get_type_hints(kind)
     from_environment = {f"{field.name}_env": field.name for field in fields(kind) if not field.repr}
+    check_keys(table, types | from_environment)
     values: dict[str, Any] = {
         field.name: resolve(folder, str(field.default))
         for field in fields(kind)
@@ -66,33 +73,36 @@ def _settings(kind: type[Settings], table: Mapping[str, Any], folder: Path) -> S
     for key, value in table.items():
         if secret := from_environment.get(key):
             values[secret] = _environment(key, secret, table)
-        elif key not in types:
-            raise unknown("key", key, types | from_environment)
         elif types[key] is timedelta:
             values[key] = length_of(key, value)
         elif Path in (types[key], *get_args(types[key])) and isinstance(value, str):
             values[key] = resolve(folder, value)
         else:
             values[key] = value
-    with explained():
-        return TypeAdapter(kind).validate_python(values)
+    if issubclass(kind, ScraperSettings):
+        validate(ProfileModel, {"selectors": table.get("selectors", {})})
+        if "profile" in table:
+            if not isinstance(table["profile"], str):
+                raise BadKey("profile must be the name of a file, in quotes.", "profile")
+            values["profile"] = read_profile(resolve(folder, table["profile"]))
+    return validate(kind, values)
 
 
 def _environment(key: str, secret: str, table: Mapping[str, Any]) -> Any:
     if secret in table:
-        raise UsageError(f"give {secret} or {key}, not both.")
+        raise BadKey(f"give {secret} or {key}, not both.", key)
     variable = str(table[key])
     if value := os.environ.get(variable):
         return value
     # Someone may have put the secret itself here, and it must not reach a log.
     named = f" {variable}" if re.fullmatch(r"[A-Z][A-Z0-9_]*", variable) else ""
-    raise UsageError(f"{key} names an environment variable{named} that is not set.")
+    raise BadKey(f"{key} names an environment variable{named} that is not set.", key)
 
 
 def length_of(key: str, value: object) -> timedelta:
     if str(value) == "0":
         return timedelta()
     if not (found := _LENGTH.fullmatch(str(value).strip().lower())):
-        raise UsageError(f'{key}: write a length of time with its unit, such as "30s" or "2m".')
+        raise BadKey(f'{key}: write a length of time with its unit, such as "30s" or "2m".', key)
     number, unit = found.groups()
     return timedelta(seconds=float(number) * _SECONDS.get(unit, _SECONDS[unit[0]]))

@@ -9,7 +9,7 @@ from pathlib import Path
 from pbp.errors import OperationError, UsageError
 from pbp.script.memory import MemoryGame, WrongFaces
 from pbp.script.plain import plain_text
-from pbp.script.reading import Step, read_script
+from pbp.script.reading import Script, Step
 from pbp.script.words import own_words
 from pbp_engine.values.events import Event
 from pbp_engine.values.text import nearest
@@ -25,29 +25,29 @@ class Played:
 
 def play_script(path: Path) -> Iterator[Played]:
     """Each step as it is played. After one whose expectations do not hold, it raises `OperationError`."""
-    script = read_script(path)
+    script = Script(path)
     table = MemoryGame(script.rules, script.gms)
     for step in script.steps:
         if step.by:
             table.seat(step.by)
-    for step in script.steps:
-        played = _play(table, step)
+    for index, step in enumerate(script.steps):
+        try:
+            played = _play(table, step)
+        except WrongFaces as error:
+            raise UsageError(f"{script.place(index)}: {error}.") from None
         yield played
         if problem := next(_problems(played), None):
-            raise OperationError(f"{step.place}: {problem}")
+            raise OperationError(f"{script.place(index)}: {problem}")
         if table.faces:
-            raise UsageError(f"{step.place}: too many faces: {table.faces} were not rolled.")
+            raise UsageError(f"{script.place(index)}: too many faces: {table.faces} were not rolled.")
 
 
 def _play(table: MemoryGame, step: Step) -> Played:
     first = table.next_entry
     table.faces = None if step.faces is None else list(step.faces)
-    try:
-        events = table.wait(step.after) if step.after else []
-        if step.by:
-            events += table.post(step.by, own_words(step.text or ""), private=step.private)
-    except WrongFaces as error:
-        raise UsageError(f"{step.place}: {error}.") from None
+    events = table.wait(step.after) if step.after else []
+    if step.by:
+        events += table.post(step.by, own_words(step.text or ""), private=step.private)
     public = [(first + index, plain_text(e.report, table)) for index, e in enumerate(events) if e.report]
     private = [
         (table.accounts[seat - 1], plain_text(whisper.report, table))

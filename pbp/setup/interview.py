@@ -11,14 +11,14 @@ from typing import Any
 
 from tzlocal import get_localzone_name
 
+from pbp.config.addresses import forum_with, implied_url, likely_kind
 from pbp.config.settings import Config, unknown
 from pbp.errors import OperationError, UsageError
 from pbp.games.forums import adapters, open_as_guest, open_forum
 from pbp.games.systems import load_system, system_names
-from pbp.setup.addresses import forum_with, implied_url, likely_kind
 from pbp.setup.logins import ask_login
 from pbp.setup.questions import ask
-from pbp.setup.writing import forum_table, game_tables
+from pbp.setup.writing import Tables
 from pbp.store.private import Memory
 from pbp_adapters.api.addresses import split
 from pbp_adapters.detect.live import Site, site_of
@@ -46,25 +46,29 @@ class Flags:
     timezone: str | None
 
 
-def interview(config: Config, flags: Flags) -> tuple[str, str]:
+def interview(config: Config, flags: Flags) -> tuple[str, Tables]:
     """The new game's name, and the tables to add to `config`."""
     address = ask("The address of the game's thread", flags.address).strip()
     if config.games and not address:
         raise UsageError(f"To add a game to {config.path}, give its thread's address: pbp init THREAD_URL")
+    tables: Tables = {}
     if forum := forum_with(address, config.forums):
         print(f"That is on the forum {forum}, which {config.path} has already.")
         if flags.forum.keys() - {"kind", "url"}:
             print("Its login and settings stay as they are there.")
-        table, written = config.forums[forum], ""
+        table = config.forums[forum]
         address = _thread_url(config, table, address)
         _refuse_second_game(config, forum, address)
     else:
         table, address = _new_forum(config, address, flags.forum)
         forum = _unused(_forum_name(table), config.forums)
-        written = forum_table(forum, table)
+        tables["forums", forum] = table
     page = _first_page(config, forum, table, address)
-    name, tables = _new_game(config, {"forum": forum, "thread": address}, page, flags)
-    return name, written + tables
+    name, gms = _name_and_gms(config, page, flags)
+    system, options = _rules(config.folder, flags)
+    tables["games", name] = {"forum": forum, "thread": address, "system": system, "gms": gms}
+    tables["games", name, "options"] = options
+    return name, tables
 
 
 def _new_forum(config: Config, address: str, given: Mapping[str, Any]) -> tuple[dict[str, Any], str]:
@@ -159,7 +163,7 @@ def _first_page(config: Config, forum: str, table: Mapping[str, Any], address: s
         return None
 
 
-def _new_game(config: Config, place: Mapping[str, str], page: Page | None, flags: Flags) -> tuple[str, str]:
+def _name_and_gms(config: Config, page: Page | None, flags: Flags) -> tuple[str, list[str]]:
     opener = page.posts[0].author if page and page.posts[0].author_id else ""
     if page and page.title:
         print(f"The thread is “{_printable(page.title)}”.")
@@ -172,10 +176,7 @@ def _new_game(config: Config, place: Mapping[str, str], page: Page | None, flags
 
     suggestion = _unused(game_name(page.title if page else ""), config.games)
     name = ask("A short name for the game", flags.game or None, default=suggestion, accept=unused)
-    if not flags.system:
-        print(f"The rules are one of: {', '.join(system_names())}. With freeform, any game can be played.")
-    system, options = _rules(config.folder, flags)
-    return name, game_tables(name, {**place, "system": system, "gms": list(filter(None, gms))}, options)
+    return name, list(filter(None, gms))
 
 
 def _rules(folder: Path, flags: Flags) -> tuple[str, dict[str, str]]:
@@ -183,6 +184,8 @@ def _rules(folder: Path, flags: Flags) -> tuple[str, dict[str, str]]:
         load_system(name, folder)
         return name
 
+    if not flags.system:
+        print(f"The rules are one of: {', '.join(system_names())}. With freeform, any game can be played.")
     system = ask("The rules", flags.system or None, default="freeform", accept=installed)
 
     def option(key: str, question: str, given: str | None, default: str) -> str:

@@ -1,15 +1,18 @@
 """Writing a config, or adding to the end of one."""
 
-import json
-import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pbp.config.settings import encoding_of
+import tomlkit
+
+from pbp.config.settings import MAX_CONFIG_BYTES
+from pbp.config.textfile import open_text, read_text
 from pbp.errors import UsageError
+from pbp_engine.values.toml import BadToml, TomlText
+
+Tables = dict[tuple[str, ...], Mapping[str, Any]]  # by the keys of their headers, such as ("games", "keep")
 
 GAP = "FILL IN"
 _HEAD = """\
@@ -41,62 +44,45 @@ _COMMENTS = {
     "status_post": "keep one post current with the state of the game",
     "tags": "if the forum's own roller takes [roll] and [dice]",
 }
+# Offered as comments, for the GM to switch on.
 _FORUM_EXTRAS = {"poll": "60s", "post_gap": "15s"}
-_GAME_EXTRAS = {"remind": "12h", "status_post": True, "tags": ["[[", "!"]}
+_OPTION_EXTRAS = {"remind": "12h", "status_post": True, "tags": ["[[", "!"]}
 
 
-def forum_table(name: str, values: Mapping[str, Any]) -> str:
-    return _table(f"forums.{_key(name)}", values, _FORUM_EXTRAS)
-
-
-def game_tables(name: str, values: Mapping[str, Any], options: Mapping[str, Any]) -> str:
-    place = f"games.{_key(name)}"
-    return _table(place, values, {}) + _table(f"{place}.options", options, _GAME_EXTRAS)
-
-
-def add_to_config(path: Path, tables: str) -> list[tuple[int, str]]:
+def add_to_config(path: Path, tables: Tables) -> list[tuple[int, str]]:
     """What is there stays byte for byte. Returns the line and the key of each gap that was added."""
-    raw = path.read_bytes() if path.exists() else b""
-    encoding = encoding_of(raw)
-    before = raw.decode(encoding).removeprefix("\ufeff")
-    ending = re.search(r"\r\n?|\n", before)
+    before = read_text(path, MAX_CONFIG_BYTES) if path.exists() else ""
     added = ("" if before.endswith(("\n", "\r")) else "\n") if before else _HEAD
-    added += tables
-    whole = re.sub(r"\r\n?", "\n", before) + added
+    added += "".join(_table(header, values) for header, values in tables.items())
+    ending = re.search(r"\r\n?|\n", before)
+    added = added.replace("\n", ending[0] if ending else "\n")
     try:
-        tomllib.loads(whole)
-    except tomllib.TOMLDecodeError:
+        whole = TomlText(before + added)
+    except BadToml:
         raise UsageError(
             f"{path} has its forums or games in {{braces}}, which cannot be added to. "
             "Write them as [games.NAME] tables, or name a new file with --config."
         ) from None
     path.parent.mkdir(parents=True, exist_ok=True)
-    with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        if tables.lstrip().startswith("[forums."):  # it may bring the file's first secret
-            path.chmod(0o600)
-        file.write(added.replace("\n", ending[0] if ending else "\n").encode(encoding))
-    lines = list(enumerate(whole.split("\n"), 1))[-tables.count("\n") :]
-    return [(number, gap[1]) for number, line in lines if (gap := re.match(r'(\w+) = (?:""|\[]) +#', line))]
+    path.touch(mode=0o600)
+    if any(header[0] == "forums" for header in tables):  # it may bring the file's first secret
+        path.chmod(0o600)
+    with open_text(path) as saved, path.open("ab") as file:
+        file.write(added.encode(saved.encoding))
+    gaps = [(*header, key) for header, values in tables.items() for key in values if values[key] in ("", [])]
+    return [(whole.line_of(gap), gap[-1]) for gap in gaps]
 
 
-def _table(place: str, values: Mapping[str, Any], extras: Mapping[str, Any]) -> str:
+def _table(header: tuple[str, ...], values: Mapping[str, Any]) -> str:
+    extras = _FORUM_EXTRAS if header[0] == "forums" else _OPTION_EXTRAS if header[2:] == ("options",) else {}
     lines = [_line(key, value) for key, value in values.items()]
     lines += [_line(key, value, "# ") for key, value in extras.items() if key not in values]
-    return "\n".join(["", f"[{place}]", *lines, ""])
+    return "\n".join(["", f"[{tomlkit.key(header).as_string()}]", *lines, ""])
 
 
 def _line(key: str, value: object, prefix: str = "") -> str:
     comment = _COMMENTS.get(key, "")
     if value in ("", []):
         comment = f"{GAP}: {comment}"
-    line = f"{prefix}{_key(key)} = {_value(value)}"
+    line = prefix + tomlkit.dumps({key: value}).rstrip("\n")
     return f"{line:34}  # {comment}" if comment else line
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
-
-
-def _value(value: object) -> str:
-    """JSON's strings and lists are TOML's too, but for one character."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

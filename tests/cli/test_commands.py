@@ -46,8 +46,8 @@ def test_check_posts_nothing_and_makes_no_key(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [
-        (["log", "kep"], 'Did you mean "keep"?'),
-        (["run", "--once", "--config", "nowhere.toml"], "no such file"),
+        (["log", "kep"], "Did you mean keep?"),
+        (["run", "--once", "--config", "nowhere.toml"], "No such file"),
         (["verify", "config.toml"], "export"),
         (["verify", "nowhere.jsonl"], "nowhere.jsonl"),
         (["demo", "chess"], "freeform"),

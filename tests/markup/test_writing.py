@@ -22,7 +22,7 @@ from pbp_adapters.markup.html import Html
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.markup.words import visible
 from pbp_adapters.posts import Account
-from pbp_adapters.web.profile import load_profile
+from pbp_adapters.web.profile_loading import load_profile
 from pbp_engine.commands.tags import find_tags
 
 KINDS = ("phpbb", "mybb", "smf", "xenforo", "vbulletin", "invision", "spirit")

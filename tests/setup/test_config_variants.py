@@ -2,10 +2,10 @@
 
 import pytest
 
+from pbp.config.addresses import forum_with
 from pbp.config.settings import load_config
 from pbp.errors import UsageError
 from pbp.games.assembly import assemble
-from pbp.setup.addresses import forum_with
 
 HOME = "https://forum.example/rpg"
 THREADS = {
@@ -55,6 +55,10 @@ def test_no_break_spaces_count_only_within_quotes(game):
     assert keep.forum.settings.username == "dice\xa0bot"
 
 
+def test_the_fences_around_a_pasted_example_are_passed_over(game):
+    assert game(f'```toml\nkind = "phpbb"\nurl = "{HOME}"', "42", "```").home.id == "42"
+
+
 @pytest.mark.parametrize(
     ("forum", "thread", "says"),
     [
@@ -65,7 +69,6 @@ def test_no_break_spaces_count_only_within_quotes(game):
         ("kind = phpbb  # “a note”", "42", "line 2.*between quotes"),
         ("kind = “phpbb”", "42", "straight quotes"),
         ('password = "a\\qb"', "42", "single quotes"),
-        ("```toml", "42", "Delete the lines"),
     ],
 )
 def test_what_cannot_be_put_right_is_named(game, forum, thread, says):

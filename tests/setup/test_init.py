@@ -168,11 +168,12 @@ def test_each_kind_is_asked_only_for_what_it_needs(run, stand_in, asked):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\r")]
 )
 def test_a_second_game_is_added_and_the_rest_is_kept(run, site, thread, encoding, newline):
     run("init", thread.url, stdin=LOGIN)
-    before = (CONFIG.read_text() + "# my own note, é").replace("\n", newline).encode(encoding)
+    mark = "\ufeff" * (encoding == "utf-16-be")  # the other codecs write it themselves
+    before = (mark + CONFIG.read_text() + "\xa0# my own note, é").replace("\n", newline).encode(encoding)
     CONFIG.write_bytes(before)
     second = site.start_thread("Sam", "The Sunken Keep (OOC)")
     done = run("init", second.url)
@@ -202,7 +203,7 @@ def test_a_second_forum_is_added_and_makes_the_file_private(run, thread):
         (["{site}/index.php"], "not the address of a thread"),
         (["{second}", "--set", "poll"], "KEY=VALUE"),
         (["ftp://"], "no web address"),
-        (["ftp://", "--kind", "phbb"], 'Did you mean "phpbb"?'),
+        (["ftp://", "--kind", "phbb"], "Did you mean phpbb?"),
         ([], "give its thread's address"),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
 
 from pbp.errors import UsageError
 from pbp.games.systems import load_system, shipped_files
-from pbp_engine.game import Game, rules_for
+from pbp_engine.game import SHARED_USAGES, Game, rules_for
 from pbp_engine.systems.house import BadSystem, HouseSystem
 from tests.support import ROOT, pbp
 from tests.table.random_play import play_at_random
@@ -46,7 +46,7 @@ def test_the_manuals_example_plays_as_it_says(tmp_path):
         ("[derived]", "[derived", "not valid TOML"),
         ("start = 0,", "start = 9,", "between least and most"),
         ("most = 3 }", "most = -2 }", "most must be from -1"),
-        ('"1d6"', "1d6", "need quotes"),
+        ('"1d6"', "1d6", "between quotes"),
         ('"1d6"', '"1d6zz"', "cutlass cannot be"),
         ("gold = 0", "gold = 0.5", "whole number"),
         ("gold = 0", 'gold = "0"', "without quotes"),
@@ -62,7 +62,6 @@ def test_the_manuals_example_plays_as_it_says(tmp_path):
         ("rum = { most = 2,", "rum = { start = 3, most = 2,", "no more than most"),
         ('{ most = 2, refill = "tale" }', '"2/2"', "start and most apart"),
         ('"tale"', '"scene"', "round, tale, session"),
-        ("[moves.swig]", "[moves.pass]", "every game has"),
         ("action = true", "action = True", "small letters"),
         ("action = true", 'action = "yes"', "true or false"),
         ("action = true", 'phases = ["player"]', "Did you mean players?"),
@@ -80,7 +79,7 @@ def test_the_manuals_example_plays_as_it_says(tmp_path):
         ("parried = {", "parried = { at_most = 6,", "Drop its limits"),
         ("self.gain.gold", "self.gain.guard", "that can change"),
         ("self.gain.gold", "self.gain", "must name a value"),
-        ("self.gain.gold", "self.win.gold", "no key win"),
+        ("self.gain.gold", "self.win.gold", 'no key "win"'),
         ("{ rum = 1 }", "{ rum = -1 }", "from 0"),
         ("{ rum = 1 }", "{ gin = 1 }", '"gin" is not'),
         ("cost = { rum = 1 }", "assist = 1", "needs a roll"),
@@ -104,7 +103,7 @@ def test_a_mistake_is_told_in_one_line_with_its_number(right, wrong, told):
     ("text", "told"),
     [
         ("", "line 1: there are no rules"),
-        ("{\\rtf1\\ansi", "line 1: this is rich text"),
+        ("{\\rtf1\\ansi", "This is rich text"),
         ('[values]\na = 1\n[moves.x]\nchoose = [\n"a",\n"b",\n]', 'line 4: "b" is not'),
         ('[moves.x]\nabout = """\nroll = 1\n"""\nroll = true', "line 5: roll must be"),
         ('[moves.x]\n\nabout = """\nnever closed\n', "line 3: "),
@@ -152,7 +151,7 @@ def test_a_garbled_file_is_refused_or_can_be_played():
 def test_a_file_means_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/p.toml").write_bytes(saved)
-    assert load_system("rules\\p.toml", tmp_path).book == HouseSystem("p", PIRATES).book
+    assert load_system("rules\\p.toml", tmp_path).ruleset == HouseSystem("p", PIRATES).ruleset
 
 
 @pytest.mark.parametrize(
@@ -160,7 +159,7 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, saved):
     [
         ("p.toml", "\n# caf\xe9".encode("cp1252"), "p.toml", "p.toml, line 2: this is not UTF-8"),
         ("p.toml", b"#" * 200_000, "p.toml", "100 kB at most"),
-        ("p.toml", b"\n\nx = 1", "p.toml", "p.toml, line 3: there is no key x"),
+        ("p.toml", b"\n\nx = 1", "p.toml", 'p.toml, line 3: there is no key "x"'),
         ("p.toml.txt", b"", "p.toml", "Did you mean p.toml.txt?"),
         ("p.toml", b"", "p", "Did you mean p.toml?"),
         ("p.toml", b"", "d200", "Did you mean d20?"),
@@ -184,7 +183,7 @@ def test_a_copy_is_checked_and_is_found_beside_the_config(tmp_path):
         file.write("colour = 1\n")
     done = pbp("run", "--once", "--config", config)
     assert done.returncode == 2
-    assert re.fullmatch(r".*mine\.toml, line \d+: there is no key colour.*\n", done.stderr)
+    assert re.fullmatch(r'.*mine\.toml, line \d+: there is no key "colour".*\n', done.stderr)
 
 
 @pytest.mark.parametrize(("extra", "dice"), [("", 2), ("adv -1", 3), ("dis +4", 3)])
@@ -209,6 +208,38 @@ def test_a_running_game_takes_up_what_is_added_to_its_file():
     table.game = Game(rules_for(HouseSystem("p", grown), {}), table.game.state, table)
     reply = table.say("alice", "!boast", 2)
     assert (reply["total"], reply["Anne.wind"]) == (6, 2)
+
+
+@pytest.mark.parametrize("name", [name for name in SHARED_USAGES if name != "join"])
+def test_a_move_may_have_the_name_of_a_shared_verb(name):
+    table = Tabletop(
+        HouseSystem("p", f'[values]\nluck = 0\n[moves.{name}]\nroll = "1d6"\nself.gain.luck = 2')
+    )
+    table.say("alice", "!join Ash")
+    reply = table.say("alice", f"!{name}", 5)
+    assert (reply["total"], reply["Ash.luck"]) == (5, 2)
+
+
+def test_the_check_of_a_file_names_the_shared_verbs_that_its_moves_replace(tmp_path):
+    (tmp_path / "p.toml").write_text(f"{PIRATES}\n[moves.pass]\n[moves.Odds]", "utf-8")
+    assert pbp("systems", "p.toml", cwd=tmp_path).stdout.endswith("that every game has: pass, odds.\n")
+    assert "every game" not in pbp("systems", "d20").stdout
+
+
+def test_only_a_change_of_meaning_is_a_change_of_rules():
+    def digest(text):
+        return rules_for(HouseSystem("p", text), {}).digest
+
+    assert digest(f"# Ours\n{PIRATES}".replace(" = ", "=").replace("\n", "\r\n")) == digest(PIRATES)
+    assert digest(PIRATES.replace('"1d4"', '"1d4+50"')) != digest(PIRATES)
+
+
+def test_changes_happen_in_the_order_of_the_file():
+    move = '[moves.x]\ntarget.set.a = "1d6"\nself.set.a = "1d6"\nself.gain.a = "1d6"'
+    table = Tabletop(HouseSystem("p", f"[values]\na = 0\n{move}"))
+    table.say("bobby", "!join Birch")
+    reply = table.say("alice", "!join Ash\n!x Birch", 1, 2, 4)
+    assert (reply["Birch.a"], reply["Ash.a"]) == (1, 6)
 
 
 def test_a_files_words_cannot_pass_for_a_tag_or_a_roll():

@@ -61,11 +61,11 @@ def test_files_from_other_editors(tmp_path, encoding, ending):
         ("[3, 4]", "[3]", UsageError, "step 1 (line 3): too few faces"),
         ("[3, 4]", "[3, 4, 5]", UsageError, "too many faces"),
         ("[3, 4]", "[3, 7]", UsageError, "a d6 cannot show 7"),
-        ("[3, 4]", '"3, 4"', UsageError, "faces must be a list of whole numbers"),
+        ("[3, 4]", '"3, 4"', UsageError, "line 6: faces must be a list"),
         ("faces", "face", UsageError, "Did you mean faces?"),
-        ("gms = ", "gms =\xa0", UsageError, "no-break spaces"),
-        ("gms = ", "```toml\ngms = ", UsageError, "Remove the lines of"),
-        ('["gm"]', "[“gm”]", UsageError, "curly quotes"),
+        ("[3, 4]", "[3, true]", UsageError, "line 6: faces must be a whole number"),
+        ("private = true", "private = 1", UsageError, "line 12: private must be true or false"),
+        ('["gm"]', "[“gm”]", UsageError, "not curly ones"),
         ('gms = ["gm"]', 'system = "freefrom"', UsageError, "Did you mean freeform?"),
         ('gms = ["gm"]', 'options.deadlin = "1h"', UsageError, "Did you mean deadline?"),
         ("private = true", 'after = "2"', UsageError, "with its unit"),
@@ -83,6 +83,12 @@ def test_mistakes_are_named(tmp_path, old, new, error, message):
     with pytest.raises(OperationError) as raised:
         list(play_script(saved(tmp_path, SCRIPT.replace(old, new))))
     assert type(raised.value) is error and message in str(raised.value)
+
+
+def test_a_pasted_script_loses_its_fences_but_a_post_keeps_its_own(tmp_path):
+    post = "```\n!roll\xa01d6\n```"
+    [played] = play_script(saved(tmp_path, f'```toml\n[[post]]\nby\xa0= "a"\ntext = """{post}\n"""\n```'))
+    assert (played.step.text, played.public) == (f"{post}\n", [])
 
 
 def test_files_that_cannot_be_read(tmp_path):

@@ -20,4 +20,4 @@ def test_script(path):
     played = list(play_script(path))
     assert len(played) == len(script["post"])
     # A refusal that no step expects would let a script pass without testing what it says.
-    assert [each.step.place for each in played if not each.facts["ok"] and "ok" not in each.step.expect] == []
+    assert [each.step.text for each in played if not each.facts["ok"] and "ok" not in each.step.expect] == []

@@ -3,7 +3,7 @@
 import pytest
 
 from pbp.audit.export import jsonl
-from pbp.demo.sample_game import GAME, SampleGame, samples
+from pbp.demo.sample_game import GAME, SAMPLES, SampleGame
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
 from pbp.verify.thread import Threads
@@ -174,7 +174,7 @@ def test_a_game_in_two_threads(new_world, key):
         assert (found.faults, "thread" in kinds(found.unchecked)) == ([], True)
 
 
-@pytest.mark.parametrize("system", samples())
+@pytest.mark.parametrize("system", SAMPLES)
 def test_the_demos(tmp_path, system):
     performance = SampleGame(tmp_path, system)
     list(performance.play())

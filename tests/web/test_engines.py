@@ -8,12 +8,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from pbp.config.profiles import read_profile
 from pbp_adapters import errors
 from pbp_adapters.detect.live import site_of
 from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.posts import Account, Sent
-from pbp_adapters.web.profile import load_profile
 from pbp_adapters.web.profile_check import check_profile
+from pbp_adapters.web.profile_loading import load_profile
+from tests.support import ROOT
 from tests.web.support import redirect, scraper
 
 ENGINES = tomllib.loads(Path(__file__).with_name("engines.toml").read_text("utf-8"))
@@ -36,6 +38,7 @@ def engine(request, server, pauses):
 
 @pytest.mark.parametrize("kind", [*ENGINES, "spirit", "nodebb"])
 def test_the_profile_has_no_mistake(kind):
+    read_profile(ROOT / f"adapters/pbp_adapters/web/profiles/{kind}.toml")
     check_profile(load_profile(kind))
 
 

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from pbp.config.profiles import read_profile
+from pbp.errors import UsageError
+from pbp.games.forums import open_forum
 from pbp_adapters.errors import BadSettings
 from tests.support import ROOT
 from tests.web.support import redirect, scraper
@@ -56,27 +59,29 @@ def test_an_address_that_is_no_threads(address, advice):
         ({"password": "x"}, "no username"),
         ({"cookie": "abc"}, "Cookie header"),
         ({"timezone": "Europe"}, "no time zone"),
+        ({"profile": 1}, "name of a file"),
         ({"kind": "custom"}, "Name a file"),
-        ({"selectors": {"autor": "a"}}, "Did you mean selectors.author"),
+        ({"selectors": {"autor": "a"}}, "Did you mean author"),
         ({"selectors": {"body": "div["}}, r"“div\[”"),
         ({"selectors": {"body": "div =~ ("}}, "unterminated"),
-        ({"selectors": {"body": 1}}, "must be a string"),
+        ({"selectors": {"body": 1}}, "body must be text"),
         ({"selectors": {"post": ""}}, "selectors.post is missing"),
     ],
 )
-def test_a_mistake_in_the_config(keys, advice):
-    with pytest.raises(BadSettings, match=advice):
-        scraper({"kind": "phpbb", "url": HOME} | keys)
+def test_a_mistake_in_the_config(tmp_path, keys, advice):
+    with pytest.raises(UsageError, match=advice):
+        open_forum({"kind": "phpbb", "url": HOME} | keys, tmp_path, {})
 
 
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("[reply", "not TOML"),
-        ("max_length = 'long'", "must be a number"),
+        ("[reply", "skin.toml, line 1: this is not valid TOML"),
+        ("max_length = 'long'", "max_length must be a whole number"),
         ("[reply]\nurl = '{topic}'", "may name only"),
         ("[reply]\ndone = '('", "unterminated"),
-        ("[trouble]\nlockd = 'a'", "trouble.locked"),
+        ("[trouble]\nlockd = 'a'", "line 2: .*Did you mean locked"),
+        ("[inbox.selectors]\nbdy = 'a'", "line 2: .*Did you mean body"),
         ("[writing]\nblod = ''", "blod"),
         ("[writing]\nbold = '{text}'", "cannot be used"),
         ("[address]\npatterns = 't='", "needs a group"),
@@ -84,8 +89,8 @@ def test_a_mistake_in_the_config(keys, advice):
 )
 def test_a_mistake_in_a_profile(tmp_path, text, advice):
     (tmp_path / "skin.toml").write_text(text)
-    with pytest.raises(BadSettings, match=advice):
-        scraper({"kind": "phpbb", "url": HOME, "profile": tmp_path / "skin.toml"})
+    with pytest.raises(UsageError, match=advice):
+        open_forum({"kind": "phpbb", "url": HOME, "profile": "skin.toml"}, tmp_path, {})
 
 
 def test_a_selector_can_be_overridden_for_a_skin(server):
@@ -97,13 +102,18 @@ def test_a_selector_can_be_overridden_for_a_skin(server):
 def test_the_manuals_whole_profile_reads_and_replies(server, tmp_path):
     manual = (ROOT / "docs" / "profiles.md").read_text("utf-8")
     example = re.search(r'```toml\n(name = "Tavern".*?)```', manual, re.DOTALL)[1]
-    (tmp_path / "tavern.toml").write_bytes(example.replace("\n", "\r\n").encode("utf-8-sig"))
+    (tmp_path / "tavern.toml").write_bytes(example.replace("\n", "\r\n").encode("utf-16"))
     page = """<a href="/logout"></a><div class="post" id="post-7"><a class="user" href="/user/2">alice</a>
         <div class="text"><div class="quote">[[9d9]]</div>[[1d6]]</div></div>
         <a class="next" href="?page=2"></a><form class="reply" action="/send"></form></body>"""
     server.routes |= {"GET": [page], "POST": [redirect("/thread/5#post-8")]}
     forum = scraper(
-        {"kind": "custom", "url": server.url, "cookie": "a=b", "profile": tmp_path / "tavern.toml"}
+        {
+            "kind": "custom",
+            "url": server.url,
+            "cookie": "a=b",
+            "profile": read_profile(tmp_path / "tavern.toml"),
+        }
     )
     thread = forum.thread(f"{server.url}/thread/5/the-keep")
     read = forum.page(thread)

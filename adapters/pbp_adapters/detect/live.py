@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from importlib.metadata import entry_points
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -14,7 +13,8 @@ from pbp_adapters.forum import Forum, Settings
 from pbp_adapters.http import Response, Session
 from pbp_adapters.posts import Page
 from pbp_adapters.web.addresses import parse_address, whole_address
-from pbp_adapters.web.profile import Profile, is_built_in, load_profile
+from pbp_adapters.web.profile import OwnProfile, Profile
+from pbp_adapters.web.profile_loading import is_built_in, load_profile
 from pbp_adapters.web.reading import as_page, next_link, read_posts
 from pbp_adapters.web.webpage import WebPage
 
@@ -36,7 +36,7 @@ def site_of(address: str, kind: str | None = None) -> Site:
     return _by_address(address, kind) or _by_page(address, _fetch(address), kind)
 
 
-def live_page(address: str, kind: str | None = None, profile: Path | None = None) -> tuple[str, Page]:
+def live_page(address: str, kind: str | None = None, profile: OwnProfile | None = None) -> tuple[str, Page]:
     """Read the page at an address. On a scraped forum, `next` is the address of the following one."""
     address = whole_address(address)
     if not (site := _by_address(address, kind)):

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from pbp_adapters.errors import ForumError, Unreadable
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page
-from pbp_adapters.web.profile import is_built_in, load_profile
+from pbp_adapters.web.profile import OwnProfile
+from pbp_adapters.web.profile_loading import is_built_in, load_profile
 from pbp_adapters.web.reading import as_page, next_link, read_posts
 from pbp_adapters.web.webpage import WebPage
 
@@ -26,7 +26,7 @@ _SIGNS = {
 KINDS = (*_SIGNS, "reddit", "discord", "xenforo-api", "custom")
 
 
-def candidates(content: bytes, kind: str | None, profile: Path | None) -> list[str]:
+def candidates(content: bytes, kind: str | None, profile: OwnProfile | None) -> list[str]:
     """The engines that may have made this page, the likeliest first, unless the user has said which."""
     if kind:
         return [kind]
@@ -36,7 +36,9 @@ def candidates(content: bytes, kind: str | None, profile: Path | None) -> list[s
     return [*likeliest, "custom"] if profile else likeliest
 
 
-def saved_page(content: bytes, kind: str | None = None, profile: Path | None = None) -> tuple[str, Page]:
+def saved_page(
+    content: bytes, kind: str | None = None, profile: OwnProfile | None = None
+) -> tuple[str, Page]:
     """Read a saved page or API reply. For a page, `next` is its link to the next one, as it gives it."""
     if len(content) > MAX_PAGE_BYTES:
         raise Unreadable(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB, the limit.")

@@ -1,24 +1,18 @@
 """What the scraper knows of one forum engine, read from TOML. docs/profiles.md describes every key."""
 
-import re
-import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from pbp_adapters.errors import BadSettings
 from pbp_adapters.markup.html_reader import HtmlReader
 from pbp_adapters.web.selector import Pick
 
 if TYPE_CHECKING:
     from pbp_adapters.markup.writer import Writer
 
-_BUILT_IN = Path(__file__).with_name("profiles")
 NOTHING = Pick()
-
-Section = TypeVar("Section")
 
 
 @dataclass(frozen=True)
@@ -121,78 +115,9 @@ class Profile:
         return markups[flavour.pop("markup", "bbcode")](**flavour)
 
 
-def is_built_in(kind: str) -> bool:
-    return (_BUILT_IN / f"{kind}.toml").is_file()
+@dataclass(frozen=True)
+class OwnProfile:
+    """A GM's own file. Whoever read it has checked its keys and types."""
 
-
-def load_profile(kind: str, file: Path | None = None, selectors: Mapping[str, Any] | None = None) -> Profile:
-    """The built-in profile of that kind, if any, under the given file, under the given selectors."""
-    if not (file or is_built_in(kind)):
-        raise BadSettings(f"There is no built-in profile for “{kind}”. Name a file in `profile`.")
-    table = _read(_BUILT_IN / f"{kind}.toml") if is_built_in(kind) else {}
-    table = _merged(_merged(table, _read(file) if file else {}), {"selectors": selectors or {}})
-    if not (file or selectors):
-        return _section(Profile, table, "")
-    try:
-        return _checked(_section(Profile, table, ""))
-    except (ValueError, re.error) as error:
-        raise BadSettings(f"A mistake in {file or 'the selectors'}: {error}") from None
-
-
-def _read(file: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(file.read_text("utf-8-sig"))
-    except OSError as error:
-        raise BadSettings(f"Cannot read the profile {file}: {error.strerror}.") from None
-    except ValueError as error:
-        raise BadSettings(f"The profile {file} is not TOML in UTF-8: {error}") from None
-
-
-def _merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in over.items():
-        both_tables = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
-        merged[key] = _merged(base[key], value) if both_tables else value
-    return merged
-
-
-def _section(shape: type[Section], table: Mapping[str, Any], where: str) -> Section:
-    kinds = {each.name: each.type for each in fields(shape)}  # type: ignore[arg-type]
-    check_keys(table, kinds, where)
-    return shape(**{key: _value(kinds[key], value, where + key) for key, value in table.items()})
-
-
-def _value(kind: Any, value: Any, key: str) -> Any:
-    if kind in (Pick, tuple[str, ...]):
-        items = [value] if isinstance(value, str) else value
-        if not (isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)):
-            raise ValueError(f"{key} must be a string or a list of strings.")
-        return Pick(*filter(None, items)) if kind is Pick else tuple(items)
-    if kind in (str, int, bool):
-        if type(value) is not kind:
-            raise ValueError(
-                f"{key} must be {({str: 'a string', int: 'a number', bool: 'true or false'})[kind]}."
-            )
-        return value
-    if kind is Any:
-        return value
-    if not isinstance(value, Mapping):
-        raise ValueError(f"{key} must be a table.")
-    if isinstance(kind, type) and is_dataclass(kind):
-        return _section(kind, value, f"{key}.")
-    return {name: _value(kind.__args__[1], item, f"{key}.{name}") for name, item in value.items()}
-
-
-def check_keys(table: Mapping[str, Any], known: Mapping[str, Any], where: str) -> None:
-    for key in table.keys() - known.keys():
-        from difflib import get_close_matches
-
-        nearest = get_close_matches(key, known, n=1, cutoff=0)[0]
-        raise ValueError(f"{where}{key} is no known key. Did you mean {where}{nearest}?")
-
-
-def _checked(profile: Profile) -> Profile:
-    from pbp_adapters.web.profile_check import check_profile
-
-    check_profile(profile)
-    return profile
+    path: Path
+    table: Mapping[str, Any]

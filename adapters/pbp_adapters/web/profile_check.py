@@ -6,8 +6,7 @@ from dataclasses import is_dataclass
 
 from pbp_adapters.document import Bold, Code, Folded, Heading, Italic, Link, Mention, Paragraph, Strike, Table
 from pbp_adapters.posts import Account
-from pbp_adapters.web.error_meanings import MEANINGS
-from pbp_adapters.web.profile import Profile, Selectors, check_keys
+from pbp_adapters.web.profile import Profile
 from pbp_adapters.web.selector import Pick
 
 _LINE = (
@@ -27,8 +26,6 @@ def check_profile(profile: Profile) -> None:
     for key in ("post", "id", "author", "body"):
         if not getattr(profile.selectors, key):
             raise ValueError(f"selectors.{key} is missing.")
-    check_keys(profile.trouble, MEANINGS, "trouble.")
-    check_keys(profile.inbox.selectors, vars(Selectors()), "inbox.selectors.")
     for pick in _picks(profile):
         pick.check()
     _check_addresses(profile)

@@ -18,7 +18,8 @@ from pbp_adapters.web.error_meanings import MEANINGS
 from pbp_adapters.web.inbox import Mailbox
 from pbp_adapters.web.login import Login
 from pbp_adapters.web.posting import open_form, send
-from pbp_adapters.web.profile import Form, load_profile
+from pbp_adapters.web.profile import Form
+from pbp_adapters.web.profile_loading import load_profile
 from pbp_adapters.web.reading import OnlyStubs, as_page, first_cursor, read_posts
 from pbp_adapters.web.settings import ScraperSettings
 from pbp_adapters.web.webpage import WebPage

@@ -1,12 +1,12 @@
 """The keys of a scraped forum in the config."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.forum import Settings
 from pbp_adapters.web.addresses import whole_address
+from pbp_adapters.web.profile import OwnProfile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +15,7 @@ class ScraperSettings(Settings):
     user_agent: str = ""  # that browser's, where a login is tied to it
     timezone: str = ""  # of times that the forum shows the account without a zone
     day_first: bool = False  # 01-02-2026 is in February
-    profile: Path | None = None
+    profile: OwnProfile | None = None  # in the config, the name of its file
     selectors: dict[str, str | list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

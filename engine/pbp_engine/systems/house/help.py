@@ -1,8 +1,9 @@
 """How a house system's moves explain themselves."""
 
-from pbp_engine.systems.house.book import PLAIN_DICE, Consequences, Move, Outcome
+from pbp_engine.systems.house.ruleset import PLAIN_DICE, Consequences, Move, Outcome
 
 MOST_SPELLED_OUT = 6
+_WHOM = {"self": "you", "target": "the target"}
 
 
 def usage(move: Move) -> str:
@@ -21,8 +22,9 @@ def about(move: Move) -> str:
     rule += [f"It belongs to the phase {' or '.join(move.phases)}."] * bool(move.phases)
     if move.roll:
         rule.append(f"Roll {_plain(move.roll)}.")
-        rule += [f"{_band(each)}: {each.name}{_effects(each.then, ' ({})')}." for each in move.outcomes]
-    rule.append(_effects(move.always, "Always: {}."))
+        outcomes = move.outcomes.values()
+        rule += [f"{_condition(each)}: {each.name}{_effects(each, ' ({})')}." for each in outcomes]
+    rule.append(_effects(move, "Always: {}."))
     if move.roll:
         rule.append(
             "You may add +1 or -1" + ", and adv or dis."
@@ -30,7 +32,7 @@ def about(move: Move) -> str:
             else "You may add +1 or -1."
         )
         rule += [f"Each assist is worth {move.assist}."] * bool(move.assist)
-    first = move.about or (f"Roll {_plain(move.roll)}." if move.roll else move.always.text or "A move.")
+    first = move.about or (f"Roll {_plain(move.roll)}." if move.roll else move.text or "A move.")
     return "\n".join([first, *(line for line in rule if line != first)])
 
 
@@ -38,7 +40,7 @@ def _plain(formula: str) -> str:
     return formula.replace("@target.", "the target’s ").replace("@chosen", "your choice").replace("@", "")
 
 
-def _band(outcome: Outcome) -> str:
+def _condition(outcome: Outcome) -> str:
     parts = [f"natural {' or '.join(map(str, outcome.natural))}"] * bool(outcome.natural)
     parts += [f"at least {_plain(outcome.at_least)}"] if outcome.at_least else []
     parts += [f"at most {_plain(outcome.at_most)}"] if outcome.at_most else []
@@ -47,8 +49,8 @@ def _band(outcome: Outcome) -> str:
 
 def _effects(consequences: Consequences, frame: str) -> str:
     told = []
-    for change in consequences.changes:
-        whom, amount = "the target" if change.on_target else "you", _plain(change.amount)
+    for change in consequences.changes():
+        whom, amount = _WHOM[change.whom], _plain(change.amount)
         told.append(
             {
                 "damage": f"{amount} damage to {whom}",
@@ -58,5 +60,5 @@ def _effects(consequences: Consequences, frame: str) -> str:
                 "set": f"{change.key} set to {amount} for {whom}",
             }[change.how]
         )
-    told += [f"{each.name} on {'the target' if each.on_target else 'you'}" for each in consequences.effects]
+    told += [f"{effect.name} on {_WHOM[whom]}" for whom, effect in consequences.effects()]
     return frame.format("; ".join(told)) if told else ""

@@ -23,22 +23,18 @@ from pbp_engine.kit import (
     percent,
     show_value,
 )
-from pbp_engine.systems.house import sheets
-from pbp_engine.systems.house.book import (
+from pbp_engine.systems.house.fields import BIGGEST, Names, worked_out
+from pbp_engine.systems.house.ruleset import (
     CHOSEN,
     PLAIN_DICE,
     TARGET,
     Change,
     Consequences,
-    Formula,
     Move,
-    Names,
     Outcome,
     Ruleset,
-    worked_out,
 )
-
-BIGGEST = 1_000_000
+from pbp_engine.systems.house.sheets import resizing, top_up
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,7 @@ class Attempt:
     chosen: str
     names: Names
     first: str  # the plain dice with which the roll begins, if it does
-    rest: Formula
+    rest: str
     drawn_first: int  # how many dice `first` has
 
     @property
@@ -60,23 +56,24 @@ class Attempt:
         words = (self.move.name.replace("-", " ").capitalize(), self.chosen, target)
         return " ".join(filter(None, words))
 
-    def secret_in(self, formula: Formula) -> Character | None:
+    def secret_in(self, formula: str) -> Character | None:
         """The hidden NPC whose numbers a formula would give away."""
         if self.target and self.target.hidden and f"@{TARGET}" in formula:
             return self.target
         return self.actor if self.actor.hidden and "@" in formula else None
 
-    def veil(self, formula: Formula, *pieces: Piece) -> Piece:
+    def veil(self, formula: str, *pieces: Piece) -> Piece:
         hidden = self.secret_in(formula)
         return hidden.veil(*pieces) if hidden else pieces
 
     def outcome(self, total: int, natural: int) -> Outcome | None:
-        return next((each for each in self.move.outcomes if each.covers(total, natural, self.names)), None)
+        outcomes = self.move.outcomes.values()
+        return next((each for each in outcomes if each.covers(total, natural, self.names)), None)
 
 
 def read_attempt(scene: Scene, args: Args, move: Move) -> Attempt:
     actor = scene.me
-    edge = args.flag("adv") - args.flag("dis") if move.roll else 0
+    advantage = args.flag("adv") - args.flag("dis") if move.roll else 0
     chosen = args.choice(*move.choose) if move.choose else ""
     target = args.character() if move.needs_target else None
     names = {
@@ -93,14 +90,14 @@ def read_attempt(scene: Scene, args: Args, move: Move) -> Attempt:
     added = f"{-bonus if move.roll_under else bonus:+}" * bool(bonus)
     plain = PLAIN_DICE.fullmatch(move.roll or "")
     if not plain:
-        if edge:
+        if advantage:
             raise Misread(f"The dice of {move.name} cannot be rolled with adv or dis.")
         return Attempt(move, actor, target, chosen, names, "", (move.roll or "") + added, 0)
     count = int(plain["count"] or 1)
-    keep = f"k{'h' if (edge > 0) != move.roll_under else 'l'}{count}" * bool(edge)
-    first = f"{count + bool(edge)}d{plain['sides']}{keep}"
+    keep = f"k{'h' if (advantage > 0) != move.roll_under else 'l'}{count}" * bool(advantage)
+    first = f"{count + bool(advantage)}d{plain['sides']}{keep}"
     return Attempt(
-        move, actor, target, chosen, names, first, (plain["rest"] or "") + added, count + bool(edge)
+        move, actor, target, chosen, names, first, (plain["rest"] or "") + added, count + bool(advantage)
     )
 
 
@@ -111,10 +108,7 @@ def _read_bonus(args: Args) -> int:
 
 def _check_formulas(attempt: Attempt) -> None:
     """Whatever cannot be worked out for these sheets is refused now, before any dice."""
-    limits = [
-        *attempt.move.cost.values(),
-        *(limit for each in attempt.move.outcomes for limit in each.limits),
-    ]
+    limits = [*attempt.move.cost.values(), *attempt.move.limits]
     for formula in attempt.move.formulas():
         try:
             dice.parse_one(formula, values={**attempt.names, "total": 1})
@@ -126,12 +120,12 @@ def _check_formulas(attempt: Attempt) -> None:
             ) from None
 
 
-def play(scene: Scene, args: Args, book: Ruleset, move: Move) -> None:
+def play_move(scene: Scene, args: Args, ruleset: Ruleset, move: Move) -> None:
     actor, phase = scene.me, scene.table.phase
     attempt = read_attempt(scene, args, move)
     for character in filter(None, (actor, attempt.target)):
-        sheets.top_up(book.sheet, character)
-    if move.phases and phase in book.phases and phase not in move.phases and not actor.npc:
+        top_up(ruleset, character)
+    if move.phases and phase in ruleset.phases and phase not in move.phases and not actor.npc:
         raise NoActionLeft(
             f"{move.name} belongs to the phase ", listed(move.phases, "or"), f", and this is {phase}."
         )
@@ -140,14 +134,14 @@ def play(scene: Scene, args: Args, book: Ruleset, move: Move) -> None:
         scene.say(joined((actor, attempt.title)))
         scene.note(actor, attempt.title)
         _pay(scene, attempt)
-        _apply(scene, book, attempt, move.always, attempt.names)
+        _apply(scene, ruleset, attempt, move, attempt.names)
         scene.result(None)
         return
     _pay(scene, attempt)
     total, outcome = _roll(scene, attempt)
     scene.note(actor, f"{attempt.title} ({total}{f', {outcome.name}' if outcome else ''})")
-    for consequences in (*([outcome.then] if outcome else []), move.always):
-        _apply(scene, book, attempt, consequences, {**attempt.names, "total": total})
+    for consequences in filter(None, (outcome, move)):
+        _apply(scene, ruleset, attempt, consequences, {**attempt.names, "total": total})
     scene.result(total, outcome.name if outcome else None)
 
 
@@ -169,13 +163,13 @@ def _roll(scene: Scene, attempt: Attempt) -> tuple[int, Outcome | None]:
     natural = sum(die.value for die in result.dice[: attempt.drawn_first] if die.kept)
     outcome = attempt.outcome(result.total, natural)
     if outcome:
-        scene.add(" · ", Strong(outcome.name), _mark(attempt, outcome))
+        scene.add(" · ", Strong(outcome.name), _deciding_limit(attempt, outcome))
     return result.total, outcome
 
 
-def _mark(attempt: Attempt, outcome: Outcome) -> Piece:
+def _deciding_limit(attempt: Attempt, outcome: Outcome) -> Piece:
     """The number that decided it, where that comes from a sheet: its own, or the last one missed."""
-    outcomes = attempt.move.outcomes
+    outcomes = list(attempt.move.outcomes.values())
     decider = outcomes[-2] if outcome is outcomes[-1] and len(outcomes) > 1 else outcome
     if len(decider.limits) != 1 or "@" not in decider.limits[0]:
         return ""
@@ -184,23 +178,25 @@ def _mark(attempt: Attempt, outcome: Outcome) -> Piece:
     return attempt.veil(limit, Aside(f" ({f'{decider.name} takes ' * (decider is not outcome)}{number})"))
 
 
-def _apply(scene: Scene, book: Ruleset, attempt: Attempt, consequences: Consequences, names: Names) -> None:
+def _apply(
+    scene: Scene, ruleset: Ruleset, attempt: Attempt, consequences: Consequences, names: Names
+) -> None:
     if consequences.text:
         scene.say(consequences.text)
-    for change in consequences.changes:
-        whom = attempt.target if change.on_target and attempt.target else attempt.actor
-        with sheets.resizing(book.sheet, whom):
-            _change(scene, book, attempt, change, whom, names)
-    for lasting in consequences.effects:
-        whom = attempt.target if lasting.on_target and attempt.target else attempt.actor
-        whom.affect(Effect(lasting.name, lasting.rounds, lasting.bonuses))
-        bonuses = ", ".join(f"{key} {bonus:+}".replace("-", "−") for key, bonus in lasting.bonuses.items())
-        length = f" for {counted(lasting.rounds, 'round')}" if lasting.rounds else ""
-        scene.say(whom, ": ", Strong(lasting.name), f" ({bonuses})" * bool(bonuses), length, ".")
+    for change in consequences.changes():
+        whom = attempt.target if change.whom == "target" and attempt.target else attempt.actor
+        with resizing(ruleset, whom):
+            _change(scene, ruleset, attempt, change, whom, names)
+    for side, effect in consequences.effects():
+        whom = attempt.target if side == "target" and attempt.target else attempt.actor
+        whom.affect(Effect(effect.name, effect.rounds, effect.bonuses))
+        bonuses = ", ".join(f"{key} {bonus:+}".replace("-", "−") for key, bonus in effect.bonuses.items())
+        length = f" for {counted(effect.rounds, 'round')}" if effect.rounds else ""
+        scene.say(whom, ": ", Strong(effect.name), f" ({bonuses})" * bool(bonuses), length, ".")
 
 
 def _change(
-    scene: Scene, book: Ruleset, attempt: Attempt, change: Change, whom: Character, names: Names
+    scene: Scene, ruleset: Ruleset, attempt: Attempt, change: Change, whom: Character, names: Names
 ) -> None:
     key = attempt.chosen if change.key == CHOSEN else change.key
     roll, hidden = dice.parse_one(change.amount, values=names), attempt.secret_in(change.amount)
@@ -216,8 +212,8 @@ def _change(
         return
     before = whom[key]
     wanted = {"gain": before + max(0, amount), "lose": before - max(0, amount), "set": amount}[change.how]
-    rating = book.sheet.values.get(key)
-    whom[key] = rating.bounded(wanted) if rating else wanted
+    stat = ruleset.values.get(key)
+    whom[key] = stat.bounded(wanted) if stat else wanted
     moved = whom[key] - before
     if change.how == "gain" and amount > 0 and not moved and attempt.move.cost and not scene.entry.drew:
         raise Refused(whom, f"’s {key} is at its most, so that would be paid for nothing.")
@@ -231,9 +227,7 @@ def say_odds(scene: Scene, args: Args, move: Move) -> None:
     attempt = read_attempt(scene, args, move)
     if move.roll is None:
         raise Misread(f"{move.name} rolls no dice, so it always works.")
-    hidden = attempt.secret_in(
-        " ".join([move.roll, *(limit for each in move.outcomes for limit in each.limits)])
-    )
+    hidden = attempt.secret_in(" ".join([move.roll, *move.limits]))
     if hidden and not (scene.is_gm and scene.private):
         raise Refused("That would give away ", hidden, "’s numbers.")
     _check_formulas(attempt)
@@ -250,7 +244,7 @@ def chances_of(attempt: Attempt) -> dict[str, Fraction]:
     """A natural result that an outcome names is followed by itself; the other rolls go by their totals."""
     from pbp_engine.dice.odds import odds
 
-    outcomes = attempt.move.outcomes
+    outcomes = list(attempt.move.outcomes.values())
     [whole] = odds(attempt.first + attempt.rest, values=attempt.names)
     rolls = {(total, 0): chance for total, chance in whole.chances.items()}
     if naturals := {natural for outcome in outcomes for natural in outcome.natural}:

@@ -6,33 +6,34 @@ from dataclasses import replace
 
 from pbp_engine import dice
 from pbp_engine.kit import Character, Misread, Resource, Typed, Value, Values, nearest, show_value, write
-from pbp_engine.systems.house.book import Formula, Sheet, StatDef, worked_out
+from pbp_engine.systems.house.fields import worked_out
+from pbp_engine.systems.house.ruleset import Ruleset, StatDef
 
 
-def unwritten(sheet: Sheet, character: Character) -> dict[str, int | str]:
+def derived_values(ruleset: Ruleset, character: Character) -> dict[str, int | str]:
     """The derived values, and the start of whatever was added to the file after the character joined."""
-    found = {key: rating.start for key, rating in sheet.values.items() if key not in character}
-    found |= {key: _fresh(sheet, character, key).now for key in sheet.resources if key not in character}
+    found = {key: stat.start for key, stat in ruleset.values.items() if key not in character}
+    found |= {key: _fresh(ruleset, character, key).now for key in ruleset.resources if key not in character}
     names: dict[str, int | str] = {
-        key: character[key] + character.bonus(key) for key in _numbers(sheet, character)
+        key: character[key] + character.bonus(key) for key in _numbers(ruleset, character)
     }
     names |= found
-    for key, formula in sheet.derived.items():
+    for key, formula in ruleset.derived.items():
         with suppress(dice.DiceError):
             found[key] = worked_out(formula, names)
             names[key] = int(found[key]) + character.bonus(key)
     return found
 
 
-def _numbers(sheet: Sheet, character: Character) -> list[str]:
-    return [key for key in sheet.values if isinstance(character.get(key), int)]
+def _numbers(ruleset: Ruleset, character: Character) -> list[str]:
+    return [key for key in ruleset.values if isinstance(character.get(key), int)]
 
 
-def _size(sheet: Sheet, character: Character, formula: Formula) -> int:
+def _size(ruleset: Ruleset, character: Character, formula: str) -> int:
     """Passing effects are left out, or a blessing would change a most for good."""
-    names = {key: rating.start for key, rating in sheet.values.items()}
-    names |= {key: character[key] for key in _numbers(sheet, character)}
-    for key, derived in sheet.derived.items():
+    names = {key: stat.start for key, stat in ruleset.values.items()}
+    names |= {key: character[key] for key in _numbers(ruleset, character)}
+    for key, derived in ruleset.derived.items():
         with suppress(dice.DiceError):
             names[key] = worked_out(derived, names)
     try:
@@ -41,81 +42,84 @@ def _size(sheet: Sheet, character: Character, formula: Formula) -> int:
         return 0
 
 
-def top_up(sheet: Sheet, character: Character) -> None:
+def top_up(ruleset: Ruleset, character: Character) -> None:
     """Add whatever the file has and the sheet lacks."""
-    for key, rating in sheet.values.items():
-        if key not in character and rating.start != "":
-            character[key] = rating.start
-    for key in sheet.resources:
+    for key, stat in ruleset.values.items():
+        if key not in character and stat.start != "":
+            character[key] = stat.start
+    for key in ruleset.resources:
         if not character.resource(key):
-            character[key] = _fresh(sheet, character, key)
+            character[key] = _fresh(ruleset, character, key)
 
 
-def _fresh(sheet: Sheet, character: Character, key: str) -> Resource:
-    supply = sheet.resources[key]
-    most = _size(sheet, character, supply.most)
-    start = most if supply.start is None else _size(sheet, character, supply.start)
-    return Resource(min(start, most), most, supply.refill)
+def _fresh(ruleset: Ruleset, character: Character, key: str) -> Resource:
+    resource = ruleset.resources[key]
+    most = _size(ruleset, character, resource.most)
+    start = most if resource.start is None else _size(ruleset, character, resource.start)
+    return Resource(min(start, most), most, resource.refill)
 
 
 @contextmanager
-def resizing(sheet: Sheet, character: Character) -> Iterator[None]:
+def resizing(ruleset: Ruleset, character: Character) -> Iterator[None]:
     """A most follows the values that it is worked out from. One that starts full gains what its most does."""
-    before = {key: _size(sheet, character, supply.most) for key, supply in sheet.resources.items()}
+    before = {key: _size(ruleset, character, resource.most) for key, resource in ruleset.resources.items()}
     yield
-    for key, supply in sheet.resources.items():
-        growth = _size(sheet, character, supply.most) - before[key]
+    for key, resource in ruleset.resources.items():
+        growth = _size(ruleset, character, resource.most) - before[key]
         if growth and (old := character.resource(key)):
             grown = replace(old, most=max(0, old.most + growth))
-            character[key] = grown.at(old.now + max(0, growth) * (supply.start is None))
+            character[key] = grown.at(old.now + max(0, growth) * (resource.start is None))
 
 
-def make(sheet: Sheet, character: Character, values: Values) -> None:
-    known = [*sheet.values, *sheet.resources]
+def make_sheet(ruleset: Ruleset, character: Character, values: Values) -> None:
+    known = [*ruleset.values, *ruleset.resources]
     for key, value in values.items():
         if key not in known and type(value) is int and (near := nearest(key, known)):
             later = Typed(f"set {character.typed} {key}={value}")
             raise Misread(
                 f"This game has no {key}. Did you mean {near}? If not, add it afterwards with ", later, "."
             )
-    top_up(sheet, character)
+    top_up(ruleset, character)
     full = {
         key: Resource(value, value)
         for key, value in values.items()
-        if key in sheet.resources and sheet.resources[key].start is None and type(value) is int and value >= 0
+        if key in ruleset.resources
+        and ruleset.resources[key].start is None
+        and type(value) is int
+        and value >= 0
     }
-    for key in sheet.resources:
+    for key in ruleset.resources:
         del character[key]
-    change(sheet, character, {**values, **full})
+    change_sheet(ruleset, character, {**values, **full})
 
 
-def change(sheet: Sheet, character: Character, values: Values) -> None:
+def change_sheet(ruleset: Ruleset, character: Character, values: Values) -> None:
     for key, value in values.items():
         if value is not None:
-            _check(sheet, key, value)
-    with resizing(sheet, character):
-        write(character, {key: value for key, value in values.items() if key not in sheet.resources})
-    top_up(sheet, character)
-    write(character, {key: value for key, value in values.items() if key in sheet.resources})
-    top_up(sheet, character)
+            _check(ruleset, key, value)
+    with resizing(ruleset, character):
+        write(character, {key: value for key, value in values.items() if key not in ruleset.resources})
+    top_up(ruleset, character)
+    write(character, {key: value for key, value in values.items() if key in ruleset.resources})
+    top_up(ruleset, character)
 
 
-def _check(sheet: Sheet, key: str, value: Value) -> None:
-    if key in sheet.derived:
-        raise Misread(f"{key} is worked out from other values ({sheet.derived[key]}), so set those.")
-    if key in sheet.resources and isinstance(value, str | bool):
+def _check(ruleset: Ruleset, key: str, value: Value) -> None:
+    if key in ruleset.derived:
+        raise Misread(f"{key} is worked out from other values ({ruleset.derived[key]}), so set those.")
+    if key in ruleset.resources and isinstance(value, str | bool):
         raise Misread(f"{key} is a resource: give a number, or {key}=7/10.")
-    if (rating := sheet.values.get(key)) and (wanted := _wanted(rating, value)):
+    if (stat := ruleset.values.get(key)) and (wanted := _wanted(stat, value)):
         raise Misread(f"{key} is {wanted}.")
 
 
-def _wanted(rating: StatDef, value: Value) -> str:
+def _wanted(stat: StatDef, value: Value) -> str:
     """What the value should be, if it is not."""
-    if rating.is_dice:
-        return "" if type(value) is int or _is_dice(value) else f"dice, such as {rating.start}"
-    if isinstance(rating.start, str) or (type(value) is int and rating.bounded(value) == value):
+    if stat.is_dice:
+        return "" if type(value) is int or _is_dice(value) else f"dice, such as {stat.start}"
+    if isinstance(stat.start, str) or (type(value) is int and stat.bounded(value) == value):
         return ""
-    bounds = (("from", rating.least), ("up to", rating.most))
+    bounds = (("from", stat.least), ("up to", stat.most))
     return "a whole number" + "".join(f" {word} {show_value(end)}" for word, end in bounds if end is not None)
 
 
@@ -126,8 +130,8 @@ def _is_dice(value: Value) -> bool:
         return False
 
 
-def check_counter(sheet: Sheet, verb: str, character: Character, key: str) -> None:
+def check_counter(ruleset: Ruleset, verb: str, character: Character, key: str) -> None:
     """A value with bounds is a rating, and the shared verbs would take it past them."""
-    if (rating := sheet.values.get(key)) and (rating.most is not None or rating.least):
+    if (stat := ruleset.values.get(key)) and (stat.most is not None or stat.least):
         setting = Typed(f"set {character.typed} {key}=N")
         raise Misread(f"{key} is a rating, not something to {verb}. It is changed with ", setting, ".")

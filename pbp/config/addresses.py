@@ -9,7 +9,7 @@ from pbp_adapters.api.addresses import split
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.practice import ADDRESS as PRACTICE
 from pbp_adapters.web.addresses import parse_address, whole_address
-from pbp_adapters.web.profile import is_built_in, load_profile
+from pbp_adapters.web.profile_loading import is_built_in, load_profile
 
 _AT_ONE_ADDRESS = ("reddit", "discord", "practice")
 _SHAPES = {
