@@ -10,7 +10,7 @@ from pbp.config.textfile import read_text
 from pbp.config.tomlfile import TomlFile
 from pbp_adapters.web.error_meanings import MEANINGS
 from pbp_adapters.web.profile import Inbox, OwnProfile, Profile, Selectors
-from pbp_adapters.web.selector import Pick
+from pbp_adapters.web.selector import Selector
 from pbp_engine.values.toml import OneOrMore, Section, validate
 
 LARGEST = 10_000_000
@@ -20,7 +20,7 @@ def _section(types: dict[str, Any]) -> type[Section]:
     """The model of a table that has these types. Any key may be left out."""
     keys: dict[str, Any] = {}
     for key, kind in types.items():
-        if kind in (Pick, tuple[str, ...]):
+        if kind in (Selector, tuple[str, ...]):
             keys[key] = (OneOrMore[str], None)
         else:
             keys[key] = (_section(get_type_hints(kind)) if is_dataclass(kind) else kind, None)
@@ -31,7 +31,7 @@ def _section(types: dict[str, Any]) -> type[Section]:
 ProfileModel = _section(
     get_type_hints(Profile)
     | {
-        "trouble": _section(dict.fromkeys(MEANINGS, Pick)),
+        "trouble": _section(dict.fromkeys(MEANINGS, Selector)),
         "inbox": _section(get_type_hints(Inbox) | {"selectors": Selectors}),
     }
 )

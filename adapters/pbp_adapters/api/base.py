@@ -44,7 +44,7 @@ class ApiForum(Forum):
     def write(self, blocks: Sequence[Block]) -> str:
         return self.markup.write(blocks)
 
-    def _within_limit(self, text: str) -> str:
+    def _checked(self, text: str) -> str:
         return within_limit(text, self.traits.max_length)
 
     def _under_subject(self, subject: str, text: str) -> str:

@@ -136,7 +136,7 @@ class Discord(ApiForum):
     def _body(self, text: str) -> dict[str, object]:
         pinged = list(dict.fromkeys(re.findall(r"<@(\d+)>", text)))[:100]
         mentions = {"parse": [], "users": pinged}
-        return {"content": self._within_limit(text), "allowed_mentions": mentions, "flags": _NO_EMBEDS}
+        return {"content": self._checked(text), "allowed_mentions": mentions, "flags": _NO_EMBEDS}
 
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:

@@ -106,7 +106,7 @@ class Discourse(PagedForum):
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
         self.account()
         try:
-            return self._create(topic_id=int(thread.id), raw=self._within_limit(text))
+            return self._create(topic_id=int(thread.id), raw=self._checked(text))
         except (NotAllowed, Rejected) as refusal:
             self.check_reply(thread)
             posts = self._last_posts(thread)
@@ -152,9 +152,7 @@ class Discourse(PagedForum):
         return str(self._call("GET", f"posts/{post_id}.json")["raw"])
 
     def _replace(self, post_id: str, text: str, *, stores: bool) -> None:
-        self._call(
-            "PUT", f"posts/{post_id}.json", json={"post": {"raw": self._within_limit(text)}}, stores=stores
-        )
+        self._call("PUT", f"posts/{post_id}.json", json={"post": {"raw": self._checked(text)}}, stores=stores)
 
     @reading()
     def check_reply(self, thread: Thread) -> None:
@@ -177,7 +175,7 @@ class Discourse(PagedForum):
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         """An account may start only 20 conversations a day, so each person's goes on."""
         self.account()
-        self._within_limit(text)
+        self._checked(text)
         if topic_id := self._conversation_with(to):
             text = self._under_subject(subject, text)
             sent = self._create(topic_id=int(topic_id), raw=text)

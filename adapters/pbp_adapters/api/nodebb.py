@@ -127,9 +127,7 @@ class NodeBB(PagedForum):
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
         self.account()
         with storing():
-            post = self._call(
-                "POST", f"api/v3/topics/{thread.id}", json={"content": self._within_limit(text)}
-            )
+            post = self._call("POST", f"api/v3/topics/{thread.id}", json={"content": self._checked(text)})
             return Sent(held=True) if post.get("queued") else Sent(str(post["pid"]))
 
     @reading()
@@ -143,9 +141,7 @@ class NodeBB(PagedForum):
 
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
-        if self._call("PUT", f"api/v3/posts/{post_id}", json={"content": self._within_limit(text)}).get(
-            "queued"
-        ):
+        if self._call("PUT", f"api/v3/posts/{post_id}", json={"content": self._checked(text)}).get("queued"):
             raise errors.NotAllowed(
                 "The edit waits for a moderator. Ask the staff to exempt the bot from the post queue."
             )

@@ -187,7 +187,7 @@ class Reddit(ApiForum):
 
     @storing()
     def _comment(self, parent: str, text: str) -> Sent:
-        answer = self._api.post("api/comment", thing_id=parent, text=self._within_limit(text))
+        answer = self._api.post("api/comment", thing_id=parent, text=self._checked(text))
         # Reddit sometimes stores a comment without showing it in the answer.
         return Sent(next((thing["data"]["id"] for thing in things_in(answer)), None))
 
@@ -207,7 +207,7 @@ class Reddit(ApiForum):
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         name = f"t3_{post_id}" if post_id == thread.id else f"t1_{post_id}"
-        self._api.post("api/editusertext", thing_id=name, text=self._within_limit(text))
+        self._api.post("api/editusertext", thing_id=name, text=self._checked(text))
 
     @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
@@ -224,6 +224,6 @@ class Reddit(ApiForum):
         self.account()
         with storing():
             self._api.post(
-                "api/compose", to=to.name, subject=subject[:100] or "pbp", text=self._within_limit(text)
+                "api/compose", to=to.name, subject=subject[:100] or "pbp", text=self._checked(text)
             )
         return Sent()

@@ -100,7 +100,7 @@ class XenForo(PagedForum):
         self.account()
         try:
             with storing():
-                form = {"thread_id": thread.id, "message": self._within_limit(text)}
+                form = {"thread_id": thread.id, "message": self._checked(text)}
                 post = self._call("POST", "posts/", data=form)["post"]
                 return Sent(str(post["post_id"]), held=post["message_state"] == "moderated")
         except errors.NotAllowed:
@@ -116,7 +116,7 @@ class XenForo(PagedForum):
 
     @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
-        self._call("POST", f"posts/{post_id}/", data={"message": self._within_limit(text)}, stores=False)
+        self._call("POST", f"posts/{post_id}/", data={"message": self._checked(text)}, stores=False)
 
     @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
@@ -133,7 +133,7 @@ class XenForo(PagedForum):
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self.account()
-        form = {"recipient_ids[]": to.id, "title": subject[:100], "message": self._within_limit(text)}
+        form = {"recipient_ids[]": to.id, "title": subject[:100], "message": self._checked(text)}
         with storing():
             conversation = self._call("POST", "conversations/", data=form)["conversation"]
             return Sent(f"pm-{conversation['first_message_id']}")

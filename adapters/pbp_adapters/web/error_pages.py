@@ -13,7 +13,7 @@ _DEFAULT_WAIT = 15
 
 def diagnose(page: WebPage, profile: Profile, otherwise: str = "") -> ForumError | None:
     """The error that this page stands for. `otherwise` is the meaning of a message that nothing explains."""
-    by_structure = (meaning for meaning, pick in profile.trouble.items() if pick.finds(page.root))
+    by_structure = (meaning for meaning, selector in profile.trouble.items() if selector.finds(page.root))
     by_words = (
         meaning for meaning, words in ENGLISH.items() if re.search(words, page.message, re.IGNORECASE)
     )

@@ -6,16 +6,16 @@ from urllib.parse import urlencode
 
 from pbp_adapters.http import Response, Session
 from pbp_adapters.web.profile import Form
-from pbp_adapters.web.selector import Element, Pick
+from pbp_adapters.web.selector import Element, Selector
 from pbp_adapters.web.webpage import WebPage
 
-_CAPTCHA = Pick(
+_CAPTCHA = Selector(
     ".g-recaptcha, .h-captcha, .cf-turnstile, [data-sitekey], [data-xf-init*=captcha], [data-ipscaptcha], "
     "input[name*=captcha i], input[name=confirm_code], input[name=qa_answer], input[name=imagestring], "
     "input[name*='_vv[']:not([name*='[hp]']), input[name^=humanverify]"
 )
-_CONTROLS = Pick("input[name], textarea[name], select[name]")
-_CHOSEN = Pick("option[selected]", "option")
+_CONTROLS = Selector("input[name], textarea[name], select[name]")
+_CHOSEN = Selector("option[selected]", "option")
 _NOT_SENT = ("submit", "button", "image", "reset", "file")
 
 

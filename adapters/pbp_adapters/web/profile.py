@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pbp_adapters.markup.html_reader import HtmlReader
-from pbp_adapters.web.selector import Pick
+from pbp_adapters.web.selector import Selector
 
 if TYPE_CHECKING:
     from pbp_adapters.markup.writer import Writer
 
-NOTHING = Pick()
+NOTHING = Selector()
 
 
 @dataclass(frozen=True)
@@ -28,38 +28,38 @@ class Addresses:
 
 @dataclass(frozen=True)
 class Selectors:
-    post: Pick = NOTHING
-    id: Pick = NOTHING
-    author: Pick = NOTHING
-    author_id: Pick = NOTHING
-    time: Pick = NOTHING
-    body: Pick = NOTHING
-    quote: Pick = NOTHING
-    code: Pick = NOTHING
-    signature: Pick = NOTHING
-    hidden: Pick = NOTHING
-    ignore: Pick = NOTHING
-    title: Pick = NOTHING
-    own_address: Pick = NOTHING
-    next: Pick = NOTHING
-    previous: Pick = NOTHING
-    position: Pick = NOTHING
-    page_numbers: Pick = NOTHING
-    section: Pick = NOTHING
-    locked: Pick = NOTHING
-    clock: Pick = NOTHING
-    footer: Pick = NOTHING
-    message: Pick = NOTHING
-    member: Pick = NOTHING
-    guest: Pick = NOTHING
-    account_id: Pick = NOTHING
-    account_name: Pick = NOTHING
+    post: Selector = NOTHING
+    id: Selector = NOTHING
+    author: Selector = NOTHING
+    author_id: Selector = NOTHING
+    time: Selector = NOTHING
+    body: Selector = NOTHING
+    quote: Selector = NOTHING
+    code: Selector = NOTHING
+    signature: Selector = NOTHING
+    hidden: Selector = NOTHING
+    ignore: Selector = NOTHING
+    title: Selector = NOTHING
+    own_address: Selector = NOTHING
+    next: Selector = NOTHING
+    previous: Selector = NOTHING
+    position: Selector = NOTHING
+    page_numbers: Selector = NOTHING
+    section: Selector = NOTHING
+    locked: Selector = NOTHING
+    clock: Selector = NOTHING
+    footer: Selector = NOTHING
+    message: Selector = NOTHING
+    member: Selector = NOTHING
+    guest: Selector = NOTHING
+    account_id: Selector = NOTHING
+    account_name: Selector = NOTHING
 
 
 @dataclass(frozen=True)
 class Form:
     url: str = ""
-    form: Pick = NOTHING
+    form: Selector = NOTHING
     fields: Mapping[str, str] = field(default_factory=dict)
     omit: tuple[str, ...] = ()
     wait: int = 0
@@ -70,16 +70,16 @@ class Form:
 @dataclass(frozen=True)
 class Listing:
     url: str = ""
-    row: Pick = NOTHING
-    id: Pick = NOTHING
-    latest: Pick = NOTHING
+    row: Selector = NOTHING
+    id: Selector = NOTHING
+    latest: Selector = NOTHING
 
 
 @dataclass(frozen=True)
 class Inbox(Listing):
     message_url: str = ""
     conversations: bool = False
-    selectors: Mapping[str, Pick] = field(default_factory=dict)
+    selectors: Mapping[str, Selector] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Profile:
     account_cookie: str = ""
     address: Addresses = field(default_factory=Addresses)
     selectors: Selectors = field(default_factory=Selectors)
-    trouble: Mapping[str, Pick] = field(default_factory=dict)
+    trouble: Mapping[str, Selector] = field(default_factory=dict)
     reading: Mapping[str, Any] = field(default_factory=dict)
     writing: Mapping[str, Any] = field(default_factory=dict)
     login: Form = field(default_factory=Form)

@@ -7,7 +7,7 @@ from dataclasses import is_dataclass
 from pbp_adapters.document import Bold, Code, Folded, Heading, Italic, Link, Mention, Paragraph, Strike, Table
 from pbp_adapters.posts import Account
 from pbp_adapters.web.profile import Profile
-from pbp_adapters.web.selector import Pick
+from pbp_adapters.web.selector import Selector
 
 _LINE = (
     Bold("a"),
@@ -26,8 +26,8 @@ def check_profile(profile: Profile) -> None:
     for key in ("post", "id", "author", "body"):
         if not getattr(profile.selectors, key):
             raise ValueError(f"selectors.{key} is missing.")
-    for pick in _picks(profile):
-        pick.check()
+    for selector in _selectors_in(profile):
+        selector.check()
     _check_addresses(profile)
     try:
         profile.own_words("<img class='smiley' src='a.png'>")
@@ -66,9 +66,9 @@ def _check_template(template: str, names: str) -> None:
         raise ValueError(f"“{template}” may name only {{{'}, {'.join(names.split())}}}.") from None
 
 
-def _picks(value: object) -> Iterator[Pick]:
-    if isinstance(value, Pick):
+def _selectors_in(value: object) -> Iterator[Selector]:
+    if isinstance(value, Selector):
         yield value
     elif is_dataclass(value) or isinstance(value, Mapping):
         for item in (value if isinstance(value, Mapping) else vars(value)).values():
-            yield from _picks(item)
+            yield from _selectors_in(item)

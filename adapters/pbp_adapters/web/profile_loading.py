@@ -10,7 +10,7 @@ from typing import Any
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.web.profile import OwnProfile, Profile
 from pbp_adapters.web.profile_check import check_profile
-from pbp_adapters.web.selector import Pick
+from pbp_adapters.web.selector import Selector
 
 _BUILT_IN = Path(__file__).with_name("profiles")
 
@@ -46,11 +46,11 @@ def _merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
 
 def _converted(kind: Any, value: Any) -> Any:
     """A value from TOML, as the type that its field has."""
-    if kind in (Pick, tuple[str, ...]):
+    if kind in (Selector, tuple[str, ...]):
         items = [value] if isinstance(value, str) else value
-        return Pick(*filter(None, items)) if kind is Pick else tuple(items)
-    if kind == Mapping[str, Pick]:
-        return {key: _converted(Pick, item) for key, item in value.items()}
+        return Selector(*filter(None, items)) if kind is Selector else tuple(items)
+    if kind == Mapping[str, Selector]:
+        return {key: _converted(Selector, item) for key, item in value.items()}
     if isinstance(kind, type) and is_dataclass(kind):
         kinds = {each.name: each.type for each in fields(kind)}
         return kind(**{key: _converted(kinds[key], item) for key, item in value.items()})

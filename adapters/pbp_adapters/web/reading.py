@@ -98,8 +98,8 @@ def next_link(page: WebPage) -> str:
 
 def _emptied(body: Element, selectors: Selectors) -> Element:
     """Leave an empty <code> or <blockquote> where the forum's own markup has a quote, code or the like."""
-    for pick in (selectors.quote, selectors.code, selectors.ignore):
-        for element in pick.every_element(body):
+    for selector in (selectors.quote, selectors.code, selectors.ignore):
+        for element in selector.every_element(body):
             empty(element)
             element.tag = "code" if element.tag in ("a", "code", "font", "span", "tt") else "blockquote"
     return body

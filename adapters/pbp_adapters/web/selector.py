@@ -13,7 +13,7 @@ Element = etree._Element
 _PARTS = re.compile(r"(.*?)\s*(?:(?<!\S)@([\w-]+))?\s*(?:=~ (.*))?", re.DOTALL)
 
 
-class Pick:
+class Selector:
     """Alternatives, of which the first to find anything counts."""
 
     def __init__(self, *choices: str) -> None:

@@ -12,15 +12,15 @@ from lxml import etree
 
 from pbp_adapters.errors import Unreadable
 from pbp_adapters.web.profile import Selectors
-from pbp_adapters.web.selector import Element, Pick, detach, text_of
+from pbp_adapters.web.selector import Element, Selector, detach, text_of
 
 if TYPE_CHECKING:  # a saved page is read without loading an HTTP client
     from pbp_adapters.http import Response
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _META = re.compile(rb"<meta[^>]{0,200}charset[^>]{0,200}>", re.IGNORECASE)
-_REFRESH = Pick(r"""meta[http-equiv=refresh i] @content =~ (?i)url\s*=\s*['"]?([^'"]+)""")
-_BASE = Pick("base @href")
+_REFRESH = Selector(r"""meta[http-equiv=refresh i] @content =~ (?i)url\s*=\s*['"]?([^'"]+)""")
+_BASE = Selector("base @href")
 _END = re.compile(r"</(?:body|html|feed|rss)\s*>", re.IGNORECASE)
 
 
