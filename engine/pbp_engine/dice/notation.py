@@ -92,7 +92,7 @@ def _roll(parser: Parser) -> Roll:
     if parser.may_grow:
         bounds(tree)
     draws = any(term.count for term in parser.terms)
-    roll = Roll(tree, tree.text, parser.dialect, draws, label, test)
+    roll = Roll(tree, parser.dialect, draws, label, test)
     if len(roll.expression) > MAX_LENGTH:
         raise DiceError(_TOO_LONG)
     return roll

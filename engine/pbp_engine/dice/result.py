@@ -17,19 +17,9 @@ _LONGEST_LABEL = 100
 class Roll:
     """One expression, understood and checked. It can be rolled any number of times."""
 
-    __slots__ = ("_rules", "dialect", "draws", "expression", "label", "target", "test", "tree")
-
-    def __init__(
-        self,
-        tree: Node,
-        expression: str,
-        dialect: Dialect,
-        draws: bool = True,
-        label: str = "",
-        test: Test | None = None,
-    ) -> None:
+    def __init__(self, tree: Node, dialect: Dialect, draws: bool, label: str, test: Test | None) -> None:
         self.tree = tree
-        self.expression = expression
+        self.expression = tree.text
         self.dialect = dialect.name
         self.draws = draws
         self.label = label
@@ -60,8 +50,6 @@ class Roll:
 
 
 class Result:
-    __slots__ = ("_throw", "roll", "total")
-
     def __init__(self, roll: Roll, total: int, throw: Throw) -> None:
         self.roll = roll
         self.total = total
