@@ -3,39 +3,43 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import chain
 
 from pbp_engine.commands.posting import Posting, Tag
-from pbp_engine.commands.posts import answers, play_post
 from pbp_engine.commands.recognition import is_live
-from pbp_engine.commands.shared import SHARED_VERBS
 from pbp_engine.commands.tags import FORMS, find_tags
+from pbp_engine.core.character import ROLE
+from pbp_engine.core.journal import Journal
+from pbp_engine.core.options import BadOption
+from pbp_engine.core.round_log import is_round_log
+from pbp_engine.core.rules import Rules, RulesDigest
+from pbp_engine.core.secrets import secret_in
+from pbp_engine.core.sheet import id_of
+from pbp_engine.core.system import System
+from pbp_engine.core.table import Table
 from pbp_engine.dice.budget import one_budget
-from pbp_engine.rules import Rules, RulesDigest
-from pbp_engine.system import System
-from pbp_engine.table.characters import ROLE, id_of
-from pbp_engine.table.dues import mark_shown, next_due
-from pbp_engine.table.entry import report_of
-from pbp_engine.table.options import BadOption
-from pbp_engine.table.secrets import LATEST
-from pbp_engine.table.summary import summary
-from pbp_engine.table.table import Table
+from pbp_engine.features import FEATURES, SHARED_VERBS
+from pbp_engine.flow.deadlines import mark_shown, next_due
+from pbp_engine.flow.posts import gets_reply, play_post
+from pbp_engine.flow.summary import summary
+from pbp_engine.flow.views import SheetView, TurnView, sheet_view, turn_view
+from pbp_engine.values.audience import GMS_ONLY, PUBLIC
 from pbp_engine.values.events import Event, State
 from pbp_engine.values.host import Host
 from pbp_engine.values.report import Report
-from pbp_engine.values.state import Store, unmarked
-from pbp_engine.views import SheetView, TurnView, sheet_view, turn_view
+from pbp_engine.values.state import Store
+from pbp_engine.values.wording import report_of
 
-__all__ = ["BadOption", "Game", "Rules", "RulesDigest", "SheetView", "TurnView"]
+__all__ = ["BadOption", "Game", "Rules", "RulesDigest", "SheetView", "System", "TurnView", "is_round_log"]
 
-SHARED_USAGES = {verb.name: verb.usages for verb in SHARED_VERBS}
-
+SHARED_USAGES = {name: verb.usages for name, verb in SHARED_VERBS.items()}
 # Looking at a game needs no clock.
 _WHENEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def rules_for(system: System, options: Mapping[str, object], also_known: Collection[str] = ()) -> Rules:
     """Raises `BadOption`. Names in `also_known` are someone else's: they are suggested, and passed over."""
-    return Rules(system, options, also_known)
+    return Rules(FEATURES, system, options, also_known)
 
 
 def live_tags(text: str, forms: Collection[str] = FORMS) -> list[Tag]:
@@ -45,17 +49,12 @@ def live_tags(text: str, forms: Collection[str] = FORMS) -> list[Tag]:
 
 def secret_number(event: Event) -> int | None:
     """The number by which `reveal` knows the secret that this event keeps."""
-    kept = (LATEST.decode(unmarked(c.after)) for c in event.changes if c.key == LATEST.folder)
-    return next((secret.number for secret in kept if secret), None)
+    secret = secret_in(event)
+    return secret.number if secret else None
 
 
 def has_character(state: State, name: str) -> bool:
     return f"{ROLE.folder}/{id_of(name)}" in state
-
-
-def is_round_log(key: str) -> bool:
-    """Whether this key of the state holds the few words by which a summary cites an entry."""
-    return key.startswith("deeds/")
 
 
 class Game:
@@ -73,54 +72,56 @@ class Game:
     def play(self, posting: Posting, now: datetime) -> list[Event]:
         with self._changing(now) as table, one_budget():
             play_post(table, posting)
-        return table.events
+        return table.journal.events
 
     @property
     def due(self) -> datetime | None:
         """When `advance` will next have something to do."""
-        due = next_due(self._look())
+        due = next_due(self._table())
         return due.at if due else None
 
     def advance(self, until: datetime, now: datetime) -> list[Event]:
         """Play what falls due at or before `until`. New deadlines run from `now`."""
         with self._changing(now) as table:
             while (due := next_due(table)) and due.at <= until:
-                table.at = due.at
+                table.journal.at = due.at
                 due.play()
-        return table.events
+        return table.journal.events
 
     def announced(self, entry: int, at: datetime) -> list[Event]:
         """The thread had been shown everything up to this ledger entry at this time."""
         with self._changing(at) as table:
             mark_shown(table, entry)
-        return table.events
+        return table.journal.events
 
     def is_live(self, tag: Tag, seat: int) -> bool:
-        return answers(self._look(), tag, seat)
+        return gets_reply(self._table(), tag, seat)
 
     def status(self) -> Report:
-        """The summary, for the status post. It calls on nobody, and changes only when the game does."""
-        return report_of(summary(self._look()))
+        """Each scene's summary, for the status post. It calls on nobody, and changes only with the game."""
+        return report_of(chain.from_iterable(map(summary, self._table().scenes)))
 
     def turn(self, *, hidden: bool = False) -> TurnView:
-        return turn_view(self._look(), hidden=hidden)
+        """Of the main scene."""
+        return turn_view(self._table(), hidden=hidden)
 
     def sheets(self, *, hidden: bool = False) -> list[SheetView]:
-        """Hidden NPCs are left out, unless asked for."""
-        return [sheet_view(character) for character in self._look().cast if hidden or not character.hidden]
+        """Hidden NPCs, and values that not everyone may see, are left out unless asked for."""
+        shown = (character for character in self._table().cast if hidden or not character.hidden)
+        return [sheet_view(character, GMS_ONLY if hidden else PUBLIC) for character in shown]
 
     @property
     def gms(self) -> frozenset[int]:
         """The seats of the GMs: those of the config, and those added in play."""
-        return self._look().gms
+        return self._table().gms
 
-    def _look(self) -> Table:
-        return Table(self.rules, self._store, self._host, _WHENEVER)
+    def _table(self, now: datetime = _WHENEVER) -> Table:
+        return Table(self.rules, Journal(self._store, self._host, now))
 
     @contextmanager
     def _changing(self, now: datetime) -> Iterator[Table]:
         try:
-            yield Table(self.rules, self._store, self._host, now.astimezone(UTC))
+            yield self._table(now.astimezone(UTC))
         except BaseException:
             self._store.roll_back(0)
             raise

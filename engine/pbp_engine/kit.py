@@ -1,44 +1,37 @@
 """All that a game system needs, in one place. These names are public: see docs/writing-systems.md."""
 
-from pbp_engine.commands.args import Args
-from pbp_engine.commands.perform import run
-from pbp_engine.commands.shared import shared
-from pbp_engine.commands.verb import Verb, verb
+from pbp_engine.core.character import Character, Effect
+from pbp_engine.core.options import Option
+from pbp_engine.core.phases import GM, PLAYERS, Phase, everyone, npcs, players
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.slots import Slot
+from pbp_engine.core.system import System, Values, write
+from pbp_engine.core.table import Table
+from pbp_engine.core.verb import Args, Verb, verb
 from pbp_engine.dice import Result
 from pbp_engine.dice.odds import percent
-from pbp_engine.system import System, Values, write
-from pbp_engine.table.amend import Amendable
-from pbp_engine.table.characters import Character, Effect
-from pbp_engine.table.entry import Block
-from pbp_engine.table.options import Option
-from pbp_engine.table.phases import GM, PLAYERS, Phase, everyone, npcs, players
-from pbp_engine.table.rounds import open_phase
-from pbp_engine.table.scene import NoActionLeft, Scene
-from pbp_engine.table.slots import Slot
-from pbp_engine.table.table import Table
+from pbp_engine.features import shared
+from pbp_engine.flow.amendable import Amendable
+from pbp_engine.flow.commands import run
+from pbp_engine.flow.rounds import open_phase
+from pbp_engine.flow.side_scenes import end_scene, start_scene
+from pbp_engine.values.audience import GMS_ONLY, PUBLIC, Audience
+from pbp_engine.values.refusals import Misread, NoActionLeft, Refused, Waiting
 from pbp_engine.values.report import Aside, Person, Strong, Title, Typed
-from pbp_engine.values.sheet import REFILLS, Resource, Value, Words, show_value
+from pbp_engine.values.sheet import REFILLS, Resource, SheetValue, Value, Words, show_value
 from pbp_engine.values.text import clean, defuse, nearest, visible
-from pbp_engine.values.wording import (
-    Misread,
-    Piece,
-    Refused,
-    Waiting,
-    counted,
-    echo,
-    grid,
-    joined,
-    listed,
-    quote,
-)
+from pbp_engine.values.wording import Block, Piece, counted, echo, grid, joined, listed, only_for, quote
 
 __all__ = [
     "GM",
+    "GMS_ONLY",
     "PLAYERS",
+    "PUBLIC",
     "REFILLS",
     "Amendable",
     "Args",
     "Aside",
+    "Audience",
     "Block",
     "Character",
     "Effect",
@@ -52,6 +45,7 @@ __all__ = [
     "Resource",
     "Result",
     "Scene",
+    "SheetValue",
     "Slot",
     "Strong",
     "System",
@@ -67,12 +61,14 @@ __all__ = [
     "counted",
     "defuse",
     "echo",
+    "end_scene",
     "everyone",
     "grid",
     "joined",
     "listed",
     "nearest",
     "npcs",
+    "only_for",
     "open_phase",
     "percent",
     "players",
@@ -80,6 +76,7 @@ __all__ = [
     "run",
     "shared",
     "show_value",
+    "start_scene",
     "verb",
     "visible",
     "write",

@@ -70,14 +70,14 @@ def _tags(text: str) -> list[str]:
     # Loading the rules takes as long as reading the page, and every tag has one of these signs.
     if not re.search(r"[\[［]|^\W*[!/！／]", text, re.MULTILINE):
         return []
-    from pbp_engine.commands.recognition import is_live, split_verb
+    from pbp_engine.commands.recognition import is_live
     from pbp_engine.commands.tags import find_tags
     from pbp_engine.game import SHARED_USAGES
 
     def answered(tag: "Tag") -> bool:
         if is_live(tag, SHARED_USAGES, lambda _: False):
             return True
-        verb, _ = split_verb(tag.command)
+        verb = tag.parsed.verb
         if not verb.replace("-", "").isalpha():
             return False
         return any(verb in usages and is_live(tag, usages, lambda _: False) for usages in _usages_by_system())

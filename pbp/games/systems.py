@@ -5,7 +5,7 @@ from pathlib import Path, PureWindowsPath
 
 from pbp.config.textfile import read_text
 from pbp.errors import UsageError
-from pbp_engine.system import System
+from pbp_engine.game import System
 from pbp_engine.values.text import nearest
 
 GROUP = "pbp.systems"

@@ -9,11 +9,11 @@ from pbp.games.systems import load_system, system_names
 from pbp.proofs.receipts import FORM_NAMES, Receipt, fingerprint
 from pbp.verify.replies import Passage
 from pbp_engine import dice
+from pbp_engine.commands.command import Command
 from pbp_engine.commands.posting import Tag
-from pbp_engine.commands.recognition import is_live, split_verb
+from pbp_engine.commands.recognition import is_live
 from pbp_engine.commands.tags import find_tags
-from pbp_engine.game import SHARED_USAGES, Rules, rules_for
-from pbp_engine.system import System
+from pbp_engine.game import SHARED_USAGES, Rules, System, rules_for
 
 
 class Vocabulary:
@@ -32,13 +32,14 @@ class Vocabulary:
 
     def needs_answer(self, tag: Tag) -> bool:
         """A slip such as `!rol` gets a hint, but what counts as one may change, so none is demanded."""
-        meant = split_verb(tag.command)[0] in self._usages or dice.looks_like_dice(tag.command)
+        meant = tag.parsed.verb in self._usages or dice.looks_like_dice(tag.command)
         return meant and is_live(tag, self._usages, lambda word: False)
 
     def other_than(self, command: str, passage: Passage, results: Sequence[dice.Result]) -> bool:
         """Whether the entry certainly rolled something else."""
         command = command.removeprefix("secret ")
-        verb, rest = split_verb(command)
+        parsed = Command.parse(command)
+        verb, rest = parsed.verb, parsed.rest
         if verb not in self._usages and dice.looks_like_dice(command):
             verb, rest = "roll", command
         if verb not in ("roll", "pick", "shuffle") or not self._is_plain(verb, rest):

@@ -104,7 +104,7 @@ def test_a_deadline_that_trips_the_rules_stops_no_post(world, monkeypatch):
     world.wait(hours=49)
     world.post("alice", "[[1d8]]")
     with monkeypatch.context() as broken:
-        broken.setattr("pbp_engine.table.dues._overdue", raising)
+        broken.setattr("pbp_engine.flow.deadlines._overdue", raising)
         [trouble] = world.attempt()
     assert trouble.startswith("Game keep's turns: its rules failed")
     assert "1d8" in world.replies()[-1]

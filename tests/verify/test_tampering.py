@@ -10,7 +10,7 @@ from pbp.proofs.receipts import fingerprint
 from pbp.verify.export import verify_export
 from pbp.verify.thread import Threads
 from pbp.verify.tie import verify_both
-from pbp_engine.table.entry import Entry
+from pbp_engine.core.journal import Journal
 from tests.bot.world import World, showing
 from tests.verify.support import check, honest, kinds, one_more, play, reply_with, rewrite, transcript
 
@@ -151,15 +151,15 @@ def test_one_of_a_posts_tags_passed_over(game):
     ("cheat", "kind"), [("skips t", "gap"), ("borrows a post", "proof"), ("skips an event", "gap")]
 )
 def test_a_bot_that_shops_for_dice_with_true_proofs(game, monkeypatch, cheat, kind):
-    honest_request = Entry._open_request
+    honest_request = Journal.next_dice
 
-    def shop(entry):
-        entry.table.draws += cheat == "skips t"
+    def shop(journal, secret):
+        journal.draws += cheat == "skips t"
         if cheat == "skips an event":
-            entry.table.request = "event:2"
-        return honest_request(entry)
+            journal.request = "event:2"
+        return honest_request(journal, secret)
 
-    monkeypatch.setattr(Entry, "_open_request", shop)
+    monkeypatch.setattr(Journal, "next_dice", shop)
     if cheat == "borrows a post":
         monkeypatch.setattr(LedgerHost, "request_for", lambda *_: f"post:{game.ids[-2]}")
     play(game, "Alice: [[1d20]]")

@@ -1,1 +1,1 @@
-"""Tags, and the verbs of every game."""
+"""From a post’s text to commands: finding tags, telling them from prose, and reading their arguments."""

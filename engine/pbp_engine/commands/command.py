@@ -46,6 +46,12 @@ class Command:
     def unlabelled(self) -> str:
         return f"{self.word} {self.arguments}".strip()
 
+    @property
+    def inner(self) -> Self:
+        """What follows the verb, read as a command of its own."""
+        word, _, arguments = self.arguments.partition(" ")
+        return replace(self, word=word, arguments=arguments)
+
     def after(self, verb: str) -> Self:
         """The whole command as another verb's arguments: `2d6` after `roll`."""
         return replace(self, word=verb, arguments=self.unlabelled)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 
+from pbp_engine.commands.command import Command, split_label
 from pbp_engine.commands.posting import Tag
+from pbp_engine.dice import looks_like_dice
 
 MOST_TAGS = 50
 MOST_CANDIDATES = 1_000
@@ -33,11 +35,6 @@ _NOT_PROSE = re.compile(r"[\d=@]")
 _ROLL_AND_WORDS = re.compile(r"\[ ?(?:roll|dice)\s+[^\]=\s]", re.IGNORECASE)
 
 
-def split_verb(command: str) -> tuple[str, str]:
-    word, _, rest = command.partition(" ")
-    return word.casefold().rstrip(":" if rest else ".!:"), rest
-
-
 def slip_for(word: str, known: Collection[str]) -> str | None:
     """Stricter than `nearest`: a hint that nobody asked for must be right."""
     from difflib import get_close_matches
@@ -47,33 +44,27 @@ def slip_for(word: str, known: Collection[str]) -> str | None:
 
 def is_live(tag: Tag, usages: Usages, knows: Callable[[str], bool]) -> bool:
     """Whether a tag gets a reply. `knows` tells the table's own words: names, macros and sheet values."""
-    word, rest = split_verb(tag.command)
+    command = tag.parsed
+    word, rest = command.verb, command.rest
     if tag.unclosed and word == "roll":
-        return _is_dice(rest) or knows(split_verb(rest)[0])
+        return looks_like_dice(rest) or knows(command.inner.verb)
     if tag.form in ("[roll]", "[dice]") and not _ROLL_AND_WORDS.match(tag.source):
         return True
     if word in usages:
-        return tag.form in ("!", "/") or _fits(rest, usages[word], usages, knows)
-    if _PLAIN_DICE.match(word) or _is_dice(tag.command) or _is_dice(rest):
+        return tag.form in ("!", "/") or _fits(command, usages, knows)
+    if _PLAIN_DICE.match(word) or looks_like_dice(tag.command) or looks_like_dice(rest):
         return True
     if name := re.match(r"@([\w.]+)", word):
         return knows(name[1])
-    about_the_table = bool(rest) and knows(split_verb(rest)[0])
+    about_the_table = bool(command.arguments) and knows(command.inner.verb)
     if tag.form == "!":
         return about_the_table or slip_for(word, usages) is not None
     return (about_the_table or "=" in rest) and slip_for(word, usages) is not None
 
 
-def _is_dice(text: str) -> bool:
-    # Most tags are told without the dice, whose import would double this module's.
-    from pbp_engine.dice import looks_like_dice
-
-    return looks_like_dice(text)
-
-
-def _fits(rest: str, own: Sequence[str], usages: Usages, knows: Callable[[str], bool]) -> bool:
+def _fits(command: Command, usages: Usages, knows: Callable[[str], bool]) -> bool:
     """Brackets also hold asides and wiki links, so there a verb counts only with words that suit it."""
-    words = f" {rest}".partition(" #")[0][:500]
+    own, words = usages[command.verb], f" {command.arguments}"[:500]
     if not words.strip():
         return True
     for usage in own:
@@ -83,14 +74,14 @@ def _fits(rest: str, own: Sequence[str], usages: Usages, knows: Callable[[str], 
                 return True
     takes_values = any(usage != usage.lower() or "=" in usage for usage in own)
     has_values = _NOT_PROSE.search(words) and (_PLAIN_DICE.search(words) or not _CHAT.fullmatch(words))
-    return takes_values and bool(has_values or _is_dice(rest) or knows(split_verb(rest)[0]))
+    return takes_values and bool(has_values or looks_like_dice(command.rest) or knows(command.inner.verb))
 
 
 @lru_cache(maxsize=512)
 def _pattern(usage: str) -> re.Pattern[str]:
     """What fits a usage among words that hold no number and no pair."""
     parts = []
-    for token in re.findall(r"\[[^\]]*\]|\S+", usage.partition(" #")[0])[1:]:
+    for token in re.findall(r"\[[^\]]*\]|\S+", split_label(usage)[0])[1:]:
         part = "".join(f" {word}" for word in map(_placeholder, token.strip("[]…").split()) if word)
         several = token.rstrip("]").endswith("…")
         parts.append(f"(?:{part}){{{int(not token.startswith('['))},{6 if several else 1}}}")

@@ -1,13 +1,15 @@
 """What a sheet can hold."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from pbp_engine.values.events import Json
+from pbp_engine.values.refusals import Misread
 from pbp_engine.values.report import Typed
 from pbp_engine.values.text import clean, defuse
-from pbp_engine.values.wording import Misread, quote
+from pbp_engine.values.wording import quote
 
 BIGGEST = 999_999_999
 LONGEST_TEXT = 300
@@ -34,6 +36,9 @@ class Words(str):
 
 
 Value: TypeAlias = bool | int | str | Resource
+# A tuple is a list, such as of gear. A mapping is a record, such as a weapon's bonus and damage.
+SheetValue: TypeAlias = Value | tuple["SheetValue", ...] | Mapping[str, "SheetValue"]
+Plain: TypeAlias = "bool | int | str | list[Plain] | dict[str, Plain]"
 
 
 def read_value(key: str, text: str) -> Value:
@@ -58,9 +63,13 @@ def read_value(key: str, text: str) -> Value:
     return resource
 
 
-def show_value(value: Value) -> str:
+def show_value(value: SheetValue) -> str:
     if isinstance(value, Resource):
         return f"{value.now}/{value.most}"
+    if isinstance(value, tuple):
+        return ", ".join(map(show_value, value)) or "none"
+    if isinstance(value, Mapping):
+        return f"({', '.join(f'{key} {show_value(part)}' for key, part in value.items())})"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
@@ -68,20 +77,45 @@ def show_value(value: Value) -> str:
     return quote(value).text if isinstance(value, Words) else defuse(clean(value))
 
 
-def plain(value: Value) -> bool | int | str:
+def plain(value: SheetValue) -> Plain:
+    if isinstance(value, tuple):
+        return list(map(plain, value))
+    if isinstance(value, Mapping):
+        return {key: plain(part) for key, part in value.items()}
     return value.now if isinstance(value, Resource) else value
 
 
-def to_json(value: Value, place: int) -> Json:
+def flat(values: Mapping[str, SheetValue], prefix: str = "") -> dict[str, Plain]:
+    """With a record's fields under names such as `sword.damage`."""
+    found: dict[str, Plain] = {}
+    for key, value in values.items():
+        found |= (
+            flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: plain(value)}
+        )
+    return found
+
+
+def has_words(value: SheetValue) -> bool:
+    parts = value.values() if isinstance(value, Mapping) else value if isinstance(value, tuple) else ()
+    return isinstance(value, Words) or any(map(has_words, parts))
+
+
+def to_json(value: SheetValue) -> dict[str, Json]:
     if isinstance(value, Resource):
-        return {"place": place, "value": value.now, "most": value.most, "refill": value.refill}
-    if isinstance(value, Words):
-        return {"place": place, "value": str(value), "words": True}
-    return {"place": place, "value": value}
+        return {"value": value.now, "most": value.most, "refill": value.refill}
+    if isinstance(value, tuple):
+        return {"items": list(map(to_json, value))}
+    if isinstance(value, Mapping):
+        return {"fields": [[key, to_json(part)] for key, part in value.items()]}
+    return {"value": str(value), "words": True} if isinstance(value, Words) else {"value": value}
 
 
-def from_json(stored: Any) -> Value:
+def from_json(stored: Any) -> SheetValue:
     if "most" in stored:
         return Resource(stored["value"], stored["most"], stored["refill"])
-    value: Value = Words(stored["value"]) if "words" in stored else stored["value"]
+    if "items" in stored:
+        return tuple(map(from_json, stored["items"]))
+    if "fields" in stored:
+        return {key: from_json(part) for key, part in stored["fields"]}
+    value: SheetValue = Words(stored["value"]) if "words" in stored else stored["value"]
     return value

@@ -1,4 +1,4 @@
-"""The flat state, with a journal: what a command changed can be listed, or taken back."""
+"""The flat state, with a list of its changes: what a command changed can be listed, or taken back."""
 
 from pbp_engine.values.events import Change, Json, Privacy, State
 
@@ -30,7 +30,7 @@ class Store:
     def __init__(self, state: State) -> None:
         self._values: dict[str, Json] = {}
         self._folders: dict[str, set[str]] = {}
-        self._journal: list[tuple[str, Json]] = []
+        self._undo_list: list[tuple[str, Json]] = []
         for key, stored in state.items():
             self._write(key, stored)
 
@@ -46,23 +46,29 @@ class Store:
     def names_in(self, folder: str) -> list[str]:
         return sorted(self._folders.get(folder, ()))
 
-    def paths(self) -> list[str]:
-        return sorted(self._values)
+    def keys_under(self, folder: str) -> list[str]:
+        return sorted(key for key in self._values if key.startswith(f"{folder}/"))
 
     def put(self, key: str, value: Json, privacy: Privacy = "open") -> None:
         self.restore(key, marked(value, privacy))
 
+    def remove_all(self, name: str) -> None:
+        """Every key that has this name in its path."""
+        for key in sorted(self._values):
+            if name in key.split("/"):
+                self.put(key, None)
+
     def restore(self, key: str, stored: Json) -> None:
         """Put back a value as a `Change` holds it."""
-        self._journal.append((key, self._values.get(key)))
+        self._undo_list.append((key, self._values.get(key)))
         self._write(key, stored)
 
     def mark(self) -> int:
-        return len(self._journal)
+        return len(self._undo_list)
 
     def changes_since(self, mark: int) -> tuple[Change, ...]:
         first: dict[str, Json] = {}
-        for key, before in self._journal[mark:]:
+        for key, before in self._undo_list[mark:]:
             first.setdefault(key, before)
         changes = []
         for key, before in first.items():
@@ -73,11 +79,11 @@ class Store:
         return tuple(changes)
 
     def roll_back(self, mark: int) -> None:
-        while len(self._journal) > mark:
-            self._write(*self._journal.pop())
+        while len(self._undo_list) > mark:
+            self._write(*self._undo_list.pop())
 
     def commit(self) -> None:
-        self._journal.clear()
+        self._undo_list.clear()
 
     def _write(self, key: str, stored: Json) -> None:
         folder, _, name = key.rpartition("/")

@@ -1,73 +1,74 @@
-"""The pieces of which replies are made, and the ways in which a command can stop."""
-
-from __future__ import annotations
+"""The pieces of which replies are made."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-from pbp_engine.values.report import ARROW, Aside, Grid, Line, Quoted, Refusal, Span, Strong
+from pbp_engine.values.audience import PUBLIC, Audience
+from pbp_engine.values.report import ARROW, Aside, Grid, Line, Quoted, Refusal, Report, Span, Strong, Title
 from pbp_engine.values.text import clean, defuse, harmless, in_quotes, shortened
 
-if TYPE_CHECKING:
-    from pbp_engine.table.characters import Character
+
+class Named:
+    """What stands in a line as its name: a character."""
+
+    name: str
 
 
 @dataclass(frozen=True)
 class Veiled:
-    """Part of a line that only the GMs are sent."""
+    """Part of a line that only its audience is sent."""
 
-    pieces: tuple[Piece, ...]
+    pieces: "tuple[Piece, ...]"
+    audience: Audience
 
 
 @dataclass(frozen=True)
 class Reason:
     """The part of a line that becomes its `Refusal`."""
 
-    pieces: tuple[Piece, ...]
+    pieces: "tuple[Piece, ...]"
 
 
-class Named:
-    """What stands in a line as its name."""
-
-    name: str
+Piece: TypeAlias = "Span | Named | Veiled | Reason | tuple[Piece, ...]"
+Block = tuple[Piece, ...] | Title | Grid
 
 
-Piece: TypeAlias = "Span | Character | Veiled | Reason | tuple[Piece, ...]"
+def only_for(audience: Audience, *pieces: Piece) -> Piece:
+    """Words that the thread does not see. Their audience is sent the whole line in private."""
+    return pieces if audience.public else Veiled(pieces, audience)
 
 
-class Stop(Exception):
-    def __init__(self, *pieces: Piece) -> None:
-        super().__init__(pieces)
-        self.pieces = pieces
-
-
-class Refused(Stop):
-    """The rules forbid this now. All that the command changed is taken back. Say what to type instead."""
-
-
-class Misread(Refused):
-    """The command could never work as typed, so it is not accepted as an order or in a queue either."""
-
-
-class Waiting(Stop):
-    """The command needs someone else's move. It is tried again after each post, until it stops waiting."""
-
-
-def line_of(pieces: Iterable[Piece], *, unveil: bool = False) -> Line:
+def line_of(pieces: Iterable[Piece], readers: Audience = PUBLIC) -> Line:
+    """As these readers see it."""
     spans: list[Span] = []
     for piece in pieces:
         if isinstance(piece, tuple):
-            spans += line_of(piece, unveil=unveil)
+            spans += line_of(piece, readers)
         elif isinstance(piece, Veiled):
-            spans += line_of(piece.pieces, unveil=True) if unveil else ()
+            spans += line_of(piece.pieces, readers) if piece.audience.includes(readers) else ()
         elif isinstance(piece, Reason):
-            spans.append(Refusal(line_of(map(without_arrows, piece.pieces), unveil=unveil)))
+            spans.append(Refusal(line_of(map(without_arrows, piece.pieces), readers)))
         elif isinstance(piece, Named):
             spans.append(Strong(piece.name))
         elif piece:
             spans.append(piece)
     return tuple(spans)
+
+
+def report_of(blocks: Iterable[Block], readers: Audience = PUBLIC) -> Report:
+    return tuple(line_of(block, readers) if isinstance(block, tuple) else block for block in blocks)
+
+
+def confidants_in(pieces: Iterable[object]) -> set[int]:
+    """The seats for which some of these words are meant."""
+    seats: set[int] = set()
+    for piece in pieces:
+        if isinstance(piece, Veiled):
+            seats |= piece.audience.seats
+        if isinstance(piece, tuple | Veiled | Reason):
+            seats |= confidants_in(piece if isinstance(piece, tuple) else piece.pieces)
+    return seats
 
 
 def without_arrows(piece: Piece) -> Piece:

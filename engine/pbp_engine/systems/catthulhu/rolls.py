@@ -131,7 +131,7 @@ def roll(scene: Scene, args: Args) -> None:
     Double 6 is Lucky Cat. With adv the best two of three dice count; with dis, or Injured, the worst two.
     treat-if=fail, partial or fail,partial spends a Treat at once. lucky=NAME passes on Lucky Cat’s Treat.
     """
-    if not is_cat_roll(scene.command.partition(" ")[2]):
+    if not is_cat_roll(scene.command.rest):
         return shared("roll").play(scene, args)
     cat = scene.me
     attempt = _attempt(cat, args)
@@ -232,7 +232,7 @@ def _pass_on(scene: Scene, cat: Character, friend: Character) -> None:
 @verb("odds CATTRIBUTE [adv] [dis]", "odds DICE", kind="question", example="odds grace adv")
 def odds(scene: Scene, args: Args) -> None:
     """Show the exact chance of each outcome, without rolling."""
-    if not is_cat_roll(scene.command.partition(" ")[2]):
+    if not is_cat_roll(scene.command.rest):
         return shared("odds").play(scene, args)
     cat = scene.me
     attempt = _attempt(cat, args)

@@ -77,7 +77,7 @@ def _add_fact(scene: Scene, cat: Character, fact: str) -> None:
     spend_treat(cat)
     waiting = STAKED.get(cat) or 0
     STAKED.set(cat, waiting + 1)
-    scene.propose(f"{FACT}-{scene.table.next_entry}" if waiting else FACT)
+    scene.propose(f"{FACT}-{scene.table.journal.next_entry}" if waiting else FACT)
     scene.say("A Treat is set aside", treats_left(cat), ", and comes back if the fact is denied.")
 
 

@@ -215,7 +215,7 @@ def _change(
     stat = ruleset.values.get(key)
     whom[key] = stat.bounded(wanted) if stat else wanted
     moved = whom[key] - before
-    if change.how == "gain" and amount > 0 and not moved and attempt.move.cost and not scene.entry.drew:
+    if change.how == "gain" and amount > 0 and not moved and attempt.move.cost and not scene.draft.drew:
         raise Refused(whom, f"’s {key} is at its most, so that would be paid for nothing.")
     gains = moved > 0 if change.how == "set" else change.how == "gain"
     scene.say(whom, " gains " if gains else " loses ", whom.veil(f"{abs(moved)} "), key, whom.shown(key), ".")
@@ -228,7 +228,7 @@ def say_odds(scene: Scene, args: Args, move: Move) -> None:
     if move.roll is None:
         raise Misread(f"{move.name} rolls no dice, so it always works.")
     hidden = attempt.secret_in(" ".join([move.roll, *move.limits]))
-    if hidden and not (scene.is_gm and scene.private):
+    if hidden and not (scene.is_gm and scene.origin.private):
         raise Refused("That would give away ", hidden, "’s numbers.")
     _check_formulas(attempt)
     text = attempt.first + attempt.rest

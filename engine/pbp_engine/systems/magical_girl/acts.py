@@ -86,8 +86,7 @@ def targets_of(girl: Character, act: Act) -> list[Character]:
 def declare(scene: Scene, rule: Rule, act: Act) -> None:
     """Outside the `declare` phase, what is allowed at all is played at once."""
     girl, table = scene.me, scene.table
-    if scene.args is not None:
-        scene.args.done()
+    scene.finish_reading()
     require_able(girl)
     if not table.in_combat and not rule.peaceful:
         raise Refused("That needs a fight. A GM begins one with ", Typed("combat start"), ".")

@@ -44,7 +44,7 @@ def odds(scene: Scene, args: Args) -> None:
 
 def _require_seen(scene: Scene, *involved: Character) -> None:
     for each in involved:
-        if each.hidden and not (scene.is_gm and scene.entry.secrecy != "open"):
+        if each.hidden and not (scene.is_gm and not scene.is_public):
             way = (" Put ", Typed("secret"), " before it.") if scene.is_gm else ""
             raise Refused("That would give away ", each, "’s numbers.", way)
 
@@ -100,7 +100,7 @@ def _endings(
 def _attack(scene: Scene, girl: Character, act: Act) -> None:
     target = targets_of(girl, act)[0]
     _require_seen(scene, girl, target)
-    if defence.STANCE.is_secret(target) and not (scene.is_gm and scene.entry.secrecy != "open"):
+    if defence.STANCE.is_secret(target) and not (scene.is_gm and not scene.is_public):
         raise Refused(
             target, "’s defence was chosen in secret. For your own roll, type ", Typed("odds STAT"), "."
         )

@@ -32,7 +32,7 @@ def _check(scene: Scene, girl: Character, stat: str, label: str) -> None:
     dice = pool(girl, stat)
     mana = characters.taxed(girl, dice.mana)
     require_mana(girl, mana)
-    scene.tag_label = scene.tag_label or label
+    scene = scene.labelled(label)
     best = roll_for_set(scene, girl, dice, "fate, with " if stat == "luk" else "", pay(girl, mana))
     scene.add(". ", Strong("Success" if best else "Fail"), ".")
     scene.note(girl, f"{'fate' if stat == 'luk' else stat.upper()} ({best or 'fail'})")

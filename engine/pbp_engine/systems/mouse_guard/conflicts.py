@@ -147,8 +147,8 @@ def _running(scene: Scene) -> Conflict:
 def _my_side(scene: Scene) -> tuple[Conflict, int]:
     """A GM who names nobody speaks for the GM's team."""
     running = _running(scene)
-    if scene.is_gm and not scene.character:
-        scene.actor = next(iter(running.teams[0].members(scene.table)), None)
+    if scene.is_gm and not scene.character and (foes := running.teams[0].members(scene.table)):
+        scene.act_as(foes[0])
     side = running.side_of(scene.me)
     if side is None:
         raise Refused(scene.me, " is not in this conflict.")
@@ -175,7 +175,7 @@ def script(scene: Scene, args: Args) -> None:
         raise Refused("Your team has its script. Whoever sent it can ", Typed("retract"), " it.")
     scene.use_action()
     # A script that was sealed or left as an order stands, even if its extras can no longer be had.
-    if not scene.held:
+    if not scene.deferred:
         pools.check_choices(me, choices)
     _make_ready(me, choices)
     if wanted:
@@ -184,7 +184,7 @@ def script(scene: Scene, args: Args) -> None:
         scene, tuple((action, actor.name) for (action, _), actor in zip(steps, actors, strict=True))
     )
     scene.say(f"{team.name} has a script.")
-    if not scene.held:
+    if not scene.deferred:
         scene.add(Aside(" It was posted openly; one sent in private is sealed."))
     scene.note(me, "scripted")
 

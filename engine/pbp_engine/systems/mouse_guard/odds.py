@@ -95,7 +95,7 @@ def odds(scene: Scene, args: Args) -> None:
 
 
 def _require_known(scene: Scene, character: Character) -> None:
-    if character.hidden and not (scene.is_gm and scene.private):
+    if character.hidden and not (scene.is_gm and scene.origin.private):
         raise Refused("That would give away ", character, "’s numbers. Try ", Typed("odds SKILL ob=N"), ".")
 
 

@@ -82,7 +82,9 @@ def _read_obstacle(args: Args) -> int | None:
 def names_rating(scene: Scene, args: Args) -> bool:
     """Whether the next word begins a test rather than some dice."""
     word, mouse = args.peek(), scene.character
-    return bool(mouse and rated(mouse, word)) or (word.replace("-", "").isalpha() and "=" in scene.command)
+    return bool(mouse and rated(mouse, word)) or (
+        word.replace("-", "").isalpha() and "=" in scene.command.rest
+    )
 
 
 def _roll_dice(scene: Scene, args: Args) -> None:

@@ -57,7 +57,7 @@ def pay_checks(mouse: Character, price: int, what: str) -> None:
 
 def take_turn(scene: Scene, mouse: Character, *, patient: bool) -> None:
     """In the Players' Turn the first test is free, the rest cost a check, and the mice take turns."""
-    if patient and scene.held and not in_players_turn(mouse):
+    if patient and scene.deferred and not in_players_turn(mouse):
         raise Refused("That test was waiting for a place in the Players’ Turn, and this is not it.")
     if mouse.npc or not in_players_turn(mouse):
         return

@@ -103,7 +103,7 @@ def roll(scene: Scene, args: Args) -> None:
     Honour, buffs and always passives are added for you. Name other abilities with with=, and add the GM’s
     bonuses and maluses as +2k1 or -0k1.
     """
-    if not is_own_roll(scene.command.partition(" ")[2]):
+    if not is_own_roll(scene.command.rest):
         return shared("roll").play(scene, args)
     throw, named = _prepare(scene, args)
     paid = _pay(scene.me, named) if named else ()
@@ -233,11 +233,11 @@ def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Char
 def odds(scene: Scene, args: Args) -> None:
     """Show the exact chances of a roll or an attack, without rolling or paying."""
     target = args.character() if args.take("attack") else None
-    if not target and not is_own_roll(scene.command.partition(" ")[2]):
+    if not target and not is_own_roll(scene.command.rest):
         return shared("odds").play(scene, args)
     throw, _ = _prepare(scene, args, target)
     hero = scene.character
-    if hero and hero.hidden and scene.entry.secrecy == "open":
+    if hero and hero.hidden and scene.is_public:
         raise Refused("That would give away ", hero, "’s numbers. Put ", Typed("secret"), " before it.")
     if target and not target.hidden:
         throw.against(target)

@@ -83,7 +83,7 @@ def odds(scene: Scene, args: Args) -> None:
 
 
 def _in_the_open(scene: Scene) -> Character:
-    if scene.me.hidden and scene.entry.secrecy == "open":
+    if scene.me.hidden and scene.is_public:
         raise Refused("That would give away ", scene.me, "’s numbers. Put ", Typed("secret"), " before it.")
     return scene.me
 

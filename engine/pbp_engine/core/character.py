@@ -1,0 +1,170 @@
+"""A character: who plays it, its effects, and whether it is in play."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from pbp_engine.core.deferred import SEALED
+from pbp_engine.core.sheet import Sheet
+from pbp_engine.core.slots import TableSlot
+from pbp_engine.values.audience import Audience
+from pbp_engine.values.refusals import Refused
+from pbp_engine.values.sheet import (
+    Plain,
+    flat,
+)
+from pbp_engine.values.wording import counted
+
+if TYPE_CHECKING:
+    from pbp_engine.core.table import Table
+
+MOST_EFFECTS = 20
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    joined: int
+    seat: int | None  # None: an NPC
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Effect:
+    name: str
+    rounds: int | None = None  # those left, this one included; None: until it is ended
+    bonuses: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def described(self) -> str:
+        notes = [f"{key} {bonus:+}".replace("-", "−") for key, bonus in self.bonuses.items()]
+        if self.rounds:
+            notes.append("last round" if self.rounds == 1 else counted(self.rounds, "round"))
+        return f"{self.name} ({', '.join(notes)})" if notes else self.name
+
+
+@dataclass(frozen=True)
+class Absence:
+    until: datetime | None = None
+    chosen: bool = True  # False: for missing deadlines
+
+
+ROLE = TableSlot("cast", Role)
+EFFECTS = TableSlot("effects", tuple[Effect, ...])
+AWAY = TableSlot("away", Absence)
+MISSED = TableSlot("missed", int)  # deadlines in a row
+RETIRED = TableSlot("retired", str)
+SITTING_OUT = TableSlot("out", str, lasts="tale")
+SEASONED = TableSlot("seasoned", bool)
+HELPS_ONCE = TableSlot("helpers", tuple[str, ...], lasts="tale")
+HELPS_ALWAYS = TableSlot("steady-helpers", tuple[str, ...])
+
+
+class Character(Sheet):
+    def __init__(self, table: Table, name: str) -> None:
+        super().__init__(table.store, name)
+        self.table = table
+        self.path = f"/{self.id}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Character) and other.id == self.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @property
+    def seat(self) -> int | None:
+        seat: int | None = self._role.get("seat")
+        return seat
+
+    @property
+    def npc(self) -> bool:
+        return self.seat is None
+
+    @property
+    def hidden(self) -> bool:
+        return bool(self._role.get("hidden"))
+
+    @property
+    def _role(self) -> dict[str, Any]:
+        stored = self.table.store.get(ROLE.key(self))
+        return stored if isinstance(stored, dict) else {}
+
+    def recast(self, seat: int | None) -> None:
+        """Give it to a seat, or with None to the GMs, and stop hiding it. Its secrets go with it."""
+        former = self.seat
+        role = Role(self.name, self._role["joined"], seat)
+        self.table.store.put(ROLE.key(self), ROLE.encode(role))
+        for key, value in self.sheet.items():
+            audience = self.audience(key)
+            handed_over = (
+                Audience.of(*audience.seats - {former}, seat) if former in audience.seats else audience
+            )
+            self.put(key, value, handed_over)
+
+    @property
+    def facts(self) -> dict[str, Plain]:
+        """Its values, and those that follow from them, as dice and scripts name them."""
+        return {**flat(self.sheet), **self.table.rules.system.derived(self)}
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        return EFFECTS.get(self) or ()
+
+    def effect(self, name: str) -> Effect | None:
+        return next((effect for effect in self.effects if effect.name.casefold() == name.casefold()), None)
+
+    def affect(self, effect: Effect) -> None:
+        """Begin an effect, or renew the one of that name."""
+        self.end_effect(effect.name)
+        if len(self.effects) >= MOST_EFFECTS:
+            raise Refused(self, f" has {MOST_EFFECTS} effects already, which is the most.")
+        EFFECTS.set(self, (*self.effects, effect))
+
+    def end_effect(self, name: str) -> None:
+        ended = self.effect(name)
+        EFFECTS.set(self, tuple(effect for effect in self.effects if effect != ended))
+
+    def bonus(self, key: str) -> int:
+        """What its effects add to a value."""
+        return sum(effect.bonuses.get(key, 0) for effect in self.effects)
+
+    @property
+    def helpers(self) -> list[Character]:
+        """Those who have agreed, by `assist`, to help its next roll, and are able to."""
+        ids = (*(HELPS_ONCE.get(self) or ()), *(HELPS_ALWAYS.get(self) or ()))
+        return [other for other in self.table.cast if other.id in ids and not other.unable] if ids else []
+
+    def take_help(self) -> list[Character]:
+        """The helpers, for a roll that uses up their offers."""
+        helpers = self.helpers
+        HELPS_ONCE.clear(self)
+        return helpers
+
+    @property
+    def sealed(self) -> list[str]:
+        """The commands that it has sealed in this phase. They are secret: never put them in a reply."""
+        return [seal.held.command for seal in SEALED.get(self) or ()]
+
+    @property
+    def away(self) -> bool:
+        return AWAY.get(self) is not None
+
+    @property
+    def retired(self) -> bool:
+        return RETIRED.get(self) is not None
+
+    @property
+    def unable(self) -> str | None:
+        """Why no phase waits for it and it can take no action: words that follow “is”."""
+        return RETIRED.get(self) or SITTING_OUT.get(self) or self.table.rules.system.unable(self)
+
+    def sit_out(self, why: str | None = "out of the tale") -> None:
+        """Take it out until the tale ends, or with None bring it back."""
+        SITTING_OUT.set(self, why)
+
+    def retire(self, why: str | None = "retired") -> None:
+        """Take it out for good, keeping its sheet, or with None bring it back."""
+        RETIRED.set(self, why)

@@ -1,0 +1,107 @@
+"""One game's rules: the shared features, a system and the game's options."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from hashlib import sha256
+from typing import Any
+
+from pbp_engine.commands.command import Command
+from pbp_engine.commands.tags import FORMS
+from pbp_engine.core.character import Character
+from pbp_engine.core.options import Option, unknown_option
+from pbp_engine.core.phases import Rank
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.system import System
+from pbp_engine.core.table import Table
+from pbp_engine.core.verb import Verb
+from pbp_engine.dice import DIALECTS
+from pbp_engine.values.times import read_zone
+from pbp_engine.values.wording import Block
+
+
+def _read_forms(given: object) -> tuple[str, ...]:
+    if not isinstance(given, list | tuple) or not given or not all(form in FORMS for form in given):
+        forms = ", ".join(f'"{form}"' for form in FORMS)
+        raise ValueError(f"it is a list of one or more of {forms}.")
+    return tuple(form for form in FORMS if form in given)
+
+
+DIALECT = Option("dialect", "standard", choices=tuple(DIALECTS))
+TAGS = Option("tags", FORMS, read=_read_forms)
+TIMEZONE = Option[tzinfo]("timezone", UTC, read=read_zone)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Something that every game has, such as initiative: its verbs, and where it joins in with the turns."""
+
+    verbs: Sequence[Verb]
+    options: Sequence[Option[Any]] = ()
+    summary: Callable[[Table], Iterable[Block]] = lambda table: ()
+    # After each move or action.
+    played: Callable[[Scene], None] = lambda scene: None
+    round_ended: Callable[[Scene], None] = lambda scene: None
+    # When any deadline falls, with the entry that says so, if there is one.
+    overdue: Callable[[Table, int | None], None] = lambda table, cause: None
+    # Each able character's place, if it is this feature that orders the turns now.
+    turn_order: Callable[[Table], Mapping[Character, Rank] | None] = lambda table: None
+
+
+@dataclass(frozen=True)
+class RulesDigest:
+    """Differs whenever a game's system or options have been changed."""
+
+    system: str
+    options: Mapping[str, str]  # only those that are not at their defaults, so a new option is no change
+
+
+class Rules:
+    def __init__(
+        self,
+        features: Sequence[Feature],
+        system: System,
+        options: Mapping[str, object],
+        also_known: Collection[str],
+    ) -> None:
+        self.features, self.system = features, system
+        featured = (option for feature in features for option in feature.options)
+        every: Sequence[Option[Any]] = (DIALECT, TAGS, TIMEZONE, *featured, *system.options)
+        known = {option.name: option for option in every}
+        for name in options:
+            if name not in known and name not in also_known:
+                raise unknown_option(name, [*known, *also_known])
+        self.values = {
+            name: option.check(options[name]) if name in options else option.default
+            for name, option in known.items()
+        }
+        self.dialect: str = self.values[DIALECT.name]
+        self.forms: tuple[str, ...] = self.values[TAGS.name]
+        self.timezone: tzinfo = self.values[TIMEZONE.name]
+        self.digest = RulesDigest(
+            sha256(json.dumps([system.name, system.definition], default=str).encode()).hexdigest(),
+            {
+                name: option.written(options[name])
+                for name, option in known.items()
+                if name in options and self.values[name] != option.default
+            },
+        )
+
+        shared = {verb.name: verb for feature in features for verb in feature.verbs}
+        kept = {name: verb for name, verb in shared.items() if name not in system.without}
+        # A system's own verb wins, so a new shared verb breaks no system.
+        self.verbs = kept | {verb.name: verb for verb in system.verbs}
+        # What pbp means when it plays a verb itself, such as `pass` at a deadline.
+        self.shared_verbs = self.verbs if system.extends_shared else kept
+        shared_plays = {verb.play for verb in shared.values()}
+        self.own_verbs = [verb for verb in system.verbs if verb.play not in shared_plays]
+        self.usages = {name: verb.usages for name, verb in self.verbs.items()}
+
+    def spell(self, command: str) -> str:
+        """A command as a player of this game would type it."""
+        parsed = Command.parse(command)
+        if parsed.verb == "roll" and not {"!", "[["} & set(self.forms):
+            form = self.forms[0]
+            return f"/{command}" if form == "/" else f"{form}{parsed.rest}[/{form[1:]}"
+        return f"!{command}" if "!" in self.forms else f"[[{command}]]"

@@ -1,0 +1,391 @@
+"""What a verb works with: who is acting, the dice, and the reply."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from pbp_engine import dice
+from pbp_engine.commands.arguments import Arguments
+from pbp_engine.commands.command import Command, split_label
+from pbp_engine.core.character import AWAY, MISSED, Character
+from pbp_engine.core.deferred import OPEN_ROLL, PROPOSALS, WAITING, Deferred
+from pbp_engine.core.draft import Draft
+from pbp_engine.core.origin import Mode, Origin, Source
+from pbp_engine.core.phases import actions_slot, current_phase
+from pbp_engine.dice.result import report
+from pbp_engine.values.audience import GMS_ONLY, Audience
+from pbp_engine.values.events import EventKind
+from pbp_engine.values.refusals import Misread, NoActionLeft, Refused, Rehearsed
+from pbp_engine.values.report import Aside, Grid, Person, Quoted, Strong, Title, Typed
+from pbp_engine.values.sheet import show_value
+from pbp_engine.values.text import defuse
+from pbp_engine.values.wording import Block, Piece, as_typed, joined, line_of, without_arrows
+
+if TYPE_CHECKING:
+    from pbp_engine.core.table import Table
+
+MOST_PROPOSALS = 10
+
+
+@dataclass
+class Progress:
+    """What has come of a command so far. The commands inside it share this."""
+
+    draft: Draft
+    actor: Character | None
+    innermost: Command = field(default=Command(""))  # so far: `pass`, in `as Ash pass`
+    took_action: bool = False
+    sealing: bool = False  # it has turned out to be an action that was sent in private
+    subject: str = ""  # of the latest roll
+    afterwards: list[Callable[[], None]] = field(default_factory=list)  # steps to take if it is accepted
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A command inside another, such as `pass` in `as Ash pass`, gets a copy with its own `command`."""
+
+    progress: Progress
+    origin: Origin = field(default=Origin())
+    mode: Mode = Mode.PLAY
+    command: Command = field(default=Command(""))
+    args: Arguments | None = None
+    depth: int = 0
+
+    hidden = False
+
+    @classmethod
+    def begin(
+        cls,
+        table: Table,
+        kind: EventKind,
+        verb: str = "",
+        *,
+        seat: int | None = None,
+        character: Character | None = None,
+        cause: int | None = None,
+    ) -> Scene:
+        draft = Draft(table, kind, verb, seat=seat, character=character, cause=cause)
+        return cls(Progress(draft, character), Origin(seat))
+
+    @property
+    def draft(self) -> Draft:
+        return self.progress.draft
+
+    @property
+    def table(self) -> Table:
+        return self.draft.table
+
+    @property
+    def path(self) -> str:
+        return self.table.path
+
+    # Who is acting
+
+    @property
+    def seat(self) -> int | None:
+        return self.origin.seat
+
+    @property
+    def is_gm(self) -> bool:
+        return self.origin.source is Source.PROPOSED or self.seat in self.table.gms
+
+    @property
+    def approved(self) -> bool:
+        return self.origin.source is Source.APPROVED
+
+    @property
+    def deferred(self) -> bool:
+        """Whether the command is played at another time than it was typed."""
+        return self.origin.source is not Source.LIVE
+
+    @property
+    def character(self) -> Character | None:
+        """The character that is acting, if it is clear which."""
+        if self.progress.actor is None and len(own := self.table.played_by(self.seat)) == 1:
+            self.progress.actor = own[0]
+        self.draft.character = self.draft.character or self.progress.actor
+        return self.progress.actor
+
+    @property
+    def me(self) -> Character:
+        """The character that is acting. Refuses if there is none."""
+        if character := self.character:
+            return character
+        command = defuse(self.draft.command or str(self.command)) or "COMMAND"
+        if len(command) > 60:
+            command = f"{command.split()[0]} …"
+        if own := self.table.played_by(self.seat):
+            raise Refused("Which of your characters? Type ", Typed(f"as {own[0].typed} {command}"), ".")
+        if self.is_gm:
+            raise Refused("For which character? Type ", Typed(f"as NAME {command}"), ".")
+        raise Refused("You have no character yet. Type ", Typed(self.table.rules.system.example), ".")
+
+    @property
+    def mine(self) -> list[Character]:
+        """The character named by `as`, or else all of the poster's."""
+        return [self.progress.actor] if self.progress.actor else self.table.played_by(self.seat)
+
+    @property
+    def speaker(self) -> Piece:
+        return self.draft.character or ("" if self.seat is None else Person(self.seat))
+
+    def act_as(self, character: Character) -> None:
+        self.progress.actor = self.draft.character = character
+        self.draft.table = self.table.scene_of(character)
+
+    def require_gm(self, what: str = "do that") -> None:
+        if not self.is_gm:
+            raise Misread(f"Only a GM can {what}.")
+
+    def require_control(self, character: Character) -> None:
+        if not self.is_gm and character.seat != self.seat:
+            raise Misread(character, " is not yours. Only its player or a GM can do that.")
+
+    # The reply
+
+    @property
+    def is_public(self) -> bool:
+        return self.draft.audience.public
+
+    @property
+    def readers(self) -> Audience:
+        """Those who will read the reply, less the GMs."""
+        return self.table.readers(self.draft.audience)
+
+    @property
+    def label(self) -> str:
+        """The player's label, from the tag or after `#`."""
+        return (self.args.label if self.args is not None else "") or self.origin.label
+
+    def labelled(self, label: str) -> Scene:
+        """The same scene, with this label unless the player gave one."""
+        return replace(self, origin=replace(self.origin, label=self.origin.label or label))
+
+    def show_label(self, label: str) -> Piece:
+        typed_here = not self.deferred and (label in self.draft.command or label == self.origin.label)
+        return Quoted(dice.show_label(label).text, self.seat if typed_here else None) if label else ""
+
+    def say(self, *pieces: Piece) -> None:
+        """Add a line to the reply."""
+        self.draft.blocks.append(tuple(map(without_arrows, pieces)))
+
+    def add(self, *pieces: Piece) -> None:
+        """Go on with the reply's last line, such as a roll's."""
+        blocks = self.draft.blocks
+        begun = blocks.pop() if blocks and isinstance(blocks[-1], tuple) else ()
+        assert isinstance(begun, tuple)
+        blocks.append((*begun, *map(without_arrows, pieces)))
+
+    def show(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            if isinstance(block, Title | Grid):
+                self.draft.blocks.append(block)
+            else:
+                self.say(*block)
+
+    def whisper(self, seats: Iterable[int], *pieces: Piece) -> None:
+        told = Audience.without_gms(*seats)
+        self.draft.tell(told.seats, (line_of(map(without_arrows, pieces), self.table.readers(told)),))
+
+    def result(self, total: int | None, outcome: str | None = None) -> None:
+        """The event's total and outcome, where they are not simply the last roll's."""
+        self.draft.total, self.draft.outcome = total, outcome
+
+    def note(self, character: Character, text: str) -> None:
+        """A few words for the round's summary, in place of the command and its result."""
+        if self.is_public:
+            self.draft.notes.append((character.name, text))
+
+    # The dice
+
+    def values(self, character: Character) -> Mapping[str, int | str]:
+        """What `@name` means in this character's dice."""
+        facts = character.facts.items()
+        values = {key: int(v) if isinstance(v, int) else v for key, v in facts if isinstance(v, int | str)}
+        for key in {key for effect in character.effects for key in effect.bonuses}:
+            value, bonus = values.get(key, 0), character.bonus(key)
+            values[key] = f"{value}{bonus:+}" if isinstance(value, str) else value + bonus
+        return values
+
+    def parse(self, text: str, by: Character | None = None) -> tuple[dice.Roll, ...]:
+        """What a player typed as dice, in the game's dialect, with `@name` from the sheet."""
+        if not _needs_sheet(text):
+            return dice.parse(text, self.table.rules.dialect)
+        by = by or self.me
+        try:
+            return dice.parse(text, self.table.rules.dialect, self.values(by))
+        except dice.DiceError as error:
+            if by.hidden:
+                raise Misread("That is no roll for ", by, ".", by.veil(f" {error}")) from None
+            hint = "" if error.suggestion else (" See ", Typed(f"sheet {by.typed}"), ".")
+            raise Misread(by, f": {error}", hint) from None
+
+    def roll(
+        self, what: str | dice.Roll, about: Piece = "", *, by: Character | None = None, total: bool = True
+    ) -> dice.Result:
+        """Roll, and begin a line of the reply with who rolled, `about` and every die.
+
+        A string is read in the standard dialect, whatever the game's; use `parse` for a player's dice.
+        """
+        roll = dice.parse_one(what) if isinstance(what, str) else what
+        by = by or self.draft.character
+        label = roll.label or ("" if self.draft.drew else self.label)
+        head = (by or self.speaker, without_arrows(about), self.show_label(label))
+        self.before_dice()
+        in_secret = by and by.hidden and roll.draws and not GMS_ONLY.includes(self.readers)
+        draft = self._secret_draft(by) if in_secret else self.draft
+        result = roll.roll(draft.die)
+        if roll.draws:
+            draft.record(result, joined((*head, report(result, total=total))))
+        else:
+            self.say(*joined((*head, ("no dice, just ", Strong(show_value(result.total))))))
+        if in_secret:
+            draft.command = f"roll {result.expression}"
+            told = (": ", Strong(str(result.total))) if total else ""
+            self.say(*joined((*head, "rolls in secret")), told, Aside(f" (secret {draft.secret_number})"))
+        if by:
+            self.draft.rollers.append(by)
+        rolled = "rolled" if by and by.hidden else result.expression
+        self.progress.subject = label or (about if isinstance(about, str) else "") or rolled
+        verdict = None if result.success is None else "success" if result.success else "fail"
+        self.result(result.total, verdict)
+        return result
+
+    def draw_secretly(self, options: Sequence[str], count: int = 1) -> list[str]:
+        """Draw some of the options, none twice, as a secret that a GM can reveal and anyone then check.
+
+        Only the GMs are sent the dice, from which a player could tell what others have drawn before.
+        """
+        if not 1 <= count <= len(options):
+            raise Refused(f"{count} cannot be drawn from {len(options)}.")
+        self.before_dice()
+        draft, left = self._secret_draft(None), list(options)
+        drawn, rolls = [], []
+        for _ in range(count):
+            choice = dice.pick(left, draft.die)
+            draft.record(choice.result, dice.show_choice(choice))
+            drawn.append(left.pop(choice.result.total - 1))
+            rolls.append(choice.result.expression)
+        draft.command = f"roll {'; '.join(rolls)}"
+        return drawn
+
+    def odds(self, text: str) -> None:
+        """Add the exact chances of some dice to the reply."""
+        from pbp_engine.dice.odds import odds_report  # slow to import
+
+        values = self.values(self.me) if _needs_sheet(text) else None
+        self.show(odds_report(text, self.table.rules.dialect, values))
+
+    def finish_reading(self) -> None:
+        """Refuse the command if it has words left unread."""
+        if self.args is not None:
+            self.args.done()
+
+    def before_dice(self) -> None:
+        self.finish_reading()
+        self._stop_if_rehearsing()
+
+    def _stop_if_rehearsing(self) -> None:
+        if self.mode is Mode.REHEARSE or self.progress.sealing:
+            raise Rehearsed
+
+    def _secret_draft(self, by: Character | None) -> Draft:
+        draft = Draft(
+            self.table,
+            EventKind.SECRET,
+            seat=self.seat if self.is_gm else None,
+            cause=self.draft.cause or self.draft.number,
+            character=by,
+            audience=GMS_ONLY,
+            announced=True,
+        )
+        self.draft.secret_draws.append(draft)
+        return draft
+
+    # The turn
+
+    def use_action(self) -> None:
+        """Count this as the character's action. Call it before any dice: in private, it seals the command."""
+        me, origin = self.me, self.origin
+        if why := me.unable:
+            raise Refused(me, f" is {why}, and cannot act.")
+        self.progress.took_action = True
+        phase = current_phase(self.table)
+        if phase is None and origin.private:
+            self.draft.hide(Audience.without_gms(self.seat))
+        if origin.paid or phase is None:
+            return
+        taken = actions_slot(phase).get(me) or ()
+        later = ("To post ahead, type ", Typed("queue COMMAND"), ".")
+        if len(taken) >= self.table.rules.system.actions(me):
+            raise NoActionLeft(me, f" has acted this {'phase' if phase.own_action else 'round'}. ", later)
+        if not self.is_gm and not phase.who(me):
+            raise NoActionLeft("It is not ", me, f"’s turn: the phase is {phase.name}. ", later)
+        self.progress.sealing = origin.private and not self.draft.drew
+        self.count_action(me)
+
+    def count_action(self, character: Character) -> None:
+        if phase := current_phase(self.table):
+            slot = actions_slot(phase)
+            slot.set(character, (*(slot.get(character) or ()), self.draft.number))
+        self.attend(character)
+
+    def attend(self, character: Character) -> None:
+        """Its player is here after all, so any run of missed deadlines ends."""
+        if self.origin.source is not Source.STAND_IN:
+            MISSED.clear(character)
+            if (absence := AWAY.get(character)) and not absence.chosen:
+                AWAY.clear(character)
+
+    def defer(self, command: Command | str) -> Deferred:
+        """A command to be played later, with the rights that this one has."""
+        return Deferred(str(command), self.seat or 0, self.origin.label, not self.is_public, self.origin.paid)
+
+    def propose(self, topic: str, command: str = "") -> None:
+        """Keep this command for the GM. On `approve` it is played again, with `approved` true."""
+        self.finish_reading()
+        me, proposal = self.me, replace(self.defer(command or self.command), topic=topic)
+        earlier = PROPOSALS.get(me) or ()
+        others = tuple(other for other in earlier if other.topic.casefold() != topic.casefold())
+        if len(others) >= MOST_PROPOSALS:
+            raise Refused(me, f" has {MOST_PROPOSALS} proposals waiting for the GM already.")
+        PROPOSALS.set(me, (*others, proposal), secret=any(other.secret for other in others))
+        which = f"{me.typed} {as_typed(topic)}" if others else me.typed
+        self.draft.audience |= GMS_ONLY
+        replaces = len(others) < len(earlier) and not any(other.secret for other in earlier)
+        self.say(me, " proposes ", proposal.quoted(400), ", in place of the earlier one" * replaces, ".")
+        self.say(self.table.the_gms(), ": ", Typed(f"approve {which}"), " or ", Typed(f"deny {which}"), ".")
+
+    # The ledger
+
+    def split(self, kind: str, character: Character | None = None) -> None:
+        """End this ledger entry and begin another, which the log calls `kind`: one for each result, say.
+
+        A refusal takes back only the entry in which it happens.
+        """
+        self.next_entry(EventKind.COMMAND, kind, character)
+
+    def next_entry(self, kind: EventKind, verb: str = "", character: Character | None = None) -> None:
+        self._stop_if_rehearsing()
+        done = self.draft
+        self.finish()
+        cause = done.cause or (done.number if self.table.journal.next_entry > done.number else None)
+        self.progress.draft = Draft(self.table, kind, verb, seat=self.seat, cause=cause, character=character)
+        if not done.audience.public:
+            self.draft.hide(done.audience, announced=done.announced)
+
+    def finish(self) -> None:
+        """A character's new roll closes its open roll, and drops one that was waiting."""
+        draft, store = self.draft, self.table.store
+        if draft.rollers:
+            written = {change.key for change in store.changes_since(draft.mark)}
+            for key in [slot.key(by) for by in draft.rollers for slot in (OPEN_ROLL, WAITING)]:
+                if key not in written:
+                    store.put(key, None)
+        draft.finish()
+
+
+def _needs_sheet(dice_text: str) -> bool:
+    return "@" in split_label(dice_text)[0]

@@ -1,0 +1,158 @@
+"""What a game system may change. Everything has a default, so a system says only what is its own."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pbp_engine.core.character import SEASONED, Character
+from pbp_engine.core.options import Option
+from pbp_engine.core.phases import GM, PLAYERS, Phase
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.table import Table
+from pbp_engine.core.verb import Args, Verb
+from pbp_engine.values.refusals import Refused
+from pbp_engine.values.report import Strong
+from pbp_engine.values.sheet import Resource, Value, show_value
+from pbp_engine.values.wording import Block, Piece, joined
+
+Values = Mapping[str, Value | None]
+
+
+class System:
+    """One instance may serve many games, so it keeps nothing itself: use sheets and slots."""
+
+    name: str
+    title: str
+    example = "join Ash hp=10/10 str=3"  # shown to whoever has no character yet
+    verbs: Sequence[Verb] = ()  # one with a shared verb's name takes its place
+    without: Sequence[str] = ()  # shared verbs that this game has no use for
+    options: Sequence[Option[Any]] = ()
+    health = "hp"
+    extends_shared = True  # False: a verb with a shared verb's name has nothing else in common with it
+    definition: object = None  # plain data that stands for its rules, so that a change to them is noticed
+
+    # Sheets
+
+    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        """`join` and `npc`: check what was typed and fill in the rest."""
+        write(character, values)
+
+    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        """`set`."""
+        write(character, values)
+
+    def sheet_is_open(self, character: Character) -> bool:
+        """Whether its player may `set` it without asking."""
+        return not SEASONED.get(character)
+
+    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
+        """Values that follow from the others, for `@name` and for a script's facts."""
+        return {}
+
+    def unable(self, character: Character) -> str | None:
+        """Why it cannot act and is not waited for: words that follow “is”."""
+        health = character.get(self.health)
+        return "down" if isinstance(health, Resource | int) and character[self.health] <= 0 else None
+
+    def check_counter(self, verb: str, character: Character, key: str) -> None:
+        """Refuse, with the rule, a `spend`, `gain` or `give` of a value that does not work that way."""
+
+    def own_roll(self, text: str) -> bool:
+        """Whether `roll TEXT` is a roll of this system rather than plain dice, for `ask` and `roll all`."""
+        return False
+
+    def damage(self, scene: Scene, character: Character, amount: int) -> None:
+        character.require(self.health)
+        cushion = f"temp_{self.health}"
+        soaked = -character.gain(cushion, -amount) if cushion in character else 0
+        character.gain(self.health, soaked - amount)
+        unable = character.unable
+        scene.say(
+            character, " takes ", Strong(str(amount)), character.shown(self.health, *[cushion] * bool(soaked))
+        )
+        scene.add(f" and is {unable}." if unable else ".")
+        scene.note(character, f"took {amount}")
+
+    def heal(self, scene: Scene, character: Character, amount: int) -> None:
+        character.require(self.health)
+        gained = character.gain(self.health, amount)
+        shown = amount if character.hidden else gained
+        scene.say(character, " heals ", Strong(str(shown)), character.shown(self.health), ".")
+        scene.note(character, f"healed {shown}")
+
+    # What is shown
+
+    def sheet(self, character: Character) -> Iterable[Block]:
+        """The body of `sheet`, between the name and the effects."""
+        resources, others = [], []
+        for key, value in character.sheet.items():
+            if isinstance(value, Resource):
+                resources.append((f"{key} ", Strong(show_value(value)), _refills(value)))
+            else:
+                others.append(f"{key} {show_value(value)}")
+        return [line for line in (joined(resources), joined(others)) if line]
+
+    def tracker(self, character: Character) -> Piece:
+        """Its cell in the summary: only what changes in play. Effects are added for you."""
+        values = character.sheet.items()
+        watched = (self.health, f"temp_{self.health}")
+        return joined(f"{k} {show_value(v)}" for k, v in values if isinstance(v, Resource) or k in watched)
+
+    def headline(self, table: Table) -> Iterable[Block]:
+        """Lines of the summary that are about the whole game."""
+        return ()
+
+    # Turns
+
+    def phases(self, table: Table) -> Sequence[Phase]:
+        return PLAYERS, GM
+
+    def actions(self, character: Character) -> int:
+        """How many it may take in a round. A phase waits only for the first."""
+        return 1
+
+    # Moments. Resources have been refilled by the time that these are called.
+
+    def session_started(self, scene: Scene) -> None: ...
+
+    def session_ended(self, scene: Scene) -> None: ...
+
+    def tale_started(self, scene: Scene, args: Args) -> None:
+        """`args` holds any `key=value` after the title."""
+
+    def tale_ended(self, scene: Scene) -> None: ...
+
+    def combat_started(self, scene: Scene) -> None: ...
+
+    def combat_ended(self, scene: Scene) -> None: ...
+
+    def round_started(self, scene: Scene) -> None: ...
+
+    def round_ended(self, scene: Scene) -> None: ...
+
+    def rested(self, scene: Scene, length: str) -> None:
+        """`length` is "short" or "long"."""
+
+    def denied(self, scene: Scene, character: Character, topic: str) -> None:
+        """The GM turned down a proposal: give back what was paid for it."""
+
+
+def _refills(resource: Resource) -> str:
+    when = resource.refill
+    return f" per {when}{' rest' * (when in ('short', 'long'))}" if when else ""
+
+
+def write(character: Character, values: Values) -> None:
+    """Put values on a sheet as they were typed. None removes one."""
+    for key, value in values.items():
+        old = character.resource(key)
+        if value is None:
+            del character[key]
+        elif old and type(value) is int and not 0 <= value <= old.most:
+            bounds = character.veil(f", 0 to {old.most}")
+            hint = f" To raise its most too, write {key}={value}/{value}." * (value > 0)
+            raise Refused(f"{key}={value} is out of bounds", bounds, ".", hint)
+        elif old and isinstance(value, Resource) and not value.refill:
+            character[key] = replace(value, refill=old.refill)
+        else:
+            character[key] = value

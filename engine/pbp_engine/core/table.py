@@ -1,0 +1,187 @@
+"""A game as the rules see it: its cast, its tale and where the round stands."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from pbp_engine.core.character import ROLE, SEASONED, Character, Role
+from pbp_engine.core.journal import Journal
+from pbp_engine.core.phases import TURN, awaited
+from pbp_engine.core.round_log import RoundLog
+from pbp_engine.core.sheet import id_of
+from pbp_engine.core.slots import OF_A_SCENE, SIDE_SCENE, Lifetime, TableSlot
+from pbp_engine.values.audience import Audience
+from pbp_engine.values.refusals import Refused
+from pbp_engine.values.report import Person, Typed
+from pbp_engine.values.text import nearest
+from pbp_engine.values.wording import Piece, as_typed, echo, joined
+
+if TYPE_CHECKING:
+    from pbp_engine.core.rules import Rules
+
+MOST_CHARACTERS = 100
+
+
+@dataclass(frozen=True)
+class Tale:
+    title: str
+    free: bool = False
+
+
+TALE = TableSlot("tale", Tale)
+COMBAT = TableSlot("combat", bool, per_scene=True)
+CO_GMS = TableSlot("gms", tuple[int, ...])
+IN_SCENE = TableSlot("scene", str, lasts="tale")  # a character's side scene
+
+
+class Table:
+    """Where a party has split, a table stands for one scene, with its own combat, round and phase."""
+
+    hidden = False
+
+    def __init__(self, rules: Rules, journal: Journal, scene_name: str = "") -> None:
+        self.rules = rules
+        self.journal = journal
+        self.store = journal.store
+        self.scene_name = scene_name  # empty for the main scene
+        self.path = SIDE_SCENE + scene_name.casefold() if scene_name else ""
+
+    @property
+    def table(self) -> Table:
+        return self
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        return self.rules.values
+
+    @property
+    def now(self) -> datetime:
+        return self.journal.now
+
+    @property
+    def tale(self) -> Tale | None:
+        return TALE.get(self)
+
+    @property
+    def in_combat(self) -> bool:
+        return bool(COMBAT.get(self))
+
+    @property
+    def round(self) -> int | None:
+        """None outside a tale, and in a free one."""
+        turn = TURN.get(self)
+        return turn.round if turn else None
+
+    @property
+    def phase(self) -> str | None:
+        turn = TURN.get(self)
+        return turn.phase if turn else None
+
+    @property
+    def waiting(self) -> list[Character]:
+        """Those for whom the phase still waits."""
+        return awaited(self)
+
+    @property
+    def round_log(self) -> RoundLog:
+        return RoundLog(self.store, self.path)
+
+    def forget(self, lifetime: Lifetime) -> None:
+        """Empty the slots that last this long. A combat, round or phase ends for this scene alone."""
+        for key in self.store.keys_under(lifetime):
+            if lifetime not in OF_A_SCENE or self._scene_path_of(key) == self.path:
+                self.store.put(key, None)
+
+    # The GMs
+
+    @property
+    def gms(self) -> frozenset[int]:
+        return self.journal.host.gms | frozenset(CO_GMS.get(self) or ())
+
+    def the_gms(self, *, call: bool = True) -> Piece:
+        """Their names, for a reply. None has a seat before their first post."""
+        return joined((Person(seat, call) for seat in sorted(self.gms)), ", ") or "The GM"
+
+    @property
+    def where_secrets_go(self) -> str:
+        return "sent in private" if self.journal.host.can_whisper and self.gms else "kept in the GM’s log"
+
+    def readers(self, audience: Audience) -> Audience:
+        """Those of an audience from whom something can be kept, since nothing is kept from a GM."""
+        return replace(audience, seats=audience.seats - self.gms)
+
+    # The characters
+
+    @property
+    def cast(self) -> list[Character]:
+        """Every character, in the order in which they joined."""
+        roles: list[Any] = [self.store.get(f"{ROLE.folder}/{id}") for id in self.store.names_in(ROLE.folder)]
+        return [Character(self, role["name"]) for role in sorted(roles, key=lambda role: role["joined"])]
+
+    @property
+    def party(self) -> list[Character]:
+        """The players' characters that are still in play."""
+        return [character for character in self.cast if not character.npc and not character.retired]
+
+    def find(self, name: str) -> Character | None:
+        role: Any = self.store.get(f"{ROLE.folder}/{id_of(name)}")
+        return Character(self, role["name"]) if role else None
+
+    def named(self, name: str) -> Character:
+        if character := self.find(name):
+            return character
+        names = {other.name.casefold(): other.name for other in self.cast if not other.hidden}
+        typed = name.casefold()
+        near = next((known for known in names if typed in known.split()), None) or nearest(typed, names)
+        hint = f". Did you mean {as_typed(names[near])}?" if near else (". See ", Typed("status"), ".")
+        raise Refused("There is no character called ", echo(name), hint)
+
+    def played_by(self, seat: int | None) -> list[Character]:
+        """A seat's characters: those still in play, if it has any."""
+        own = [character for character in self.cast if seat is not None and character.seat == seat]
+        return [character for character in own if not character.retired] or own
+
+    def add(self, name: str, seat: int | None, *, hidden: bool = False) -> Character:
+        if taken := self.find(name):
+            raise Refused("There is already a character called ", taken, ". Choose another name.")
+        roles = [role for character in self.cast if (role := ROLE.get(character))]
+        if len(roles) >= MOST_CHARACTERS:
+            raise Refused(f"A game holds {MOST_CHARACTERS} characters. A GM can ", Typed("remove NAME"), ".")
+        character = Character(self, name)
+        role = Role(name, 1 + max((role.joined for role in roles), default=0), seat, hidden)
+        ROLE.set(character, role, secret=hidden)
+        IN_SCENE.set(character, self.scene_name or None)
+        if self.tale:
+            SEASONED.set(character, True)
+        return character
+
+    def remove(self, character: Character) -> None:
+        self.store.remove_all(character.id)
+
+    # The scenes
+
+    @property
+    def scenes(self) -> list[Table]:
+        """The main scene, then each side scene."""
+        names = dict.fromkeys(["", *filter(None, map(IN_SCENE.get, IN_SCENE.holders(self)))])
+        return [Table(self.rules, self.journal, name) for name in names]
+
+    def scene_of(self, character: Character | None) -> Table:
+        return Table(self.rules, self.journal, (IN_SCENE.get(character) if character else None) or "")
+
+    def has(self, character: Character) -> bool:
+        return (IN_SCENE.get(character) or "") == self.scene_name
+
+    @property
+    def present(self) -> list[Character]:
+        """The characters in this scene."""
+        return list(filter(self.has, self.cast))
+
+    def _scene_path_of(self, key: str) -> str:
+        owner = key[key.rindex("/") :]
+        if owner.startswith(SIDE_SCENE):
+            return owner
+        return self.scene_of(self.find(owner.removeprefix("/@"))).path if owner.startswith("/@") else ""

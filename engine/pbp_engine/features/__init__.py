@@ -1,0 +1,35 @@
+"""What every game has. Each module holds one feature: its verbs, its state and its lines of the summary."""
+
+from pbp_engine.core.verb import Verb
+from pbp_engine.features import (
+    actions,
+    calls,
+    effects,
+    help,
+    initiative,
+    presence,
+    proposals,
+    resources,
+    rolls,
+    secrets,
+    sheets,
+    tables,
+    tales,
+    turns,
+    undo,
+)
+
+# In the order in which `help` lists their verbs.
+FEATURES = tuple(
+    module.FEATURE
+    for module in (
+        *(sheets, proposals, rolls, calls, tables, actions, resources, effects, presence, help),
+        *(tales, initiative, turns, undo, secrets),
+    )
+)
+SHARED_VERBS: dict[str, Verb] = {verb.name: verb for feature in FEATURES for verb in feature.verbs}
+
+
+def shared(name: str) -> Verb:
+    """A shared verb, for a system that extends it: `shared("roll").play(scene, args)`."""
+    return SHARED_VERBS[name]

@@ -1,0 +1,75 @@
+"""Effects, which add to a character’s values until they run out."""
+
+from dataclasses import replace
+
+from pbp_engine.core.character import EFFECTS, Character, Effect
+from pbp_engine.core.rules import Feature
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.verb import Args, verb
+from pbp_engine.values.refusals import Misread, Refused
+from pbp_engine.values.report import Strong, Typed
+from pbp_engine.values.wording import echo, quote
+
+MOST_ROUNDS = 10_000
+LONGEST_EFFECT = 40
+
+
+@verb(
+    "effect NAME EFFECT [rounds=N] [key=N…]",
+    "effect NAME EFFECT clear",
+    gm=True,
+    example='effect Ash "Blessed" rounds=3',
+)
+def effect(scene: Scene, args: Args) -> None:
+    """Put an effect on a character, on several, or on all. Applying it again renews it.
+    rounds= counts the present round; without it, the effect stays until it is cleared.
+    Any other pair is a bonus while it lasts: with str=2, @str is 2 higher.
+    """
+    clearing = args.flag("clear", last=True)
+    everyone = args.take("all")
+    targets = scene.table.party if everyone else args.characters()
+    # An effect may share a character's name, as a summoned Wolf's does.
+    is_last_name = len(targets) > 1 and not everyone and not args
+    first = targets.pop().name if is_last_name else args.word("the effect’s name")
+    name = quote(" ".join([first, *args.words()])).text[1:-1]
+    if not targets:
+        raise Refused("No player has a character yet.")
+    if len(name) > LONGEST_EFFECT:
+        raise Misread(f"An effect’s name has {LONGEST_EFFECT} letters at most.")
+    if clearing:
+        _clear_effect(scene, targets, name)
+        return
+    rounds = args.number_option("rounds", None, least=1, most=MOST_ROUNDS)
+    values = args.values()
+    bonuses = {key: value for key, value in values.items() if type(value) is int}
+    if len(bonuses) < len(values) or any(key in ("round", "turns", "turn") for key in values):
+        raise args.misread("An effect takes rounds=N, and bonuses that are whole numbers.")
+    for character in targets:
+        old = character.effect(name)
+        made = Effect(old.name, rounds, bonuses or old.bonuses) if old else Effect(name, rounds, bonuses)
+        character.affect(made)
+        scene.say(character, ": ", Strong(made.described), ", renewed." if old else ".")
+
+
+def _clear_effect(scene: Scene, targets: list[Character], name: str) -> None:
+    affected = {character: found for character in targets if (found := character.effect(name))}
+    if not affected:
+        first = targets[0]
+        raise Refused(first, " has no effect ", echo(name), ". See ", Typed(f"sheet {first.typed}"), ".")
+    for character, found in affected.items():
+        character.end_effect(name)
+        scene.say(character, "’s ", echo(found.name), " ends.")
+
+
+def _count_off_round(scene: Scene) -> None:
+    for character in scene.table.present:
+        aged = [
+            each if each.rounds is None else replace(each, rounds=each.rounds - 1)
+            for each in character.effects
+        ]
+        EFFECTS.set(character, tuple(each for each in aged if each.rounds != 0))
+        for ended in (each for each in aged if each.rounds == 0):
+            scene.say(character.veil(character, "’s ", echo(ended.name), " has run out."))
+
+
+FEATURE = Feature((effect,), round_ended=_count_off_round)

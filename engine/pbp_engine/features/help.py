@@ -1,0 +1,61 @@
+"""Questions about the game, and about the verbs themselves."""
+
+from pbp_engine.commands.command import Command
+from pbp_engine.core.rules import Feature
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.verb import Args, Verb, verb
+from pbp_engine.flow.commands import macro_for, unknown_verb
+from pbp_engine.flow.summary import summary
+from pbp_engine.values.report import Strong, Title, Typed
+from pbp_engine.values.wording import echo, joined, listed
+
+
+@verb("status", kind="question")
+def status(scene: Scene, args: Args) -> None:
+    """Show how everyone stands, whose turn it is, and the deadline."""
+    scene.show(summary(scene.table))
+
+
+@verb("help [VERB]", kind="question", example="help roll")
+def help_(scene: Scene, args: Args) -> None:
+    """List the verbs, or explain one."""
+    rules = scene.table.rules
+    word = next(iter(args.words()), "").casefold().lstrip("!")
+    if not word:
+        _overview(scene)
+    elif macro := macro_for(scene.table, scene.seat, word):
+        scene.say(Strong(word), " is your macro for ", echo(str(macro), 400, scene.seat), ".")
+    elif word in rules.verbs:
+        _explain(scene, rules.verbs[word])
+    else:
+        raise unknown_verb(scene, Command(word))
+
+
+def _overview(scene: Scene) -> None:
+    rules = scene.table.rules
+    own = rules.own_verbs
+    scene.show([Title(f"{rules.system.title}: what you can type")])
+    scene.say("To begin: ", Typed(rules.system.example))
+    for each in sorted(own, key=lambda each: each.gm):
+        scene.say(Typed(each.usages[0]), " GM: " if each.gm else " ", each.about.partition("\n")[0])
+    for title, gm in (("Anyone", False), ("The GM", True)):
+        names = [name for name, each in rules.verbs.items() if each.gm == gm and each not in own]
+        scene.say(Strong(f"{title}: "), joined(names, ", "), ".")
+    scene.say("For more on any of them, type ", Typed("help VERB"), ".")
+
+
+def _explain(scene: Scene, explained: Verb) -> None:
+    scene.say(listed(map(Typed, explained.usages), "or"))
+    notes = ["It counts as your action."] * (explained.kind == "action") + ["For GMs only."] * explained.gm
+    scene.say(" ".join([*explained.about.split(), *notes]))
+    example = scene.table.rules.system.example if explained.name == "join" else explained.example
+    if example:
+        scene.say("For example: ", Typed(example))
+
+
+FEATURE = Feature(
+    (
+        status,
+        help_,
+    )
+)

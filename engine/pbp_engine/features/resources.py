@@ -1,0 +1,133 @@
+"""Spending and gaining, harm and healing."""
+
+from collections.abc import Callable
+
+from pbp_engine.core.character import Character
+from pbp_engine.core.rules import Feature
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.verb import Args, verb
+from pbp_engine.dice import looks_like_dice
+from pbp_engine.values.refusals import Misread, Refused
+from pbp_engine.values.sheet import Resource, SheetValue
+
+
+def _counter(character: Character, args: Args) -> tuple[str, int]:
+    """`KEY [N]`, or as people also write it, `N KEY`."""
+    if args.has_number():
+        amount, key = args.number(), args.key()
+    else:
+        key, amount = args.key(), args.number(1)
+    character.require(key)
+    character.table.rules.system.check_counter(args.verb.name, character, key)
+    if not _counts(character.get(key)):
+        raise Refused(character, f"’s {key} is not a number.")
+    return key, amount
+
+
+def _counts(value: SheetValue | None) -> bool:
+    return value is None or type(value) in (int, Resource)
+
+
+@verb("spend KEY [N]", example="spend rage 2")
+def spend(scene: Scene, args: Args) -> None:
+    """Spend from a resource: 1, unless you say more."""
+    me = scene.me
+    key, amount = _counter(me, args)
+    me.spend(key, amount)
+    scene.say(me, f" spends {amount} {key}", me.shown(key), ".")
+    scene.note(me, f"spent {amount} {key}")
+
+
+@verb("gain KEY [N]", gm=True, example="as Ash gain gold 20")
+def gain(scene: Scene, args: Args) -> None:
+    """Add to a resource, up to its most."""
+    if args.has_character() and not (scene.character and args.peek() in scene.character):
+        scene.act_as(args.character())
+        scene.require_control(scene.me)
+    me = scene.me
+    key, amount = _counter(me, args)
+    gained = me.gain(key, amount)
+    shown = gained if me.audience(key).public else amount
+    scene.say(me, f" gains {shown} {key}", me.shown(key), ".")
+    scene.note(me, f"gained {shown} {key}")
+
+
+@verb("give NAME KEY N", example="give Birch gold 5")
+def give(scene: Scene, args: Args) -> None:
+    """Hand some of a resource to another character."""
+    me, other = scene.me, args.character()
+    key, amount = _counter(me, args)
+    if other == me:
+        raise Misread("That would change nothing: name another character.")
+    if key == scene.table.rules.system.health:
+        raise Refused(f"{key} cannot be handed over.")
+    me.spend(key, amount)
+    if not _counts(other.get(key)) or other.gain(key, amount) < amount:
+        raise Refused(other, f" has no room for {amount} more {key}", other.shown(key), ".")
+    scene.say(me, f" gives {amount} {key}", me.shown(key), " to ", other, other.shown(key), ".")
+    scene.note(me, f"gave {other.name} {amount} {key}")
+
+
+@verb("damage NAME… N", gm=True, example="damage Ash Birch 2d6")
+def damage(scene: Scene, args: Args) -> None:
+    """Deal damage, a number or dice. Temporary points (temp_hp) go first."""
+    _change_health(scene, args, "damage", scene.table.rules.system.damage)
+
+
+@verb("heal NAME… N", gm=True, example="heal Ash 2d4+2")
+def heal(scene: Scene, args: Args) -> None:
+    """Heal, by a number or dice."""
+    _change_health(scene, args, "healing", scene.table.rules.system.heal)
+
+
+def _change_health(
+    scene: Scene, args: Args, about: str, apply: Callable[[Scene, Character, int], None]
+) -> None:
+    if args.take("all"):
+        targets = scene.table.party
+    elif not args.has_character() and (args.take("me") or _starts_amount(args.peek())):
+        if scene.is_gm and not scene.character:
+            raise args.misread("That needs a character’s name first.")
+        targets = [scene.me]
+    else:
+        targets = args.characters()
+    if args and not _starts_amount(args.peek()):
+        args.character()
+    for target in targets:
+        scene.require_control(target)
+        target.require(scene.table.rules.system.health)
+    text = args.rest()
+    if not text or not targets:
+        raise args.misread("That needs a character, and a number or dice.")
+    amount = amount_of(scene, text, about)
+    for target in targets:
+        apply(scene, target, amount)
+    scene.result(amount)
+
+
+def _starts_amount(word: str) -> bool:
+    return not word[:1].isalpha() or looks_like_dice(word) or "(" in word
+
+
+def amount_of(scene: Scene, text: str, about: str) -> int:
+    """A number, or the total of some dice."""
+    first, *others = scene.parse(text)
+    if others:
+        raise Misread("Only one roll fits here.")
+    if first.draws:
+        return max(0, scene.roll(first, about).total)
+    amount = first.roll(scene.draft.die).total
+    if amount < 0:
+        raise Misread(f"The {about} cannot be less than 0.")
+    return amount
+
+
+FEATURE = Feature(
+    (
+        spend,
+        gain,
+        give,
+        damage,
+        heal,
+    )
+)

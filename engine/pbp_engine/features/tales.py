@@ -1,0 +1,138 @@
+"""Sessions, tales, rests and combat."""
+
+from pbp_engine.core.character import SEASONED
+from pbp_engine.core.rules import Feature
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.table import COMBAT, TALE, Tale
+from pbp_engine.core.verb import Args, verb
+from pbp_engine.flow.rounds import begin_round, stop_rounds
+from pbp_engine.flow.side_scenes import end_scene
+from pbp_engine.values.refusals import Refused
+from pbp_engine.values.report import Strong, Typed
+from pbp_engine.values.text import shortened
+from pbp_engine.values.wording import joined, quote
+
+LONGEST_TITLE = 80
+
+
+def _refill(scene: Scene, *times: str) -> None:
+    refilled = []
+    for character in scene.table.cast:
+        if keys := [key for key in character.refill(*times) if character.audience(key).public]:
+            refilled.append((character, f" ({', '.join(keys)})"))
+    if refilled:
+        scene.say("Refilled: ", joined(refilled, ", "), ".")
+
+
+@verb("session start|end", kind="table", gm=True)
+def session(scene: Scene, args: Args) -> None:
+    """Begin or end a session. Its start refills what is marked @session."""
+    system = scene.table.rules.system
+    if args.choice("start", "end") == "start":
+        scene.table.forget("session")
+        scene.say("A session begins.")
+        _refill(scene, "session")
+        system.session_started(scene)
+    else:
+        scene.say("The session ends.")
+        system.session_ended(scene)
+        scene.table.forget("session")
+
+
+@verb("tale start TITLE [free]", "tale end", kind="table", gm=True, example="tale start The ford")
+def tale(scene: Scene, args: Args) -> None:
+    """Begin a scene at round 1, or end it. Its start refills what is marked @tale.
+    A free tale has no rounds and no clock.
+    """
+    table = scene.draft.table = scene.table.scenes[0]  # the main one, whoever typed it
+    if args.choice("start", "end") == "end":
+        if not table.tale:
+            raise Refused("No tale is running. To begin one, type ", Typed("tale start TITLE"), ".")
+        _end_tale(scene)
+        return
+    free = args.flag("free", last=True)
+    title = shortened(quote(" ".join(args.words())).text[1:-1], LONGEST_TITLE)
+    if table.tale or table.in_combat:
+        _end_tale(scene)
+    TALE.set(table, Tale(title, free))
+    scene.say("A tale begins", (": ", Strong(title)) if title else "", ".", " Post at your own pace." * free)
+    for character in table.cast:
+        SEASONED.set(character, True)
+    _refill(scene, "tale")
+    table.rules.system.tale_started(scene, args)
+    if not free:
+        begin_round(scene, 1)
+
+
+def _end_tale(scene: Scene) -> None:
+    for side in scene.table.scenes[1:]:
+        end_scene(scene, side.scene_name)
+    table = scene.table
+    if table.in_combat:
+        _end_combat(scene)
+    if ended := table.tale:
+        scene.say("The tale ends", (": ", Strong(ended.title)) if ended.title else "", ".")
+        table.rules.system.tale_ended(scene)
+    for character in table.cast:
+        for effect in character.effects:
+            if effect.rounds:
+                character.end_effect(effect.name)
+    stop_rounds(scene)
+    table.forget("tale")
+    table.round_log.clear()
+    TALE.clear(table)
+
+
+@verb("rest short|long", kind="table", gm=True)
+def rest(scene: Scene, args: Args) -> None:
+    """Everyone rests, which refills what is marked @short, or both @short and @long."""
+    length = args.choice("short", "long")
+    scene.say(f"Everyone takes a {length} rest.")
+    _refill(scene, "short", length)
+    scene.table.rules.system.rested(scene, length)
+
+
+@verb("combat start|end", kind="table", gm=True)
+def combat(scene: Scene, args: Args) -> None:
+    """Begin a fight at round 1, or end it."""
+    table = scene.table
+    if args.choice("start", "end") == "start":
+        if table.in_combat:
+            raise Refused("Combat has begun already. To end it, type ", Typed("combat end"), ".")
+        start_combat(scene)
+        begin_round(scene, 1)
+        return
+    if not table.in_combat:
+        raise Refused("There is no combat to end.")
+    number = table.round or 0
+    _end_combat(scene)
+    if table.tale and not table.tale.free:
+        begin_round(scene, number + 1)
+    else:
+        stop_rounds(scene)
+        table.round_log.clear()
+
+
+def start_combat(scene: Scene) -> None:
+    COMBAT.set(scene, True)
+    # Its rounds count from 1 again, so earlier notes would pass for its own.
+    scene.table.round_log.clear()
+    scene.say("Combat begins.")
+    scene.table.rules.system.combat_started(scene)
+
+
+def _end_combat(scene: Scene) -> None:
+    scene.say("Combat ends.")
+    COMBAT.clear(scene)
+    scene.table.rules.system.combat_ended(scene)
+    scene.table.forget("combat")
+
+
+FEATURE = Feature(
+    (
+        session,
+        tale,
+        rest,
+        combat,
+    )
+)

@@ -1,0 +1,73 @@
+"""Taking things back."""
+
+from pbp_engine.commands.command import split_label
+from pbp_engine.core.deferred import QUEUE, WAITING
+from pbp_engine.core.phases import TURN, actions_slot, current_phase
+from pbp_engine.core.rules import Feature
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.verb import Args, verb
+from pbp_engine.flow.clocks import CLOCKS, PAUSED
+from pbp_engine.flow.summary import tracker, waiting_lines
+from pbp_engine.flow.undo import invert, to_undo
+from pbp_engine.values.refusals import Refused
+from pbp_engine.values.report import Cite, Typed
+
+
+@verb("retract", kind="table")
+def retract(scene: Scene, args: Args) -> None:
+    """Take back your action, if it drew no dice and its phase is still open."""
+    me, turn, phase = scene.me, TURN.get(scene), current_phase(scene.table)
+    taken = (actions_slot(phase).get(me) if phase else None) or ()
+    if not taken and WAITING.get(me):
+        WAITING.clear(me)
+        scene.say(me, " stops waiting, and will not make that roll.")
+        return
+    if not taken or not turn or not phase:
+        raise Refused(me, " has no action to take back.")
+    if not phase.who(me) and taken[-1] < turn.opened:
+        raise Refused("That phase has closed. A GM can reopen it with ", Typed("undo"), ".")
+    # An action that came from the queue does not go back into it.
+    group = to_undo(scene.table, taken[-1], but=QUEUE.key(me))
+    if any(past.event.draw for past in group):
+        raise Refused("That action drew dice, so it stands. Only a GM can ", Typed("undo"), " it.")
+    if any(TURN.holds(change.key) for past in group for change in past.event.changes):
+        raise Refused("That phase has closed. A GM can reopen it with ", Typed("undo"), ".")
+    invert(scene, group)
+    scene.say(me, " takes that action back, and may act again.")
+
+
+@verb("undo [N]", kind="table", gm=True, example="undo 41")
+def undo(scene: Scene, args: Args) -> None:
+    """Take back what entry N did, and what it set off: by default, the latest that did anything.
+    The entry and its dice stay in the log.
+    """
+    # In `undo #41`, what looks like a label is the number.
+    typed = args.rest(label=False).lstrip("#") or split_label(args.label)[0]
+    if typed and not (typed.isdecimal() and len(typed) < 10):
+        raise args.misread("That needs an entry’s number.")
+    group = to_undo(scene.table, int(typed) if typed else None)
+    first = group[-1]
+    invert(scene, group)
+    what = "" if first.event.hidden else f" ({first.event.name})"
+    also = ", with what it set off" if len(group) > 1 else ""
+    scene.say(Cite(f"Entry {first.number}", first.number), f"{what} is undone{also}.")
+    _show_how_things_stand(scene, {change.key for past in group for change in past.event.changes})
+
+
+def _show_how_things_stand(scene: Scene, changed: set[str]) -> None:
+    table = scene.table
+    for character in table.cast:
+        touched = any(key.startswith(f"{character.folder}/") for key in changed)
+        if touched and (now := tracker(character)):
+            scene.say(character.veil(character, ": ", now))
+    # A phase that is reopened gets a whole summary.
+    if TURN.key(table) not in changed and changed & {slot.key(table) for slot in (*CLOCKS, PAUSED)}:
+        scene.show(waiting_lines(table, call=False))
+
+
+FEATURE = Feature(
+    (
+        retract,
+        undo,
+    )
+)

@@ -1,0 +1,1 @@
+"""How a game goes on: playing commands, rounds and phases, deadlines, the summary and undo."""

@@ -1,0 +1,218 @@
+"""Playing one command, and turning whatever stops it into a reply."""
+
+from dataclasses import replace
+
+from pbp_engine.commands.command import Command
+from pbp_engine.commands.recognition import slip_for
+from pbp_engine.core.character import Character
+from pbp_engine.core.deferred import MACROS, SEALED, WAITING, Deferred, Sealed
+from pbp_engine.core.origin import Mode, Origin, Source
+from pbp_engine.core.owners import OtherOwner
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.secrets import commit
+from pbp_engine.core.table import Table
+from pbp_engine.core.verb import Args, Verb
+from pbp_engine.dice import DiceError, looks_like_dice
+from pbp_engine.values.audience import GMS_ONLY, Audience
+from pbp_engine.values.events import EventKind
+from pbp_engine.values.refusals import Misread, Refused, Rehearsed, Stop
+from pbp_engine.values.report import Person, Typed
+from pbp_engine.values.text import defuse, shortened
+from pbp_engine.values.wording import Piece, Reason, echo, joined
+
+LONGEST_COMMAND = 2_000
+DEEPEST = 8
+
+
+def perform(scene: Scene, command: Command, *, unless: tuple[type[Stop], ...] = ()) -> bool:
+    """Play a command as an event, and say if it was accepted. A stop among `unless` leaves no trace."""
+    accepted = False
+    try:
+        run(scene, command)
+        if scene.progress.sealing:
+            raise Rehearsed
+        _note(scene)
+        accepted = True
+    except Rehearsed:
+        _seal(scene)
+    except DiceError as error:
+        refuse(scene, error.problem, (" Try: ", error.suggestion) if error.suggestion else "")
+    except Stop as stop:
+        if isinstance(stop, unless) and not scene.draft.drew:
+            scene.draft.discard()
+            scene.table.journal.in_secret = False
+            return False
+        if isinstance(stop, Refused):
+            refuse(scene, *stop.pieces)
+        elif scene.progress.sealing:
+            _seal(scene)
+        else:
+            _wait(scene, *stop.pieces)
+    scene.finish()
+    for step in scene.progress.afterwards if accepted else ():
+        step()
+    return accepted
+
+
+def run(scene: Scene, command: Command | str) -> None:
+    """Play a command inside this one, with the same rights, dice and reply."""
+    if isinstance(command, str):
+        command = Command.parse(command)
+    if scene.depth >= DEEPEST:
+        raise Misread("Those commands go too deep. Does a macro name itself?")
+    if len(str(command)) > LONGEST_COMMAND:
+        raise Misread(f"That is too long: a command has {LONGEST_COMMAND:,} characters at most.")
+    scene = replace(scene, depth=scene.depth + 1)
+    rules = scene.table.rules
+    if not scene.origin.shared and (macro := macro_for(scene.table, scene.seat, command.verb)):
+        run(scene, macro.extended(command))
+    elif verb := (rules.shared_verbs if scene.origin.shared else rules.verbs).get(command.verb):
+        _play(scene, verb, replace(command, word=verb.name))
+    elif looks_like_dice(str(command)) or command.word.startswith("@"):
+        _play(scene, rules.shared_verbs["roll"], command.after("roll"))
+    else:
+        raise unknown_verb(scene, command)
+
+
+def _play(scene: Scene, verb: Verb, command: Command) -> None:
+    _admit(scene, verb)
+    args = Args(scene.table, verb, command)
+    scene = replace(scene, command=command, args=args)
+    scene.progress.innermost = command
+    if scene.draft.tag is not None and not scene.approved:
+        scene.draft.kind, scene.draft.verb = EventKind.COMMAND, verb.name
+    if verb.kind == "action":
+        scene.use_action()
+    verb.play(scene, args)
+    args.done()
+    if scene.progress.innermost is command and verb.kind in ("move", "action"):
+        for feature in scene.table.rules.features:
+            feature.played(scene)
+        # What a player does in private is kept from the other players, never from the GM.
+        scene.draft.audience |= GMS_ONLY
+
+
+def _admit(scene: Scene, verb: Verb) -> None:
+    if verb.gm and not scene.is_gm:
+        if verb.kind == "move":
+            ask = Typed(f"propose {verb.name} …")
+            raise Misread(f"Only a GM can use {verb.name}. To ask for it, type ", ask, ".")
+        raise Misread(f"Only a GM can use {verb.name}. For your own verbs, type ", Typed("help"), ".")
+    if scene.deferred and verb.kind not in ("move", "action"):
+        raise Misread(f"{verb.name} cannot be kept for later. Type it when you want it.")
+    if verb.kind == "table":
+        if scene.draft.announced:
+            raise Misread(f"{verb.name} concerns the whole table, so it cannot be secret.")
+        scene.draft.publish()
+    elif verb.kind == "question":
+        scene.draft.audience |= Audience.without_gms(scene.seat)
+
+
+def macros_of(table: Table, seat: int | None) -> dict[str, str]:
+    return dict(MACROS.get(OtherOwner(table, seat)) or ())
+
+
+def macro_for(table: Table, seat: int | None, name: str) -> Command | None:
+    """No macro can be given a verb's name. So one that has it is older than that shared verb, and wins."""
+    saved = macros_of(table, seat).get(name)
+    is_own_verb = any(verb.name == name for verb in table.rules.system.verbs)
+    return Command.parse(saved) if saved and not is_own_verb else None
+
+
+def unknown_verb(scene: Scene, command: Command) -> Misread:
+    rules, word, rest = scene.table.rules, command.verb, command.rest
+    if word in rules.system.without:
+        return Misread(f"This game has no use for {word}. For its own verbs, type ", Typed("help"), ".")
+    near = slip_for(word, [*rules.verbs, *macros_of(scene.table, scene.seat)])
+    if near or looks_like_dice(rest):
+        meant = f"{near} {rest}" if near else f"roll {rest} # {word}"
+        typed = Typed(defuse(meant)) if len(meant) <= 80 else Typed(near or "roll DICE")
+        return Misread("There is no verb ", echo(word, 30), ". Did you mean ", typed, "?")
+    in_words = " For an action in words, put act before it." if rest or scene.deferred else ""
+    hint = in_words if "act" in rules.verbs else ""
+    return Misread("There is no verb ", echo(word, 30), ".", hint, " For the list, type ", Typed("help"), ".")
+
+
+def rehearse(
+    scene: Scene,
+    command: Command,
+    character: Character | None,
+    source: Source = Source.DEFERRED,
+    *,
+    strict: bool = False,
+) -> None:
+    """Refuse a command that could never work. What only today's state forbids passes, unless `strict`."""
+    trial = Scene.begin(scene.table, EventKind.COMMAND, seat=scene.seat, character=character)
+    journal = scene.table.journal
+    in_secret = journal.in_secret
+    try:
+        run(replace(trial, origin=Origin(scene.seat, source, paid=True), mode=Mode.REHEARSE), command)
+    except Stop as stop:
+        if isinstance(stop, Refused if strict else Misread):
+            raise
+    except Rehearsed:
+        pass
+    finally:
+        trial.draft.discard()
+        journal.in_secret = in_secret
+
+
+def replay(
+    scene: Scene,
+    deferred: Deferred,
+    source: Source = Source.DEFERRED,
+    *,
+    unless: tuple[type[Stop], ...] = (),
+) -> bool:
+    """Play a deferred command. What the scene has changed and said so far stands, even if it is refused."""
+    origin = replace(
+        scene.origin, seat=deferred.seat or None, source=source, label=deferred.label, paid=deferred.paid
+    )
+    scene.draft.seat, scene.draft.command = origin.seat, deferred.command
+    scene.draft.keep()
+    return perform(replace(scene, origin=origin), deferred.parsed, unless=unless)
+
+
+def refuse(scene: Scene, *why: Piece) -> None:
+    draft = scene.draft
+    draft.take_back()
+    # A deferred command that lapses is still used up, so only what was typed now counts as refused.
+    draft.ok = draft.tag is None
+    if scene.origin.private and not (scene.is_public and draft.drew):
+        draft.hide(Audience.without_gms(scene.seat), announced=False)
+    elif draft.tag is not None and not draft.drew:
+        draft.publish()
+    who, author = (draft.character, None) if draft.tag is None else (Person(draft.seat or 0), draft.seat)
+    scene.say(*joined((who or "", echo(draft.command, 60, author), Reason(why))))
+
+
+def _wait(scene: Scene, *why: Piece) -> None:
+    me, waiting = scene.me, scene.defer(scene.progress.innermost)
+    scene.draft.take_back()
+    WAITING.set(me, waiting)
+    scene.say(me, " · ", waiting.quoted(), " · ", *why)
+
+
+def _seal(scene: Scene) -> None:
+    me, draft, seat = scene.me, scene.draft, scene.seat or 0
+    draft.take_back()
+    draft.publish()
+    deferred = replace(scene.defer(scene.progress.innermost), paid=True)
+    draft.kind, draft.command, draft.concealed = EventKind.SEALED, deferred.command, True
+    committed = commit(scene.table.journal.host, draft.number, seat, deferred.command)
+    SEALED.set(me, (*(SEALED.get(me) or ()), Sealed(deferred, committed)), secret=True)
+    scene.count_action(me)
+    scene.say(Person(seat) if me.hidden else me, " has sealed an action, to be opened when the phase closes.")
+    scene.say(*committed.announcement())
+    scene.whisper([seat], "Sealed for ", me, ": ", deferred.quoted(400), ".")
+
+
+def _note(scene: Scene) -> None:
+    """The summary tells of every action and every result, in the verb's own words if it gave any."""
+    draft, progress = scene.draft, scene.progress
+    result = draft.verdict
+    if draft.character and not draft.notes and not draft.concealed and (progress.took_action or result):
+        # A newcomer's only result is its initiative.
+        what = progress.subject if progress.innermost.verb in ("roll", "join", "npc") else ""
+        what = shortened(what or progress.innermost.unlabelled, 45)
+        scene.note(draft.character, f"{what} ({result})" if result else what)

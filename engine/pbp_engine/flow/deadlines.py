@@ -1,0 +1,135 @@
+"""What the clock sets off: reminders, deadlines and the ends of absences."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from pbp_engine.core.character import AWAY, MISSED, Absence, Character
+from pbp_engine.core.deferred import WAITING
+from pbp_engine.core.phases import awaited, current_phase
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.table import Table
+from pbp_engine.flow.clocks import (
+    CALL_CLOCK,
+    PHASE_CLOCK,
+    Clock,
+    all_clocks,
+    once_shown,
+    reminder_time,
+    running,
+)
+from pbp_engine.flow.summary import deadline_lines, waiting_lines, with_player
+from pbp_engine.flow.turns import close_phase, settle
+from pbp_engine.values.events import EventKind
+from pbp_engine.values.report import Typed
+from pbp_engine.values.wording import listed
+
+MISSES_UNTIL_AWAY = 3
+# Deadlines are shown to the minute.
+_WORTH_A_NOTE = timedelta(minutes=1)
+
+
+class Due(NamedTuple):
+    at: datetime
+    play: Callable[[], None]
+
+
+def next_due(table: Table) -> Due | None:
+    dues = chain(_returns(table), *map(_deadlines, table.scenes))
+    return min(dues, key=lambda due: due.at, default=None)
+
+
+def _returns(table: Table) -> Iterator[Due]:
+    for character in AWAY.holders(table):
+        if (absence := AWAY.get(character)) and absence.until:
+            yield Due(absence.until, partial(_welcome_back, table, character))
+
+
+def _deadlines(table: Table) -> Iterator[Due]:
+    if (clock := running(table, PHASE_CLOCK)) and (phase := current_phase(table)):
+        if phase.gm or not awaited(table):
+            if not clock.reminded:
+                yield Due(clock.due, partial(_remind_gm, table, clock))
+        else:
+            if reminder := reminder_time(table, clock):
+                yield Due(reminder, partial(_remind, table, clock))
+            yield Due(clock.due, partial(_overdue, table))
+    if clock := running(table, CALL_CLOCK):
+        yield Due(clock.due, partial(_call_overdue, table))
+
+
+def _welcome_back(table: Table, character: Character) -> None:
+    scene = Scene.begin(table, EventKind.RETURN, character=character)
+    AWAY.clear(character)
+    scene.say(with_player(character, call=True), " is due back, and is waited for again.")
+    scene.finish()
+    settle(table, scene.draft.number)
+
+
+def _remind(table: Table, clock: Clock) -> None:
+    scene = Scene.begin(table, EventKind.REMINDER)
+    PHASE_CLOCK.set(table, replace(clock, reminded=True))
+    # After an outage it may be too late to be of use.
+    if table.now < clock.due:
+        scene.say("A reminder.")
+        scene.show(waiting_lines(table, call=True))
+    scene.finish()
+
+
+def _remind_gm(table: Table, clock: Clock) -> None:
+    scene = Scene.begin(table, EventKind.REMINDER)
+    PHASE_CLOCK.set(table, replace(clock, reminded=True))
+    scene.say(table.the_gms(), f": round {table.round} is waiting for you. ")
+    scene.add("When you are ready, type ", Typed("next"), ".")
+    scene.finish()
+
+
+def _overdue(table: Table) -> None:
+    scene = Scene.begin(table, EventKind.OVERDUE)
+    missing = awaited(table)
+    named = [character for character in missing if not character.hidden]
+    scene.say("The deadline has passed", (" for ", listed(named)) if named else "", ".")
+    for character in missing:
+        if not character.npc and not WAITING.get(character):
+            _count_miss(scene, character)
+    scene.finish()
+    _tell_features(table, scene.draft.number)
+    close_phase(table, scene.draft.number, overdue=True)
+    settle(table, scene.draft.number)
+
+
+def _count_miss(scene: Scene, character: Character) -> None:
+    misses = (MISSED.get(character) or 0) + 1
+    MISSED.set(character, misses)
+    if misses >= MISSES_UNTIL_AWAY:
+        AWAY.set(character, Absence(chosen=False))
+        gms = scene.table.the_gms()
+        scene.say(gms, ": ", with_player(character, call=True), f" has missed {misses} deadlines in a row, ")
+        scene.add("and is now marked away. To return, act or type ", Typed("back"), ".")
+
+
+def _call_overdue(table: Table) -> None:
+    entry = table.journal.next_entry
+    _tell_features(table, None)
+    settle(table, entry)
+
+
+def _tell_features(table: Table, cause: int | None) -> None:
+    for feature in table.rules.features:
+        feature.overdue(table, cause)
+
+
+def mark_shown(table: Table, entry: int) -> None:
+    """The thread has seen everything up to this entry, at the table's `now`."""
+    for each, slot, clock in all_clocks(table):
+        if not clock.shown and clock.told is not None and clock.told <= entry:
+            scene = Scene.begin(each, EventKind.CLOCK)
+            shown = once_shown(table, clock, table.now)
+            slot.set(each, shown)
+            if shown.due - clock.due >= _WORTH_A_NOTE:
+                scene.say("That was posted late, so the deadline has moved.")
+                scene.show(deadline_lines(each, shown.due, awaited(each)))
+            scene.finish()

@@ -1,0 +1,125 @@
+"""Playing a whole post: its tags in order, then what they set off."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from pbp_engine.commands.posting import Posting, Tag
+from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS, is_live
+from pbp_engine.core.journal import is_counter
+from pbp_engine.core.origin import Origin
+from pbp_engine.core.phases import POSTS_COUNT, TURN, current_phase, yet_to_act
+from pbp_engine.core.round_log import is_round_log
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.table import Table
+from pbp_engine.flow.commands import macro_for, macros_of, perform, refuse
+from pbp_engine.flow.turns import close_phase, settle
+from pbp_engine.values.audience import Audience
+from pbp_engine.values.events import Event, EventKind
+from pbp_engine.values.report import Person, Typed
+from pbp_engine.values.text import defuse
+
+_OUT_OF_CHARACTER = re.compile(r"\[ ?ooc\b[^\[\]]*+\].*?(?:\[ ?/ ?ooc ?\]|\Z)", re.IGNORECASE | re.DOTALL)
+_AFTER_A_MACRO = re.compile(r"$|#|[-+*/]|.*[\d=]|(?:adv|dis)", re.IGNORECASE)
+
+
+def play_post(table: Table, posting: Posting) -> None:
+    journal = table.journal
+    journal.at = min(posting.at, journal.now)
+    journal.request = None if posting.private else posting.request
+    table = _scene_of_poster(table, posting)
+    before = TURN.get(table)
+    live = 0
+    for index, tag in enumerate(posting.tags[:MOST_CANDIDATES]):
+        if gets_reply(table, tag, posting.seat):
+            live += 1
+            _play_tag(table, posting, index, tag, too_many=live > MOST_TAGS)
+            if live > MOST_TAGS:
+                break
+    if before and POSTS_COUNT.of(table) and TURN.get(table) == before and _is_a_turn(table, posting):
+        _count_post(table, posting.seat)
+    if (cause := _cause(table)) is not None:
+        settle(table, cause)
+
+
+def gets_reply(table: Table, tag: Tag, seat: int) -> bool:
+    """Whether this tag is a command, rather than prose to be left in peace."""
+    command, knows = tag.parsed, partial(_knows, table, seat)
+    if macro_for(table, seat, command.verb):
+        return tag.form == "!" or bool(_AFTER_A_MACRO.match(command.rest)) or knows(command.inner.verb)
+    dropped = tag.form == "!" and command.verb in table.rules.system.without
+    return dropped or is_live(tag, table.rules.usages, knows)
+
+
+def _knows(table: Table, seat: int, word: str) -> bool:
+    own = table.played_by(seat)
+    return bool(table.find(word)) or word in macros_of(table, seat) or any(word in c for c in own)
+
+
+def _scene_of_poster(table: Table, posting: Posting) -> Table:
+    """That of their character, if they play just one."""
+    own = [] if posting.from_desk else table.played_by(posting.seat)
+    return table.scene_of(own[0] if len(own) == 1 else None)
+
+
+def _play_tag(table: Table, posting: Posting, index: int, tag: Tag, *, too_many: bool) -> None:
+    origin = Origin(posting.seat, label=tag.label, private=posting.private, shared=posting.from_desk)
+    scene = replace(
+        Scene.begin(_scene_of_poster(table, posting), EventKind.HINT, seat=posting.seat), origin=origin
+    )
+    scene.draft.tag, scene.draft.command = index, tag.command
+    if posting.private:
+        scene.draft.hide(Audience.without_gms(posting.seat), announced=False)
+    if too_many:
+        refuse(scene, f"A post may have {MOST_TAGS} tags. This one and any after it were not played.")
+    elif tag.unclosed:
+        again = Typed(defuse(tag.command) if len(tag.command) <= 80 else "COMMAND")
+        refuse(scene, "That tag is not closed, so nothing was played. Close it, or type ", again, ".")
+    else:
+        perform(scene, tag.parsed)
+        return
+    scene.finish()
+
+
+def _cause(table: Table) -> int | None:
+    """The entry to blame for what the post sets off: its last action, or else its last change."""
+    numbered = list(enumerate(table.journal.events, table.journal.host.next_entry))
+    actions = [event.cause or number for number, event in numbered if event.moves_turn]
+    changes = [event.cause or number for number, event in numbered if _changes_game(event)]
+    return next(reversed(actions or changes), None)
+
+
+def _changes_game(event: Event) -> bool:
+    return any(not (is_counter(change.key) or is_round_log(change.key)) for change in event.changes)
+
+
+def _is_a_turn(table: Table, posting: Posting) -> bool:
+    """Whether the post holds anything in character: words, or a move outside `[ooc]`."""
+    answered = {event.tag: event for event in table.journal.events if event.tag is not None}
+    if posting.private or any(event.undoes for event in answered.values()):
+        return False
+    text = _OUT_OF_CHARACTER.sub("", posting.text)
+    for index, event in answered.items():
+        source = posting.tags[index].source
+        verb = table.rules.verbs.get(event.verb)
+        is_move = event.kind is EventKind.SECRET or (verb and verb.kind == "move")
+        if source in text and event.ok and is_move:
+            return True
+        text = text.replace(source, "", 1)
+    return any(map(str.isalnum, text))
+
+
+def _count_post(table: Table, seat: int) -> None:
+    phase = current_phase(table)
+    scene = Scene.begin(table, EventKind.POST, seat=seat)
+    if phase and phase.gm and scene.is_gm:
+        scene.say(Person(seat), "’s post closes the phase.")
+        scene.finish()
+        close_phase(table, scene.draft.number)
+        return
+    for character in yet_to_act(table):
+        if character.seat == seat:
+            scene.draft.character = character
+            scene.count_action(character)
+            scene.note(character, "posted")
+    scene.finish()

@@ -1,0 +1,115 @@
+"""Opening phases, and beginning and ending rounds."""
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import takewhile
+
+from pbp_engine.core.character import Character
+from pbp_engine.core.deferred import SEALED
+from pbp_engine.core.phases import GM, PLAYERS, TURN, Phase, Rank, Turn, current_phase, members
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.table import Table
+from pbp_engine.dice import DiceError
+from pbp_engine.flow.clocks import PHASE_CLOCK, new_clock
+from pbp_engine.values.refusals import Stop
+
+
+def follow_rule(scene: Scene, rule: Callable[[Scene], None] | None) -> None:
+    """Play what a system does by itself. Nobody can retype it, so a refusal must not stop the game."""
+    if rule is None:
+        return
+    draft = scene.draft
+    draft.keep()
+    try:
+        rule(scene)
+    except (Stop, DiceError) as stop:
+        scene.draft.take_back()
+        scene.say("The GM must settle this: ", stop.pieces if isinstance(stop, Stop) else str(stop))
+    draft.release()
+
+
+def _leave_phase(scene: Scene) -> None:
+    for character in filter(scene.table.has, SEALED.holders(scene)):
+        scene.say(character.veil(character, "’s sealed action lapses, unopened."))
+    scene.table.forget("phase")
+
+
+def stop_rounds(scene: Scene) -> None:
+    _leave_phase(scene)
+    scene.table.forget("round")
+    TURN.clear(scene)
+
+
+def begin_round(scene: Scene, number: int) -> None:
+    table = scene.table
+    stop_rounds(scene)
+    TURN.set(table, Turn(number, GM.name, scene.draft.number))
+    for character in table.present:
+        character.refill("round")
+    follow_rule(scene, table.rules.system.round_started)
+    if turn_order(table) is not None:
+        _open(scene, _block_after(scene, None, number))
+    else:
+        open_phase(scene, (_first(scene, table.rules.system.phases(table)) or GM).name)
+
+
+def end_round(scene: Scene) -> None:
+    follow_rule(scene, scene.table.rules.system.round_ended)
+    for feature in scene.table.rules.features:
+        feature.round_ended(scene)
+
+
+def open_phase(scene: Scene, name: str) -> None:
+    """Go to one of the system's phases at once, in this round, without closing the present one."""
+    _open(scene, Turn(scene.table.round or 1, name, scene.draft.number))
+
+
+def _open(scene: Scene, turn: Turn | None) -> None:
+    table = scene.table
+    _leave_phase(scene)
+    block = turn.block or () if turn else ()
+    TURN.set(table, turn, secret=any(character.hidden for character in table.cast if character.id in block))
+    PHASE_CLOCK.set(table, new_clock(table))
+    if phase := current_phase(table):
+        follow_rule(scene, phase.opens)
+
+
+def _first(scene: Scene, phases: Iterable[Phase]) -> Phase | None:
+    return next((phase for phase in phases if not phase.optional or members(scene.table, phase)), None)
+
+
+def move_on(scene: Scene, turn: Turn, phase: Phase) -> None:
+    """Open what follows a phase that has closed."""
+    table = scene.table
+    if name := phase.then(scene) if phase.then else None:
+        return open_phase(scene, name)
+    if turn.block is not None:
+        if block := _block_after(scene, turn, turn.round):
+            return _open(scene, block)
+    else:
+        phases = list(table.rules.system.phases(table))
+        place = next((place for place, known in enumerate(phases) if known.name == phase.name), len(phases))
+        if following := _first(scene, phases[place + 1 :]):
+            return open_phase(scene, following.name)
+    end_round(scene)
+    return begin_round(scene, turn.round + 1)
+
+
+def turn_order(table: Table) -> Mapping[Character, Rank] | None:
+    """Each able character's place, first to last, if the turns go by one, as they do under initiative."""
+    orders = (feature.turn_order(table) for feature in table.rules.features)
+    return next((order for order in orders if order is not None), None)
+
+
+def _block_after(scene: Scene, turn: Turn | None, number: int) -> Turn | None:
+    """The round's next run of players or of NPCs, or without `turn` its first. None at the round's end."""
+    order, entry = turn_order(scene.table) or {}, scene.draft.number
+    if turn and turn.rank is None:
+        return None
+    left = [character for character, rank in order.items() if not (turn and turn.rank) or rank > turn.rank]
+    if run := list(takewhile(lambda character: character.npc == left[0].npc, left)):
+        name = GM.name if run[0].npc else PLAYERS.name
+        return Turn(number, name, entry, tuple(character.id for character in run), order[run[-1]])
+    # With no foe left standing, the GM still has a say in each round.
+    if turn is None or (turn.phase != GM.name and not any(character.npc for character in order)):
+        return Turn(number, GM.name, entry, ())
+    return None

@@ -1,0 +1,151 @@
+"""Taking back what an entry did, and what it set off."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from pbp_engine.core.character import ROLE
+from pbp_engine.core.journal import is_counter
+from pbp_engine.core.phases import TURN, Turn
+from pbp_engine.core.round_log import is_round_log
+from pbp_engine.core.scene import Scene
+from pbp_engine.core.secrets import LATEST_SECRET, REVEALED
+from pbp_engine.core.slots import Slot
+from pbp_engine.core.table import COMBAT, TALE, Table
+from pbp_engine.flow.clocks import PAUSED, PHASE_CLOCK, all_clocks, new_clock
+from pbp_engine.values.events import Change, EventKind
+from pbp_engine.values.host import Past
+from pbp_engine.values.refusals import Refused
+from pbp_engine.values.report import Cite, Typed
+
+FARTHEST = 1_000
+# What the bot does to keep time. It is never undone, and never stands in the way.
+_HOUSEKEEPING = (EventKind.TURN, EventKind.REMINDER, EventKind.CLOCK, EventKind.RETURN)
+# What a change to each of these slots brings to an end.
+_ENDS: dict[Slot[Any], tuple[str, ...]] = {TURN: ("round/", "phase/"), TALE: ("tale/",), COMBAT: ("combat/",)}
+
+
+def _is_for_good(change: Change) -> bool:
+    return is_counter(change.key) or LATEST_SECRET.holds(change.key) or REVEALED.holds(change.key)
+
+
+def _effects(past: Past) -> list[Change]:
+    return [change for change in past.event.changes if not (_is_for_good(change) or is_round_log(change.key))]
+
+
+def _not_undone(table: Table) -> Iterator[Past]:
+    """The entries that have not been undone, newest first."""
+    undone = set()
+    for past in islice(table.journal.history(), FARTHEST):
+        if past.event.undoes is not None:
+            undone.add(past.event.undoes)
+        elif (
+            past.number not in undone
+            and past.event.cause not in undone
+            and past.event.kind not in _HOUSEKEEPING
+        ):
+            yield past
+
+
+def to_undo(table: Table, number: int | None, *, but: str = "") -> list[Past]:
+    """An entry, by default the latest with effects, and all that it set off: newest first.
+
+    Changes to the key `but` are left out.
+    """
+    asked = table.journal.past(number) if number else None
+    if asked and asked.event.kind is EventKind.PHASE:
+        # Reopened by itself, the phase would close again at once.
+        number = asked.event.cause or number
+    later: list[Past] = []
+    for past in _not_undone(table):
+        changes = tuple(change for change in past.event.changes if change.key != but)
+        past = replace(past, event=replace(past.event, changes=changes))
+        if number is not None and past.number < number:
+            break
+        group = [*(other for other in later if other.event.cause == past.number), past]
+        if past.number == number or (number is None and _is_root(table, past) and any(map(_effects, group))):
+            if not any(map(_effects, group)):
+                raise Refused(f"Entry {number} changed nothing, so there is nothing to take back.")
+            _check(group, [other for other in reversed(later) if other not in group])
+            return group
+        later.append(past)
+    raise Refused(_why_not(table, number))
+
+
+def _is_root(table: Table, past: Past) -> bool:
+    cause = table.journal.past(past.event.cause) if past.event.cause else None
+    return cause is None or cause.event.kind in _HOUSEKEEPING or cause.event.undoes is not None
+
+
+def _why_not(table: Table, number: int | None) -> str:
+    past = table.journal.past(number) if number else None
+    if past is None:
+        return "There is nothing to take back." if number is None else f"There is no entry {number}."
+    if past.number < table.journal.next_entry - FARTHEST:
+        return f"Only the latest {FARTHEST:,} entries can be undone."
+    if past.event.undoes is not None:
+        return f"Entry {number} took something back, and cannot be undone itself. Type that command again."
+    if past.event.kind in _HOUSEKEEPING:
+        return f"Entry {number} only kept time. Undo the entry before it that moved the game on."
+    return f"Entry {number} has been undone already."
+
+
+def _check(group: list[Past], later: list[Past]) -> None:
+    for other in reversed(later):
+        if any(_depends(other, past) for past in group if past.number < other.number):
+            first = (
+                other.event.cause
+                if other.event.cause and other.event.cause > group[-1].number
+                else other.number
+            )
+            raise Refused(
+                Cite(f"Entry {other.number}", other.number),
+                f" builds on entry {group[-1].number}. Type ",
+                Typed(f"undo {first}"),
+                " first, or put the numbers right with ",
+                Typed("set NAME key=value"),
+                ".",
+            )
+
+
+def _depends(later: Past, earlier: Past) -> bool:
+    keys = [change.key for change in _effects(later)]
+    for change in _effects(earlier):
+        ended = next((folders for slot, folders in _ENDS.items() if slot.holds(change.key)), ())
+        made = change.key.rpartition("/")[2] if ROLE.holds(change.key) and change.before is None else None
+        if any(key == change.key or key.startswith(ended) or made in key.split("/") for key in keys):
+            return True
+    return False
+
+
+def invert(scene: Scene, group: list[Past]) -> None:
+    table, entry = scene.table, scene.draft.number
+    turns, paused = {each.path: TURN.get(each) for each in table.scenes}, PAUSED.get(table)
+    changes = [change for past in group for change in past.event.changes]
+    for change in changes:
+        if not (_is_for_good(change) or (is_round_log(change.key) and change.after is None)):
+            table.store.restore(change.key, change.before)
+    scene.draft.undoes = group[-1].number
+    scene.draft.concealed = any(past.event.hidden for past in group)
+    for each in table.scenes:
+        _reopen(each, turns.get(each.path), entry)
+    keys = {change.key for change in changes}
+    for each, slot, clock in all_clocks(table):
+        if slot.key(each) in keys or paused != PAUSED.get(table):
+            # Nobody should miss a deadline that passed while it was out of force.
+            fresh = clock.due <= table.now or bool(clock.stopped) != bool(PAUSED.get(table))
+            slot.set(
+                each, new_clock(table, told=entry) if fresh else replace(clock, told=clock.told or entry)
+            )
+
+
+def _reopen(table: Table, before: Turn | None, entry: int) -> None:
+    """A phase that has been brought back gets a new deadline, but its queues are not played again."""
+    turn = TURN.get(table)
+    if turn is None:
+        table.forget("phase")
+    elif before is None or turn.opened != before.opened:
+        TURN.set(table, replace(turn, opened=entry), secret=TURN.is_secret(table))
+        table.journal.queues_played.add((table.path, entry))
+        PHASE_CLOCK.set(table, new_clock(table))

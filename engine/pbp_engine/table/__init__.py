@@ -1,1 +1,0 @@
-"""Characters, resources, effects, tales and turns."""
