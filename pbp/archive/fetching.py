@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from pbp.archive.lines import Lines
+from pbp.archive.saved_thread import SavedThread
 from pbp.config.addresses import forum_with
 from pbp.config.settings import Config, unknown
 from pbp.errors import UsageError
@@ -23,16 +23,16 @@ _TRIES = 3
 _LONGEST_WAIT = timedelta(minutes=5)
 
 
-class Source:
+class ThreadReader:
     """A thread, and the way to read it."""
 
     def __init__(self, address: str, config: Config, kind: str | None, gap: str | None, say: Say) -> None:
         self._say, self._folder = say, config.folder
         name = forum_with(address, config.forums)
-        pace = {"request_gap": gap} if gap else {}
+        spacing = {"request_gap": gap} if gap else {}
         self._table: dict[str, Any]
         if name:
-            self._table = {**config.forums[name], **pace}
+            self._table = {**config.forums[name], **spacing}
             self.forum = open_as_guest(self._table, self._folder)
             self.is_guest = True
             self._become_bot(config.memory_file(name))
@@ -44,7 +44,7 @@ class Source:
                 raise UsageError(
                     f"Only an account can read {site.kind}. Set the bot up with `pbp init` first."
                 )
-            self._table, address = {"kind": site.kind, "url": site.url, **pace}, site.thread
+            self._table, address = {"kind": site.kind, "url": site.url, **spacing}, site.thread
             self.forum, self.is_guest = open_as_guest(self._table, self._folder), True
             self._pause()
         self.thread: Thread = self.forum.thread(address)
@@ -54,7 +54,7 @@ class Source:
             return self.forum.thread(address).id == self.thread.id
         return False
 
-    def pages(self, saved: Lines) -> Iterator[Page]:
+    def pages(self, saved: SavedThread) -> Iterator[Page]:
         """In order, to the end. Deletions move posts to earlier pages, so it first steps back."""
         start = self._page(self.thread, saved.last.page if saved.last else None)
 

@@ -29,8 +29,8 @@ COMMANDS = (
     "backup",
     "restore",
 )
-# Importing Typer takes several times as long as a whole roll or scan, so their plain calls go without it.
-_SHORTCUTS = {"roll": "pbp.cli.rolling", "scan": "pbp.cli.scanning"}
+# Importing Typer takes several times as long as a whole roll or scan, so their simple calls go without it.
+_SHORTCUTS = {"roll": "pbp.cli.quick_roll", "scan": "pbp.cli.quick_scan"}
 
 
 def main() -> None:
@@ -53,7 +53,7 @@ def main() -> None:
 
 def _dispatch(arguments: Sequence[str]) -> None:
     shortcut = _SHORTCUTS.get(arguments[0]) if arguments else None
-    if shortcut and import_module(shortcut).plain_call(arguments[1:]):
+    if shortcut and import_module(shortcut).run_if_simple(arguments[1:]):
         return
     import typer
 

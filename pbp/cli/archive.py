@@ -6,9 +6,9 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from pbp.archive.book import write_book
-from pbp.archive.fetching import Source
-from pbp.archive.lines import Lines
+from pbp.archive.fetching import ThreadReader
+from pbp.archive.page import write_page
+from pbp.archive.saved_thread import SavedThread
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
 from pbp.config.settings import empty_config, load_config
 from pbp.errors import OperationError, UsageError
@@ -32,46 +32,46 @@ def archive(
         length_of("--gap", gap)
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     loaded = load_config(config) if config != DEFAULT_CONFIG or config.exists() else empty_config(config)
-    source = Source(address, loaded, kind, gap, console.print)
-    saved, book = _files(source, out)
+    reader = ThreadReader(address, loaded, kind, gap, console.print)
+    saved, html_file = _files(reader, out)
     before, is_whole = len(saved.versions), False
     try:
-        _fetch(source, saved, console)
+        _fetch(reader, saved, console)
         is_whole = True
     except BadSettings:
         raise
     except ForumError as error:
-        raise OperationError(f"{error}{_advice(error, source, saved)}") from None
+        raise OperationError(f"{error}{_advice(error, reader, saved)}") from None
     finally:
         if saved.last:
-            write_book(book, saved, is_whole=is_whole)
+            write_page(html_file, saved, is_whole=is_whole)
     news = f" ({len(saved.versions) - before:,} new)" if before else ""
-    print(f"Saved {_posts(saved)}{news} in {saved.path} and {book}")
+    print(f"Saved {_posts(saved)}{news} in {saved.path} and {html_file}")
 
 
-def _files(source: Source, out: Path | None) -> tuple[Lines, Path]:
+def _files(reader: ThreadReader, out: Path | None) -> tuple[SavedThread, Path]:
     if out is None or out.is_dir():
-        host = split(source.thread.url)[1].rpartition("@")[2].removeprefix("www.")
-        stem = (out or Path()) / re.sub(r"\W+", "-", f"{host} {source.thread.id}")
+        host = split(reader.thread.url)[1].rpartition("@")[2].removeprefix("www.")
+        stem = (out or Path()) / re.sub(r"\W+", "-", f"{host} {reader.thread.id}")
     else:
         stem = out.with_suffix("") if out.suffix.lower() in (".jsonl", ".html") else out
-    saved, book = Lines(Path(f"{stem}.jsonl")), Path(f"{stem}.html")
-    if saved.last and not source.is_thread(saved.last.thread):
+    saved, html_file = SavedThread(Path(f"{stem}.jsonl")), Path(f"{stem}.html")
+    if saved.last and not reader.is_thread(saved.last.thread):
         raise UsageError(f"{saved.path} holds another thread. Choose another name with --out.")
-    if book.exists() and not saved.path.exists():
+    if html_file.exists() and not saved.path.exists():
         raise UsageError(
-            f"{book} is there without {saved.path}, and would be lost. Choose another name with --out."
+            f"{html_file} is there without {saved.path}, and would be lost. Choose another name with --out."
         )
-    return saved, book
+    return saved, html_file
 
 
-def _fetch(source: Source, saved: Lines, console: Console) -> None:
+def _fetch(reader: ThreadReader, saved: SavedThread, console: Console) -> None:
     columns = (TextColumn("Saving"), BarColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
     done = max(len({versions[0].page for versions in saved.versions.values()}) - 1, 0)
     with Progress(*columns, console=console) as progress:
         task = progress.add_task("", total=None, completed=done, visible=False)
-        for page in source.pages(saved):
-            saved.add(source.thread, page)
+        for page in reader.pages(saved):
+            saved.add(reader.thread, page)
             done += 1
             total = page.page_count and max(page.page_count, done + 1) if page.next else done
             where = f"page {done} of {total}" if total else f"page {done}"
@@ -80,13 +80,13 @@ def _fetch(source: Source, saved: Lines, console: Console) -> None:
             )
 
 
-def _posts(saved: Lines) -> str:
+def _posts(saved: SavedThread) -> str:
     return "1 post" if len(saved.versions) == 1 else f"{len(saved.versions):,} posts"
 
 
-def _advice(error: ForumError, source: Source, saved: Lines) -> str:
+def _advice(error: ForumError, reader: ThreadReader, saved: SavedThread) -> str:
     if saved.last:
         return f" What is in {saved.path} is safe, and the same command goes on from there."
-    if source.is_guest and isinstance(error, NotAllowed | NotFound):
+    if reader.is_guest and isinstance(error, NotAllowed | NotFound):
         return " If only members may read it, give the bot a login with `pbp init`, and run this again."
     return ""

@@ -8,7 +8,7 @@ from pbp.cli.roll import CONTEXT, Dialect, Expression, Json, joined
 from pbp.errors import UsageError
 from pbp.render.plain import print_line
 from pbp_engine.dice import DiceError
-from pbp_engine.dice import odds as reckoning
+from pbp_engine.dice import odds as exact
 from pbp_engine.dice.odds import CUT_SHORT, Odds, percent, summary
 
 __all__ = ["CONTEXT", "odds"]
@@ -21,11 +21,11 @@ _RARE = Fraction(1, 1000)
 def odds(expression: Expression, dialect: Dialect = "standard", as_json: Json = False) -> None:
     """Show the exact chances of a roll, without rolling."""
     try:
-        found = reckoning.odds(joined(expression), dialect)
+        found = exact.odds(joined(expression), dialect)
     except DiceError as error:
         raise UsageError(str(error)) from None
     if as_json:
-        rolls = [_facts(each) for each in found]
+        rolls = [_as_json(each) for each in found]
         print(json.dumps(rolls[-1] | {"rolls": rolls}))
         return
     for each in found:
@@ -37,7 +37,7 @@ def odds(expression: Expression, dialect: Dialect = "standard", as_json: Json = 
             print(CUT_SHORT)
 
 
-def _facts(odds: Odds) -> dict[str, object]:
+def _as_json(odds: Odds) -> dict[str, object]:
     return {
         "expression": odds.roll.expression,
         "exact": odds.exact,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pbp.cli.rolling import print_roll
+from pbp.cli.quick_roll import print_roll
 from pbp_engine.dice import DIALECTS
 
 CONTEXT = {"ignore_unknown_options": True}  # an expression may begin with a minus

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbp.cli.scanning import print_scan
+from pbp.cli.quick_scan import print_scan
 
 
 def scan(

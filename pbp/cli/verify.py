@@ -1,5 +1,4 @@
 import json
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,18 +10,18 @@ import typer
 from rich.console import Console
 from rich.progress import Progress as Bar
 
+from pbp.cli.sources import forum_kind, is_address
 from pbp.config.textfile import open_text
 from pbp.errors import UsageError
+from pbp.verify.comparison import verify_both
 from pbp.verify.export import header_of, verify_export
-from pbp.verify.findings import Findings, Progress
+from pbp.verify.findings import Findings
 from pbp.verify.page import verifier_page
+from pbp.verify.progress import Progress
 from pbp.verify.report import report
 from pbp.verify.thread import Threads
-from pbp.verify.tie import verify_both
 from pbp.verify.transcripts import read_address, read_files
-from pbp_adapters.detect.saved import KINDS
 
-_ADDRESS = re.compile(r"\s*<?(?:https?://|www\.)", re.IGNORECASE)
 _IN_A_FOLDER = (".html", ".htm", ".xhtml", ".php", ".json", ".jsonl")
 _LONGEST_HEADER = 10_000
 
@@ -46,10 +45,8 @@ def verify(
     if page:
         print(verifier_page(), end="")
         return
-    if kind and (kind := kind.lower().rstrip("0123456789.")) not in KINDS:
-        raise UsageError(f"“{kind}” is no kind of forum. Choose from {', '.join(KINDS)}.")
     with _progress() as progress:
-        found, subject = _check(sources, kind, progress)
+        found, subject = _check(sources, forum_kind(kind), progress)
     if as_json:
         print(json.dumps({"ok": found.ok, **asdict(found)}))
     else:
@@ -59,7 +56,7 @@ def verify(
 
 
 def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tuple[Findings, str]:
-    addresses = [source for source in dict.fromkeys(sources) if _ADDRESS.match(source)]
+    addresses = [source for source in dict.fromkeys(sources) if is_address(source)]
     try:
         files = dict.fromkeys(
             f for source in sources if source not in addresses for f in _files(Path(source))

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pbp.errors import OperationError, UsageError
 from pbp.script.memory import MemoryGame, WrongFaces
+from pbp.script.own_words import own_words
 from pbp.script.plain import plain_text
 from pbp.script.reading import Script, Step
-from pbp.script.words import own_words
 from pbp_engine.values.events import Event
 from pbp_engine.values.text import nearest
 

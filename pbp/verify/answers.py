@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pbp.proofs.receipts import ALL_TAGS, fingerprint
-from pbp.verify.asked import Vocabulary
-from pbp.verify.findings import Finding, Findings
-from pbp.verify.record import Coverage, Record
-from pbp.verify.replies import Author, Reply, author_of, finding, places
+from pbp.verify.findings import Findings
+from pbp.verify.replies import Author, Reply, author_of, places
 from pbp.verify.results import Results
+from pbp.verify.shown_ledger import Coverage, ShownLedger
 from pbp.verify.transcripts import Place, Transcript
+from pbp.verify.vocabulary import Vocabulary
 from pbp_engine.commands.posting import Tag
 from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS
 
@@ -27,19 +27,19 @@ class Answered:
 
 
 class Answers:
-    def __init__(self, record: Record, results: Results, coverage: Coverage, found: Findings) -> None:
-        self._record, self._results, self._coverage, self._found = record, results, coverage, found
+    def __init__(self, ledger: ShownLedger, results: Results, coverage: Coverage, found: Findings) -> None:
+        self._ledger, self._results, self._coverage, self._found = ledger, results, coverage, found
         self._posts = {t: {place.post.id: place for place in places(t)} for t in coverage.transcripts}
-        self._flagged = {entry for _, entry, _ in record.named_by("flags")}
+        self._flagged = {entry for _, entry, _ in ledger.named_by("flags")}
         self._answered: dict[object, Answered] = {}
         self._spare: dict[Place, list[Tag]] = {}
-        for reply in record.ordered:
+        for reply in ledger.ordered:
             for note in (note for note in reply.receipt.notes if note.topic == "tags"):
                 post, place = note.words[0], self._find(note.words[0], reply)
                 self._answered.setdefault(place or post, Answered(post, place, reply)).tags |= note.entries
 
     def check(self, trusted: set[Author], *, is_current: bool) -> None:
-        """Only the current record's bot still watches for edits."""
+        """Only the latest ledger's bot still watches for edits."""
         for answered in self._answered.values():
             self._check_post(answered, is_current)
         for seq, command in self._results.opened.items():
@@ -53,7 +53,7 @@ class Answers:
         return next(filter(None, (self._posts[each].get(post) for each in nearby)), None)
 
     def _vocabulary(self, seq: int) -> Vocabulary:
-        return Vocabulary(self._record.opening_at(seq).receipt)
+        return Vocabulary(self._ledger.opening_at(seq).receipt)
 
     def _check_post(self, answered: Answered, is_current: bool) -> None:
         place, first = answered.place, min(answered.tags, default=0)
@@ -72,7 +72,7 @@ class Answers:
                 text = (
                     f"The tag of entry #{seq} was {what} afterwards. The bot said so, and the result stands."
                 )
-                self._add(self._found.notes, "edited", text, place or answered.reply.place, seq)
+                self._found.note("edited", text, place or answered.reply.place, seq)
             elif played and played != ALL_TAGS:
                 self._changed(answered, seq, is_current)
         if place and len(answered.tags) <= MOST_TAGS:
@@ -83,14 +83,14 @@ class Answers:
 
     def _changed(self, answered: Answered, seq: int, is_current: bool) -> None:
         found, place, reply = self._found, answered.place, answered.reply
-        opening = self._record.opening_at(seq)
+        opening = self._ledger.opening_at(seq)
         only_here = opening.place.transcript is reply.place.transcript and not opening.receipt.words(
             "threads"
         )
         is_gone = self._coverage.is_whole or (only_here and not reply.place.transcript.breaks)
         if not place and not is_gone:
             text = f"Post {answered.post}, which entry #{seq} answers, is not in the pages that were read."
-            self._add(found.unchecked, "changed", text, reply.place, seq)
+            found.skip("changed", text, reply.place, seq)
             return
         what = (
             f"The tag of entry #{seq} has been changed or removed"
@@ -99,34 +99,38 @@ class Answers:
         )
         where = place or reply.place
         if not (is_current and self._is_watched(where.transcript)):
-            self._add(found.notes, "changed", f"{what}, in a thread that the bot has left.", where, seq)
+            found.note("changed", f"{what}, in a thread that the bot has left.", where, seq)
         elif self._may_be_elsewhere(seq):
             text = f"{what}. The bot may have said so in a reply that is not among these pages."
-            self._add(found.unchecked, "changed", text, where, seq)
+            found.skip("changed", text, where, seq)
         else:
-            self._add(found.faults, "changed", f"{what}, and no reply says so. {_NOT_SEEN_YET}", where, seq)
+            found.fault("changed", f"{what}, and no reply says so. {_NOT_SEEN_YET}", where, seq)
 
     def _is_watched(self, transcript: Transcript) -> bool:
         """The latest terms are posted in every thread that the bot reads."""
-        latest = self._record.openings[-1].receipt.marker
+        latest = self._ledger.openings[-1].receipt.marker
         told = any(
-            r.place.transcript is transcript and r.receipt.marker == latest for r in self._record.openings
+            r.place.transcript is transcript and r.receipt.marker == latest for r in self._ledger.openings
         )
-        last = self._record.last
+        last = self._ledger.last
         return told and not (last.receipt.words("to") and last.receipt.marker.last > latest.last)
 
     def _may_be_elsewhere(self, after: int) -> bool:
-        return self._record.lacks_between(after) or not self._coverage.reaches_end_of(self._record)
+        return self._ledger.lacks_between(after) or not self._coverage.reaches_end_of(self._ledger)
 
     def _check_expression(self, seq: int, command: str, asked_at: int) -> None:
-        results, passage = self._results.replayed.get(seq), self._record.by_entry.get(seq)
-        if results and passage and self._vocabulary(asked_at).other_than(command, passage, results):
+        results, passage = self._results.replayed.get(seq), self._ledger.by_entry.get(seq)
+        if (
+            results
+            and passage
+            and self._vocabulary(asked_at).rolled_something_else(command, passage, results)
+        ):
             text = f"Entry #{seq} shows {passage.rolls[0]}, but what was asked for is “{command[:80]}”."
-            self._add(self._found.faults, "expression", text, passage.reply.place, seq)
+            self._found.fault("expression", text, passage.reply.place, seq)
 
     def _check_unanswered(self, transcript: Transcript, trusted: set[Author], is_current: bool) -> None:
         """What lies before an opening post may be history, so each one starts the count afresh."""
-        here = {r.place.index: r for r in self._record.ordered if r.place.transcript is transcript}
+        here = {r.place.index: r for r in self._ledger.ordered if r.place.transcript is transcript}
         waiting: list[tuple[Place, Tag, int]] = []
         vocabulary, reached = None, 0
         for place in places(transcript):
@@ -144,24 +148,19 @@ class Answers:
                 self._skipped(*waiting.pop(0), is_current and self._is_watched(transcript))
         for place, tag, _ in waiting if is_current and self._is_watched(transcript) else ():
             text = f"{place.post.author}’s tag {_quoted(tag)} has no answer yet in these pages."
-            self._add(self._found.notes, "waiting", text, place, None)
+            self._found.note("waiting", text, place)
 
     def _skipped(self, place: Place, tag: Tag, after: int, is_watched: bool) -> None:
         text = f"{place.post.author}’s tag {_quoted(tag)} has no answer, though later ones have."
         if self._may_be_elsewhere(after):
-            self._add(self._found.unchecked, "unanswered", f"{text} It may be on another page.", place, None)
+            self._found.skip("unanswered", f"{text} It may be on another page.", place)
         elif is_watched or place not in self._answered:
-            self._add(
-                self._found.faults,
-                "unanswered",
-                f"{text} If an edit added it, the bot may not have seen it yet.",
-                place,
-                None,
-            )
+            text += " If an edit added it, the bot may not have seen it yet."
+            self._found.fault("unanswered", text, place)
 
     def check_requests(self) -> dict[str, Place]:
         """Returns where each request was made."""
-        asked = dict(reversed(self._record.noted("announces").values()))
+        asked = dict(reversed(self._ledger.noted("announces").values()))
         answering = {seq: answered for answered in self._answered.values() for seq in answered.tags}
         for rolled in self._results.rolled:
             seq, request, reply = rolled.passage.seq, rolled.proof.request, rolled.passage.reply
@@ -171,17 +170,14 @@ class Answers:
                 asked[request] = place
             if kind == "post" and answered and answered.post != post:
                 text = f"Entry #{seq} answers post {answered.post} with the dice of {request}."
-                self._add(self._found.faults, "proof", text, reply.place, seq)
+                self._found.fault("proof", text, reply.place, seq)
             elif kind == "post" and request not in asked and not answered:
                 text = f"Entry #{seq} has the dice of post {post}, which is not in the pages that were read."
-                self._add(self._found.unchecked, "proof", text, reply.place, seq)
+                self._found.skip("proof", text, reply.place, seq)
             elif kind == "event" and answered:
                 text = f"Entry #{seq} has dice of its own ({request}), as for a tag that an edit added."
-                self._add(self._found.notes, "added", text, answered.place or reply.place, seq)
+                self._found.note("added", text, answered.place or reply.place, seq)
         return asked
-
-    def _add(self, listed: list[Finding], kind: str, text: str, place: Place, seq: int | None) -> None:
-        self._found.add(listed, finding(kind, text, place, seq))
 
 
 def _quoted(tag: Tag) -> str:

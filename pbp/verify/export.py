@@ -1,7 +1,6 @@
 """Checking that an export agrees with itself and with its own key, in memory that does not grow."""
 
 import json
-import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,15 +13,18 @@ from pbp.proofs.beacon import QUICKNET, Chain
 from pbp.proofs.keys import BATCH, SCHEME, Claim, false_claims, message
 from pbp.proofs.receipts import Opening
 from pbp.proofs.stream import dice_from
+from pbp.store.disk_dict import DiskDict
 from pbp.verify import commitments
-from pbp.verify.findings import Finding, Findings, Progress, change_of_key, quietly
+from pbp.verify.findings import Finding, Findings, change_of_key
+from pbp.verify.progress import Progress, quietly
 from pbp.verify.rolls import difference, rolls_in
 from pbp_engine.dice import DiceError, Result, roll_one
+from pbp_engine.values.events import EventKind
 
 Line = dict[str, Any]
-Witness = Callable[[Line, str], None]  # is shown each entry, and the chain's head after it
+OnEntry = Callable[[Line, str], None]  # is shown each entry, and the chain's head after it
 _UNHASHED = ("parts", "digest", "head")
-_NEVER_HIDDEN = ("roll", "open", "move", "terms")
+_NEVER_WITHHELD = ("roll", EventKind.OPEN, EventKind.MOVE, EventKind.TERMS)  # whether as a kind or a verb
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
@@ -31,7 +33,7 @@ def verify_export(
     *,
     beacon: Chain = QUICKNET,
     progress: Progress = quietly,
-    witness: Witness = lambda entry, head: None,
+    on_entry: OnEntry = lambda entry, head: None,
 ) -> Findings:
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     header = header_of(next(filled, (1, ""))[1])
@@ -39,17 +41,14 @@ def verify_export(
         raise UsageError(f"That is not a {SCHEME} export. Make one with `pbp export GAME --format jsonl`.")
     found = Findings()
     total = header["entries"] if isinstance(header.get("entries"), int) else None
-    # A nameless database is a temporary file, which is where a million requests belong.
-    with closing(sqlite3.connect("")) as scratch:
-        checker = _Checker(found, beacon, _Memory(scratch))
+    with closing(DiskDict()) as seen:
+        checker = _Checker(found, beacon, seen)
         for number, line in filled:
             try:
                 checker.check(entry := json.loads(line))
-                witness(entry, found.head)
+                on_entry(entry, found.head)
             except _MALFORMED:
-                found.add(
-                    found.faults, Finding("chain", f"Line {number} is not a whole entry.", found.entries)
-                )
+                found.fault("chain", f"Line {number} is not a whole entry.", entry=found.entries)
             if not number % BATCH:
                 checker.check_signatures()
                 progress("Checking the export", number, total)
@@ -57,10 +56,10 @@ def verify_export(
     found.sort()
     if (header.get("entries"), header.get("head")) != (found.entries, found.head):
         text = f"The header does not match the last entry, #{found.entries}: entries are missing or changed."
-        found.add(found.faults, Finding("chain", text))
+        found.fault("chain", text)
     if (header.get("table"), header.get("public_key")) != (found.table, found.public_key):
         text = "The header's table or key is not the one that the game announced."
-        found.add(found.faults, Finding("opening", text))
+        found.fault("opening", text)
     return found
 
 
@@ -74,6 +73,11 @@ def header_of(line: str) -> Line | None:
 
 def is_withheld(entry: Line) -> bool:
     return entry.keys() == {"seq", "kind", "digest"}
+
+
+def _is_secret(entry: Line) -> bool:
+    """A house move may be called `secret` too."""
+    return entry["kind"] == EventKind.SECRET and not entry.get("is_verb")
 
 
 def terms_of(entry: Line) -> Opening:
@@ -95,23 +99,6 @@ def report_text(entry: Line, *, leave_out: tuple[str, ...] = ()) -> str | None:
     return "\n".join("".join(map(text, line)) if isinstance(line, list) else text(line) for line in report)
 
 
-class _Memory:
-    """A dictionary on disk."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-        database.execute("CREATE TABLE memory (key PRIMARY KEY, value) WITHOUT ROWID")
-
-    def add(self, key: str, value: object = None) -> bool:
-        """False if it was there already."""
-        insert = "INSERT OR IGNORE INTO memory VALUES (?, ?)"
-        return bool(self._database.execute(insert, (key, json.dumps(value))).rowcount)
-
-    def get(self, key: str) -> Any:
-        row = self._database.execute("SELECT value FROM memory WHERE key = ?", (key,)).fetchone()
-        return json.loads(row[0]) if row else None
-
-
 @dataclass
 class _Request:
     name: str = ""
@@ -120,8 +107,8 @@ class _Request:
 
 
 class _Checker:
-    def __init__(self, found: Findings, beacon: Chain, memory: _Memory) -> None:
-        self._found, self._beacon, self._memory = found, beacon, memory
+    def __init__(self, found: Findings, beacon: Chain, seen: DiskDict) -> None:
+        self._found, self._beacon, self._seen = found, beacon, seen
         self._terms = Opening("", "", "", "")
         self._request = _Request()  # a request's commands are played in one go
         self._events = self._secrets = 0
@@ -134,7 +121,7 @@ class _Checker:
         if seq != expected:
             self._fault("gap", f"follows #{expected - 1}")
         found.head = chain.next_head(found.head, seq, entry["kind"], entry["digest"])
-        self._secrets += entry["kind"] == "secret"
+        self._secrets += _is_secret(entry)
         if is_withheld(entry):
             self._withheld(entry["kind"])
             return
@@ -142,12 +129,12 @@ class _Checker:
         if "public_key" in entry:
             self._take_terms(terms_of(entry))
         if "announces" in entry:
-            self._memory.add(f"announced {entry['announces']}", seq)
+            self._seen.add(f"announced {entry['announces']}", seq)
         if "undoes" in entry:
             self._note("undone", f"undoes #{entry['undoes']}")
         words = report_text(entry)
         if entry.get("hidden"):
-            self._memory.add(f"hidden {seq}", [commitments.announced_in(words or ""), self._terms.table])
+            self._seen.add(f"hidden {seq}", [commitments.announced_in(words or ""), self._terms.table])
         for hidden in () if entry.get("hidden") else entry.get("reveals", ()):
             self._check_reveal(hidden, words)
         if "draws" in entry:
@@ -161,11 +148,12 @@ class _Checker:
         self._claims.clear()
 
     def _withheld(self, kind: str) -> None:
+        """A system's own verb is withheld only as a secret, private or sealed entry, never under its name."""
         self._found.hidden += 1
-        if kind in _NEVER_HIDDEN:
+        if kind in _NEVER_WITHHELD:
             self._fault("gap", f"is withheld, though no entry of its kind ({kind}) is secret")
-        elif kind in ("secret", "sealed"):
-            what = f"secret {self._secrets}" if kind == "secret" else "a sealed action"
+        elif kind in (EventKind.SECRET, EventKind.SEALED):
+            what = f"secret {self._secrets}" if kind == EventKind.SECRET else "a sealed action"
             self._note("unrevealed", f"is {what}, which has not been revealed")
 
     def _check_digests(self, entry: Line) -> None:
@@ -183,7 +171,7 @@ class _Checker:
         self._terms, self._found.table, self._found.public_key = terms, terms.table, terms.public_key
 
     def _check_reveal(self, hidden: int, words: str | None) -> None:
-        if not (known := self._memory.get(f"hidden {hidden}")):
+        if not (known := self._seen.get(f"hidden {hidden}")):
             self._fault("commitment", f"reveals #{hidden}, which the export does not show")
         elif words is None or not known[0] or commitments.is_erased(words, known[0]):
             finding = self._finding("commitment", f"opens #{hidden}, but the words of that have been erased")
@@ -193,7 +181,7 @@ class _Checker:
 
     def _check_dice(self, entry: Line, words: str | None) -> None:
         name, proof = entry["request"], entry["proof"]
-        secret = entry["kind"] == "secret"
+        secret = _is_secret(entry)
         request = _Request() if secret else self._request
         if (request.name, request.proof) != (name, proof):
             request.name, request.proof, request.next_tag = name, proof, 0
@@ -223,7 +211,7 @@ class _Checker:
         else:
             due = f"event:{self._events + 1}"
             self._events = int(name.partition(":")[2])
-        if not self._memory.add(f"rolled {name}"):
+        if not self._seen.add(f"rolled {name}"):
             self._fault("duplicate", f"is a second result for {name}")
         elif name != due:
             self._fault("gap", f"rolls for {name}, where {due} was due")
@@ -238,7 +226,7 @@ class _Checker:
         self._claims[self._beacon.claim(round, entry["beacon"])] = false
         if (due := self._beacon.round_for(datetime.fromisoformat(entry["asked_at"]))) != round:
             self._fault("beacon", f"has the beacon of round {round}, but its request's time calls for {due}")
-        if not name.startswith("post:") and not self._memory.get(f"announced {name}"):
+        if not name.startswith("post:") and not self._seen.get(f"announced {name}"):
             self._fault("beacon", f"rolls for {name}, which was not announced first")
 
     def _replay(self, proof: bytes, draw: Line) -> list[Result]:

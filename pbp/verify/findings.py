@@ -1,18 +1,12 @@
 """What a check found."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from pbp.proofs.chain import GENESIS
 from pbp.proofs.receipts import Opening
+from pbp.verify.transcripts import Place
 
 MOST_LISTED = 1_000  # of each list, so that a ruined export cannot fill the memory
-Progress: TypeAlias = Callable[[str, int, int | None], None]  # the task, how much is done, and of how much
-
-
-def quietly(task: str, done: int, total: int | None) -> None:
-    """The progress that nobody watches."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +39,16 @@ class Findings:
     def ok(self) -> bool:
         return not self.faults
 
+    def fault(self, kind: str, message: str, place: Place | None = None, entry: int | None = None) -> None:
+        self.add(self.faults, _finding(kind, message, place, entry))
+
+    def note(self, kind: str, message: str, place: Place | None = None, entry: int | None = None) -> None:
+        self.add(self.notes, _finding(kind, message, place, entry))
+
+    def skip(self, kind: str, message: str, place: Place | None = None, entry: int | None = None) -> None:
+        """Something that could not be checked."""
+        self.add(self.unchecked, _finding(kind, message, place, entry))
+
     def add(self, listed: list[Finding], finding: Finding) -> None:
         if len(listed) >= MOST_LISTED:
             self.unlisted += 1
@@ -54,6 +58,12 @@ class Findings:
     def sort(self) -> None:
         for listed in (self.faults, self.notes, self.unchecked):
             listed.sort(key=lambda finding: finding.entry or 0)
+
+
+def _finding(kind: str, message: str, place: Place | None, entry: int | None) -> Finding:
+    if not place:
+        return Finding(kind, message, entry)
+    return Finding(kind, message, entry, place.post.id, place.post.url or None)
 
 
 def change_of_key(before: Opening, after: Opening) -> str:

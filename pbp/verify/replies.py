@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import lxml.html
 
 from pbp.proofs.receipts import STATUS, Proof, Receipt, markers_in, openings_in, receipts_in
-from pbp.verify.findings import Finding, Findings
-from pbp.verify.rolls import STRUCK, UNSTRUCK, Shown, rolls_in
+from pbp.verify.findings import Findings
+from pbp.verify.rolls import STRUCK, UNSTRUCK, ShownRoll, rolls_in
 from pbp.verify.transcripts import Place, Transcript
 from pbp_adapters.markup.words import visible
 from pbp_adapters.posts import Post
@@ -51,12 +51,8 @@ class Passage:
     dice: tuple[Proof, int] | None
 
     @property
-    def rolls(self) -> list[Shown]:
+    def rolls(self) -> list[ShownRoll]:
         return rolls_in(self.text)
-
-
-def finding(kind: str, message: str, place: Place, entry: int | None = None) -> Finding:
-    return Finding(kind, message, entry, place.post.id, place.post.url or None)
 
 
 def author_of(place: Place) -> Author:
@@ -92,16 +88,16 @@ def replies_in(transcript: Transcript, trusted: Author, found: Findings) -> list
                 message = (
                     f"{post.author} posted a receipt. It was ignored: only the opening post's author counts."
                 )
-                found.add(found.notes, finding("ignored", message, place))
+                found.note("ignored", message, place)
             continue
         text, set_apart = _with_struck_dice(post)
         receipts, after = receipts_in(text)
         no_results = [after, *(each.body for each in receipts if each.marker.note == STATUS)]
         for roll in (roll for words in no_results for roll in rolls_in(words) if roll.is_dice):
-            found.add(found.faults, finding("unproven", f"A post shows {roll} with no proof.", place))
+            found.fault("unproven", f"A post shows {roll} with no proof.", place)
         if receipts and set_apart:
             message = "A reply shows a roll in a quote or in code, where no proof covers it."
-            found.add(found.faults, finding("unproven", message, place))
+            found.fault("unproven", message, place)
         replies += [Reply(place, receipt) for receipt in receipts if receipt.marker.note != STATUS]
     return list(_with_parts_joined(replies, found))
 
@@ -138,7 +134,7 @@ def _with_parts_joined(replies: Sequence[Reply], found: Findings) -> Iterator[Re
         siblings = [each.receipt for each in group.values()]
         if known != reply.receipt or any(_small_print(each) != _small_print(known) for each in siblings):
             message = f"The parts of entry #{marker.last} contradict each other."
-            found.add(found.faults, finding("duplicate", message, reply.place, marker.last))
+            found.fault("duplicate", message, reply.place, marker.last)
     for reply, group, count in joined:
         body = " ".join(group[number].receipt.body for number in sorted(group))
         yield Reply(reply.place, replace(reply.receipt, body=body), len(group) >= count)

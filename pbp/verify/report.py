@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from rich.text import Text
 
+from pbp.render.blocks import printable
 from pbp.verify.findings import Finding, Findings
 
 MOST_OF_A_KIND = 20  # faults are all shown
@@ -59,8 +60,7 @@ def _section(title: str, findings: Sequence[Finding], sign: str, colour: str, mo
 
 
 def _line(text: str, style: str = "") -> Text:
-    """With nothing that a terminal would obey."""
-    return Text("".join(sign if sign.isprintable() else " " for sign in text), style)
+    return Text(printable(text), style)
 
 
 def _count(number: int, one: str, many: str) -> str:

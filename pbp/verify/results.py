@@ -1,4 +1,4 @@
-"""A record's dice: their proofs, their faces, their numbers and their secrets."""
+"""A ledger's dice: their proofs, their faces, their numbers and their secrets."""
 
 import re
 from collections import defaultdict
@@ -10,17 +10,18 @@ from pbp.proofs.beacon import Chain
 from pbp.proofs.keys import BATCH, Claim, false_claims, message
 from pbp.proofs.receipts import Opening, Proof
 from pbp.verify import commitments
-from pbp.verify.findings import Findings, Progress
-from pbp.verify.record import Record
-from pbp.verify.replies import Passage, finding
+from pbp.verify.findings import Findings
+from pbp.verify.progress import Progress
+from pbp.verify.replies import Passage
 from pbp.verify.rolls import Replay
+from pbp.verify.shown_ledger import ShownLedger
 from pbp_engine.dice import Result
 
 _TOLD_TOTAL = r": (-?\d{{1,20}}) \(secret {}\)"
 
 
 @dataclass(frozen=True)
-class Rolled:
+class ProvenRoll:
     passage: Passage
     proof: Proof
     tag: int
@@ -34,34 +35,34 @@ class Rolled:
 
 
 class Results:
-    def __init__(self, record: Record, chain: Chain, found: Findings) -> None:
-        self._record, self._chain, self._found = record, chain, found
-        self.reveals = {seq: hidden for seq, hidden, _ in record.named_by("reveals")}
-        self._secrets = record.noted("secret").keys()
-        self.rolled = [self._rolled(each, *each.dice) for each in record.passages if each.dice]
+    def __init__(self, ledger: ShownLedger, chain: Chain, found: Findings) -> None:
+        self._ledger, self._chain, self._found = ledger, chain, found
+        self.reveals = {seq: hidden for seq, hidden, _ in ledger.named_by("reveals")}
+        self._secrets = ledger.noted("secret").keys()
+        self.rolled = [self._rolled(each, *each.dice) for each in ledger.passages if each.dice]
         self.replayed: dict[int, list[Result]] = {}  # by entry, where all that was shown is true
         self.opened: dict[int, str] = {}  # the command that each revealing entry opened
 
     def check(self, progress: Progress) -> None:
         false = self._false_claims(progress)
-        for passage in self._record.passages:
+        for passage in self._ledger.passages:
             for roll in () if passage.dice else passage.rolls:
                 if roll.is_dice:
                     self._fault("unproven", passage, f"shows {roll} with no proof")
         for rolled in self.rolled:
             self._check_beacon(rolled, false)
             if rolled.claim in false:
-                self._wrong_proof(rolled)
+                self._fault_under_terms("proof", rolled, f"has a wrong proof for {rolled.proof.request}")
             else:
                 self._replay(rolled)
-        self._found.rolls += sum(len(each.rolls) for each in self._record.by_entry.values() if each.dice)
+        self._found.rolls += sum(len(each.rolls) for each in self._ledger.by_entry.values() if each.dice)
         self._check_requests()
         self._check_secrets()
 
-    def _rolled(self, passage: Passage, proof: Proof, tag: int) -> Rolled:
+    def _rolled(self, passage: Passage, proof: Proof, tag: int) -> ProvenRoll:
         secret = proof.request.startswith("secret:")
         drawn_at = self.reveals.get(passage.seq, passage.seq) if secret else passage.seq
-        return Rolled(passage, proof, tag, drawn_at, self._record.terms_at(drawn_at))
+        return ProvenRoll(passage, proof, tag, drawn_at, self._ledger.terms_at(drawn_at))
 
     def _false_claims(self, progress: Progress) -> set[Claim]:
         beacons = (self._chain.claim(r.proof.round, r.proof.beacon) for r in self.rolled if r.proof.round)
@@ -72,7 +73,7 @@ class Results:
             progress("Checking proofs", min(start + BATCH, len(claims)), len(claims))
         return false
 
-    def _check_beacon(self, rolled: Rolled, false: set[Claim]) -> None:
+    def _check_beacon(self, rolled: ProvenRoll, false: set[Claim]) -> None:
         proof, promised = rolled.proof, rolled.terms.beacon != "none"
         if promised != bool(proof.beacon):
             what = (
@@ -80,30 +81,27 @@ class Results:
                 if promised
                 else "has a beacon, but the game has none"
             )
-            self._doubt("beacon", rolled, what)
+            self._fault_under_terms("beacon", rolled, what)
         elif proof.beacon and (not proof.round or self._chain.claim(proof.round, proof.beacon) in false):
             self._fault(
                 "beacon", rolled.passage, f"has a false beacon: it is not drand's round {proof.round}"
             )
 
-    def _wrong_proof(self, rolled: Rolled) -> None:
-        self._doubt("proof", rolled, f"has a wrong proof for {rolled.proof.request}")
-
-    def _doubt(self, kind: str, rolled: Rolled, what: str) -> None:
+    def _fault_under_terms(self, kind: str, rolled: ProvenRoll, what: str) -> None:
         """A fault, as far as the game's terms are known."""
-        opened = self._record.opening_at(rolled.drawn_at).receipt.marker.last
+        opened = self._ledger.opening_at(rolled.drawn_at).receipt.marker.last
         if opened > rolled.drawn_at:
             text = f"Entry #{rolled.passage.seq} was rolled under terms that these pages do not show."
             place = rolled.passage.reply.place
-            self._found.add(self._found.unchecked, finding(kind, text, place, rolled.passage.seq))
-        elif self._record.lacks_between(opened, rolled.drawn_at):
+            self._found.skip(kind, text, place, rolled.passage.seq)
+        elif self._ledger.lacks_between(opened, rolled.drawn_at):
             self._fault(
                 kind, rolled.passage, f"{what}, unless one of the lacking entries changed the game's terms"
             )
         else:
             self._fault(kind, rolled.passage, what)
 
-    def _replay(self, rolled: Rolled) -> None:
+    def _replay(self, rolled: ProvenRoll) -> None:
         passage, replay = rolled.passage, Replay(rolled.proof.proof, rolled.tag)
         if not (rolls := passage.rolls):
             self._fault("face", passage, "has a proof, but its roll is not shown")
@@ -114,7 +112,7 @@ class Results:
             self.replayed[passage.seq] = replay.results
 
     def _check_requests(self) -> None:
-        by_request: dict[str, dict[int, Rolled]] = defaultdict(dict)
+        by_request: dict[str, dict[int, ProvenRoll]] = defaultdict(dict)
         for rolled in self.rolled:
             by_request[rolled.proof.request].setdefault(rolled.passage.seq, rolled)
         events = []
@@ -147,7 +145,7 @@ class Results:
         """Numbers go up by one, unless the entries between are not there to be seen."""
         steps = [(start - 1, 0, None), *((number, passage.seq, passage) for number, passage in counted)]
         for (before, after_entry, _), (number, seq, passage) in pairwise(steps):
-            excused = number > before and self._record.lacks_between(after_entry, seq)
+            excused = number > before and self._ledger.lacks_between(after_entry, seq)
             if passage and number != before + 1 and not excused:
                 kind = "gap" if number > before else "duplicate"
                 self._fault(
@@ -155,15 +153,15 @@ class Results:
                 )
 
     def _check_secrets(self) -> None:
-        record, found = self._record, self._found
-        hidden = {seq: record.by_entry.get(seq) for seq in sorted({*self._secrets, *record.noted("sealed")})}
+        ledger, found = self._ledger, self._found
+        hidden = {seq: ledger.by_entry.get(seq) for seq in sorted({*self._secrets, *ledger.noted("sealed")})}
         secrets = {seq: hidden[seq] for seq in sorted(self._secrets)}
         numbers = {seq: commitments.secret_number(each.text) or 0 for seq, each in secrets.items() if each}
         self._check_count(
-            "the secrets", "secret:", [(n, record.by_entry[seq]) for seq, n in numbers.items()], 1
+            "the secrets", "secret:", [(n, ledger.by_entry[seq]) for seq, n in numbers.items()], 1
         )
         for seq, earlier in self.reveals.items():
-            if passage := record.by_entry.get(seq):
+            if passage := ledger.by_entry.get(seq):
                 self._check_reveal(passage, earlier, hidden.get(earlier), numbers.get(earlier))
         revealed = set(self.reveals.values())
         for seq, each in hidden.items():
@@ -171,19 +169,17 @@ class Results:
                 found.hidden += 1
                 what = f"secret {numbers[seq]}" if seq in numbers else "a sealed action"
                 text = f"Entry #{seq} is {what}, which has not been revealed."
-                found.add(found.notes, finding("unrevealed", text, each.reply.place, seq))
+                found.note("unrevealed", text, each.reply.place, seq)
 
     def _check_reveal(self, passage: Passage, seq: int, hidden: Passage | None, number: int | None) -> None:
         if not hidden:
-            if not self._record.lacks_between(seq - 1, seq + 1):
+            if not self._ledger.lacks_between(seq - 1, seq + 1):
                 self._fault("commitment", passage, f"reveals #{seq}, which made no commitment")
             return
-        digest, table = commitments.announced_in(hidden.text), self._record.terms_at(seq).table
+        digest, table = commitments.announced_in(hidden.text), self._ledger.terms_at(seq).table
         if commitments.is_erased(passage.text, digest):
             text = f"Entry #{passage.seq} opens #{seq}, but the words of that have been erased."
-            self._found.add(
-                self._found.unchecked, finding("commitment", text, passage.reply.place, passage.seq)
-            )
+            self._found.skip("commitment", text, passage.reply.place, passage.seq)
             return
         if (command := commitments.opened_command(passage.text, digest, table)) is None:
             self._fault("commitment", passage, f"does not open the commitment of #{seq}")
@@ -200,10 +196,10 @@ class Results:
         """A hidden NPC's total was told at the time, by the entry that set the roll off."""
         while seq in self._secrets:
             seq -= 1
-        teller = self._record.by_entry.get(seq)
+        teller = self._ledger.by_entry.get(seq)
         if teller and (told := re.search(_TOLD_TOTAL.format(number), teller.text)) and int(told[1]) != total:
             self._fault("total", teller, f"gave {told[1]} for secret {number}, but it was {total}")
 
     def _fault(self, kind: str, passage: Passage, what: str) -> None:
         text = f"Entry #{passage.seq} {what}." if passage.seq else f"A reply {what}."
-        self._found.add(self._found.faults, finding(kind, text, passage.reply.place, passage.seq or None))
+        self._found.fault(kind, text, passage.reply.place, passage.seq or None)

@@ -29,7 +29,7 @@ Problem = tuple[str, str]  # its kind, and what to say of the entry
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownRoll:
     expression: str
     rest: str  # all from its arrow to the next roll
     struck: tuple[str, ...] | None  # None where the page does not say
@@ -43,13 +43,13 @@ class Shown:
         return f"{self.expression} {ARROW} {_short(line)}"
 
 
-def rolls_in(text: str) -> list[Shown]:
+def rolls_in(text: str) -> list[ShownRoll]:
     rolls = []
     for found, following in pairwise([*_ROLL.finditer(text), None]):
         assert found
         rest = text[found.end() : following.start() if following else None]
         struck = tuple(_signs(" , ".join(_STRUCK.findall(rest)))) if STRUCK in rest else None
-        rolls.append(Shown(found[1], _STRUCK.sub("", rest), struck))
+        rolls.append(ShownRoll(found[1], _STRUCK.sub("", rest), struck))
     return rolls
 
 
@@ -60,7 +60,7 @@ class Replay:
         [self._words] = tee(words_from(bytes.fromhex(proof), tag), 1)  # a tee can be copied
         self.results: list[dice.Result] = []
 
-    def check(self, shown: Shown, dialects: Sequence[str]) -> Problem | None:
+    def check(self, shown: ShownRoll, dialects: Sequence[str]) -> Problem | None:
         """Roll it in the first of the dialects that gives what was shown."""
         tried = []
         for dialect in dict.fromkeys(dialects):
@@ -75,7 +75,7 @@ class Replay:
         return problem
 
 
-def difference(shown: Shown, result: dice.Result) -> Problem | None:
+def difference(shown: ShownRoll, result: dice.Result) -> Problem | None:
     """Only numbers and the marks on them are compared, so that the wording around them may change."""
     line = leaves(dice.show(result, total=False))
     dropped = tuple(_signs(" , ".join(span.text for span in line if isinstance(span, Dropped))))
@@ -97,7 +97,7 @@ def _after_working(rest: str, signs: list[str]) -> str | None:
     return rest[end:] if closed or not following else None
 
 
-def _wrong_ending(shown: Shown, tail: str, result: dice.Result) -> Problem | None:
+def _wrong_ending(shown: ShownRoll, tail: str, result: dice.Result) -> Problem | None:
     total = _TOTAL.match(tail)
     if total and (_SIGN.search(total[1]) or _signs(total[2]) != [str(result.total)]):
         return "total", f"shows {shown}, but its proof gives {_true(result)}"

@@ -5,10 +5,11 @@ from itertools import pairwise
 
 from pbp.proofs.beacon import QUICKNET, Chain
 from pbp.verify.answers import Answers
-from pbp.verify.findings import Finding, Findings, Progress, change_of_key, quietly
-from pbp.verify.record import Coverage, Record, check_entries, links_in, records_in
-from pbp.verify.replies import Reply, author_of, finding, places, replies_in, trusted_in
+from pbp.verify.findings import Findings, change_of_key
+from pbp.verify.progress import Progress, quietly
+from pbp.verify.replies import Reply, author_of, places, replies_in, trusted_in
 from pbp.verify.results import Results
+from pbp.verify.shown_ledger import Coverage, ShownLedger, check_entries, ledgers_in, links_in
 from pbp.verify.timing import check_times
 from pbp.verify.transcripts import Transcript, read_thread
 from pbp_adapters.errors import ForumError
@@ -36,16 +37,16 @@ class Threads:
                 for url in links_in(reply):
                     if links.setdefault(url, reply) is reply:
                         self._follow(url, transcript)
-        self.records = [record for record in records_in(self._replies) if record.openings]
+        self.ledgers = [ledger for ledger in ledgers_in(self._replies) if ledger.openings]
         self._lacking = self._not_read(links)
         self.coverage = Coverage(self._transcripts, bool(self._lacking))
 
     def verify(self, beacon: Chain = QUICKNET) -> Findings:
         found = self.found
-        if not self.records:
-            found.add(found.faults, Finding("opening", _NO_OPENING))
-        for record in self.records:
-            self._check(record, beacon)
+        if not self.ledgers:
+            found.fault("opening", _NO_OPENING)
+        for ledger in self.ledgers:
+            self._check(ledger, beacon)
         self._note_keys()
         self._note_limits()
         for transcript, author in self._trusted.items():
@@ -74,41 +75,41 @@ class Threads:
         elsewhere = max((len(_threads_besides(replies)) for replies in saved), default=0)
         return {} if len(self._transcripts) > elsewhere and len(saved) >= len(others) else others
 
-    def _check(self, record: Record, beacon: Chain) -> None:
+    def _check(self, ledger: ShownLedger, beacon: Chain) -> None:
         found = self.found
-        check_entries(record, self.coverage, found)
-        results = Results(record, beacon, found)
+        check_entries(ledger, self.coverage, found)
+        results = Results(ledger, beacon, found)
         results.check(self._progress)
-        answers = Answers(record, results, self.coverage, found)
-        answers.check(set(self._trusted.values()), is_current=record is self.records[-1])
-        check_times(record, results.rolled, answers.check_requests(), beacon, found)
-        for seq, undone, place in record.named_by("undoes"):
-            found.add(found.notes, finding("undone", f"Entry #{seq} undoes #{undone}.", place, seq))
-        last = record.last.receipt.marker
-        terms = record.terms_at(last.last)
-        found.entries += last.last - record.start + 1 - sum(gap.last - gap.first + 1 for gap in record.gaps)
+        answers = Answers(ledger, results, self.coverage, found)
+        answers.check(set(self._trusted.values()), is_current=ledger is self.ledgers[-1])
+        check_times(ledger, results.rolled, answers.check_requests(), beacon, found)
+        for seq, undone, place in ledger.named_by("undoes"):
+            found.note("undone", f"Entry #{seq} undoes #{undone}.", place, seq)
+        last = ledger.last.receipt.marker
+        terms = ledger.terms_at(last.last)
+        found.entries += last.last - ledger.start + 1 - sum(gap.last - gap.first + 1 for gap in ledger.gaps)
         found.table, found.public_key, found.head = terms.table, terms.public_key, last.head
 
     def _note_keys(self) -> None:
-        for before, after in pairwise(reply for record in self.records for reply in record.openings):
+        for before, after in pairwise(reply for ledger in self.ledgers for reply in ledger.openings):
             assert before.receipt.opening
             assert after.receipt.opening
             if change := change_of_key(before.receipt.opening, after.receipt.opening):
                 seq = after.receipt.marker.last
-                self.found.add(self.found.notes, finding("key", f"Entry #{seq} {change}.", after.place, seq))
+                self.found.note("key", f"Entry #{seq} {change}.", after.place, seq)
 
     def _note_limits(self) -> None:
         found = self.found
         for url, reply in self._lacking.items():
             text = f"The game is also played in {url}. To check that too, give its address or its pages."
-            found.add(found.unchecked, finding("thread", text, reply.place))
+            found.skip("thread", text, reply.place)
         for transcript in self._transcripts:
             *_, last = places(transcript)
-            if self.records and transcript not in self._trusted:
+            if self.ledgers and transcript not in self._trusted:
                 text = "These pages hold no post of the bot's account, so they were passed over."
-                found.add(found.unchecked, finding("thread", text, last))
+                found.skip("thread", text, last)
             elif not transcript.reaches_end:
-                found.add(found.unchecked, finding("thread", "The thread goes on after these pages.", last))
+                found.skip("thread", "The thread goes on after these pages.", last)
 
 
 def _threads_besides(replies: Sequence[Reply]) -> set[str]:

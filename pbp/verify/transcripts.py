@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from pbp.errors import UsageError
-from pbp.verify.findings import Progress, quietly
+from pbp.verify.progress import Progress, quietly
 from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.errors import BadSettings, ForumError
 from pbp_adapters.forum import Forum

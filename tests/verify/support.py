@@ -6,8 +6,8 @@ from pbp.bot.opening import set_up
 from pbp.config.settings import load_config
 from pbp.games.assembly import assemble, install
 from pbp.proofs.beacon import QUICKNET
+from pbp.verify.comparison import verify_both
 from pbp.verify.thread import Threads
-from pbp.verify.tie import verify_both
 from pbp.verify.transcripts import read_thread
 from pbp_adapters.practice import PracticeForum, PracticeSettings
 

@@ -6,9 +6,9 @@ import pytest
 
 from pbp.errors import UsageError
 from pbp.proofs import chain
+from pbp.verify.comparison import verify_both
 from pbp.verify.export import verify_export
 from pbp.verify.thread import Threads
-from pbp.verify.tie import verify_both
 from tests.bot.world import World
 from tests.verify.support import kinds, play, transcript
 

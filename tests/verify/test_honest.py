@@ -6,8 +6,8 @@ from pbp.audit.export import jsonl
 from pbp.demo.sample_game import GAME, SAMPLES, SampleGame
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
+from pbp.verify.comparison import verify_both
 from pbp.verify.thread import Threads
-from pbp.verify.tie import verify_both
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.practice import PracticeForum
 from tests.verify.support import check, honest, kinds, play, reply_with, restart, rewrite, transcript

@@ -7,9 +7,9 @@ import pytest
 
 from pbp.bot.play.host import LedgerHost
 from pbp.proofs.receipts import fingerprint
+from pbp.verify.comparison import verify_both
 from pbp.verify.export import verify_export
 from pbp.verify.thread import Threads
-from pbp.verify.tie import verify_both
 from pbp_engine.core.journal import Journal
 from tests.bot.world import World, showing
 from tests.verify.support import check, honest, kinds, one_more, play, reply_with, rewrite, transcript

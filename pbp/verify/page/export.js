@@ -68,6 +68,9 @@ async function checkExport(file, carryOn) {
   return ledger;
 }
 
+/** A house move may be called "secret" too. */
+const isSecret = (entry) => entry.kind === "secret" && !entry.is_verb;
+
 class Ledger {
   head = "0".repeat(64);
   terms = {};
@@ -91,7 +94,7 @@ class Ledger {
     if (body.seq !== this.entries + 1) this.fault(`It follows #${this.entries}.`, body.seq);
     this.entries = body.seq;
     this.head = hashOf(["pbp1", this.head, body.seq, body.kind, digest].join("\n"));
-    this.#counts.secret += body.kind === "secret";
+    this.#counts.secret += isSecret(body);
     if (Object.keys(line).sort().join() === "digest,kind,seq") {
       this.hidden++;
       if (["roll", "open", "move", "terms"].includes(body.kind))
@@ -134,8 +137,9 @@ class Ledger {
     }
   }
 
-  #openRequest({ seq: entry, request, proof, beacon, post, kind, beacon_round: round, asked_at: askedAt }) {
-    const source = kind === "secret" ? kind : request.startsWith("post:") ? "post" : "event";
+  #openRequest(body) {
+    const { seq: entry, request, proof, beacon, post, beacon_round: round, asked_at: askedAt } = body;
+    const source = isSecret(body) ? "secret" : request.startsWith("post:") ? "post" : "event";
     this.#counts.event += source === "event";
     const due = `${source}:${this.#counts[source] ?? post}`;
     if (request !== due) this.fault(`It rolls for ${request}, where ${due} was due.`);

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pbp.proofs.receipts import Opening
 from pbp.verify.findings import Findings, numbers
-from pbp.verify.replies import Passage, Reply, finding
+from pbp.verify.replies import Passage, Reply
 from pbp.verify.transcripts import Place, Transcript
 
 
@@ -20,7 +20,7 @@ class Gap:
 
 
 @dataclass(eq=False)
-class Record:
+class ShownLedger:
     """One run of entry numbers. A game that lost its database and began again has two."""
 
     replies: list[Reply] = field(default_factory=list)
@@ -109,63 +109,63 @@ class Coverage:
     def is_whole(self) -> bool:
         return not (self.lacks_threads or any(each.breaks for each in self.transcripts))
 
-    def reaches_end_of(self, record: Record) -> bool:
+    def reaches_end_of(self, ledger: ShownLedger) -> bool:
         """Whether no later reply can lie outside the pages."""
-        elsewhere = record.last.receipt.words("to") or record.openings[-1].receipt.words("threads")
+        elsewhere = ledger.last.receipt.words("to") or ledger.openings[-1].receipt.words("threads")
         return all(each.reaches_end for each in self.transcripts) and not (elsewhere and self.lacks_threads)
 
 
-def records_in(replies: Mapping[Transcript, Sequence[Reply]]) -> list[Record]:
+def ledgers_in(replies: Mapping[Transcript, Sequence[Reply]]) -> list[ShownLedger]:
     """A new table id goes on with the numbers before it, unless it takes them back."""
-    records: list[Record] = []
-    by_table: dict[str, Record] = {}
+    ledgers: list[ShownLedger] = []
+    by_table: dict[str, ShownLedger] = {}
     for thread in sorted(filter(None, replies.values()), key=lambda each: each[0].receipt.marker.first):
         tables = (reply.receipt.opening.table for reply in thread if reply.receipt.opening)
-        record = by_table.get(next(tables, "")) or (records[-1] if records else None)
+        ledger = by_table.get(next(tables, "")) or (ledgers[-1] if ledgers else None)
         for reply in thread:
             marker, opening = reply.receipt.marker, reply.receipt.opening
             if opening and opening.table in by_table:
-                record = by_table[opening.table]
-            elif record is None:
-                records.append(record := Record())
-            elif opening and any(marker.last <= each.receipt.marker.last for each in _told(record)):
-                records.append(record := Record(start=marker.first))
+                ledger = by_table[opening.table]
+            elif ledger is None:
+                ledgers.append(ledger := ShownLedger())
+            elif opening and any(marker.last <= each.receipt.marker.last for each in _told(ledger)):
+                ledgers.append(ledger := ShownLedger(start=marker.first))
             if opening:
-                by_table[opening.table] = record
-            record.replies.append(reply)
-    return records
+                by_table[opening.table] = ledger
+            ledger.replies.append(reply)
+    return ledgers
 
 
-def _told(record: Record) -> Iterator[Reply]:
-    return (reply for reply in record.replies if not reply.receipt.words("to"))
+def _told(ledger: ShownLedger) -> Iterator[Reply]:
+    return (reply for reply in ledger.replies if not reply.receipt.words("to"))
 
 
-def check_entries(record: Record, coverage: Coverage, found: Findings) -> None:
-    for gap in record.gaps:
+def check_entries(ledger: ShownLedger, coverage: Coverage, found: Findings) -> None:
+    for gap in ledger.gaps:
         what = (
             "A part of entry" if gap.before is gap.after else "Entry" if gap.first == gap.last else "Entries"
         )
         subject = f"{what} {numbers(gap.first, gap.last)} {'are' if what == 'Entries' else 'is'}"
-        if _should_be_here(gap, record, coverage):
+        if _should_be_here(gap, ledger, coverage):
             message = f"{subject} missing: a reply was deleted, or is held for a moderator."
-            found.add(found.faults, finding("gap", message, gap.after.place, gap.first))
+            found.fault("gap", message, gap.after.place, gap.first)
         else:
             message = f"{subject} not in the pages that were read."
-            found.add(found.unchecked, finding("gap", message, gap.after.place, gap.first))
+            found.skip("gap", message, gap.after.place, gap.first)
     heads: dict[int, str] = {}
-    for reply in record.ordered:
+    for reply in ledger.ordered:
         marker = reply.receipt.marker
-        if not reply.whole and not record.lacks_between(marker.last - 1, marker.last + 1):
+        if not reply.whole and not ledger.lacks_between(marker.last - 1, marker.last + 1):
             message = f"Entry #{marker.last} has another copy, of which only some parts are there."
-            found.add(found.unchecked, finding("duplicate", message, reply.place, marker.last))
+            found.skip("duplicate", message, reply.place, marker.last)
         if heads.setdefault(marker.last, marker.head) != marker.head:
             message = f"Two replies give different heads for entry #{marker.last}."
-            found.add(found.faults, finding("duplicate", message, reply.place, marker.last))
-    for passage in record.passages:
-        first = record.by_entry.get(passage.seq, passage)
+            found.fault("duplicate", message, reply.place, marker.last)
+    for passage in ledger.passages:
+        first = ledger.by_entry.get(passage.seq, passage)
         if _outcome(first) != _outcome(passage):
             message = f"Entry #{passage.seq} is shown twice, with different dice."
-            found.add(found.faults, finding("duplicate", message, passage.reply.place, passage.seq))
+            found.fault("duplicate", message, passage.reply.place, passage.seq)
 
 
 def _outcome(passage: Passage) -> object:
@@ -173,7 +173,7 @@ def _outcome(passage: Passage) -> object:
     return dice, [roll.expression for roll in passage.rolls]
 
 
-def _should_be_here(gap: Gap, record: Record, coverage: Coverage) -> bool:
+def _should_be_here(gap: Gap, ledger: ShownLedger, coverage: Coverage) -> bool:
     before, after = gap.before, gap.after
     if not before and after.receipt.opening and not _leads_elsewhere(after):
         return False  # a fresh start in a new thread, which does not name the old one
@@ -181,7 +181,7 @@ def _should_be_here(gap: Gap, record: Record, coverage: Coverage) -> bool:
         return True
     if not before or before.place.transcript is not after.place.transcript:
         return False
-    if any(map(_leads_elsewhere, (before, after))) or record.opening_at(gap.first).receipt.words("threads"):
+    if any(map(_leads_elsewhere, (before, after))) or ledger.opening_at(gap.first).receipt.words("threads"):
         return False
     if before is after:
         return not before.place.transcript.breaks

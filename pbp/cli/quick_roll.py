@@ -12,7 +12,7 @@ from pbp_engine import dice
 _CHOICE = re.compile(r"\s*(pick|shuffle)\b(.*)", re.IGNORECASE | re.DOTALL)
 
 
-def plain_call(arguments: Sequence[str]) -> bool:
+def run_if_simple(arguments: Sequence[str]) -> bool:
     """Rolls, unless the call needs Typer: for help, or to be told what is wrong with it."""
     words, options, as_json = [], {}, False
     rest = iter(arguments)
@@ -46,7 +46,7 @@ def print_roll(text: str, dialect: str, faces: str | None, *, as_json: bool) -> 
     if as_json:
         import json
 
-        rolls = [_facts(result) for result in results]
+        rolls = [_as_json(result) for result in results]
         chosen = {"chosen": choice.chosen, "text": PLAY_TEXT.line(dice.show_choice(choice))} if choice else {}
         print(json.dumps(rolls[-1] | chosen | {"rolls": rolls}))
     elif choice:
@@ -56,7 +56,7 @@ def print_roll(text: str, dialect: str, faces: str | None, *, as_json: bool) -> 
             print_line((*((dice.show_label(result.label), " ") if result.label else ()), *dice.show(result)))
 
 
-def _facts(result: dice.Result) -> dict[str, object]:
+def _as_json(result: dice.Result) -> dict[str, object]:
     return {
         "expression": result.expression,
         "dialect": result.dialect,

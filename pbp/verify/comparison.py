@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from pbp.proofs.beacon import QUICKNET, Chain
 from pbp.verify.export import Line, is_withheld, report_text, terms_of, verify_export
-from pbp.verify.findings import Finding, Findings, Progress, numbers, quietly
-from pbp.verify.record import Record
-from pbp.verify.replies import Passage, finding
+from pbp.verify.findings import Finding, Findings, numbers
+from pbp.verify.progress import Progress, quietly
+from pbp.verify.replies import Passage
+from pbp.verify.shown_ledger import ShownLedger
 from pbp.verify.thread import Threads
 from pbp.verify.transcripts import Place
 
@@ -18,27 +19,27 @@ def verify_both(
     lines: Iterable[str], threads: Threads, *, beacon: Chain = QUICKNET, progress: Progress = quietly
 ) -> Findings:
     found = threads.verify(beacon)
-    ties = [_Tie(record) for record in threads.records]
+    comparisons = [_Comparison(ledger) for ledger in threads.ledgers]
 
-    def witness(entry: Line, head: str) -> None:
-        for tie in ties:
-            tie.compare(entry, head)
+    def on_entry(entry: Line, head: str) -> None:
+        for comparison in comparisons:
+            comparison.compare(entry, head)
 
-    exported = verify_export(lines, beacon=beacon, progress=progress, witness=witness)
+    exported = verify_export(lines, beacon=beacon, progress=progress, on_entry=on_entry)
     for fault in exported.faults:
         found.add(found.faults, Finding(fault.kind, f"In the export: {fault}", fault.entry, fault.post))
     # After a lost database, an export holds only one of a thread's runs of numbers.
-    if tie := max(ties, key=lambda tie: tie.tables_shared, default=None):
-        tie.report(found, exported, is_certain=threads.coverage.reaches_end_of(tie.record))
+    if comparison := max(comparisons, key=lambda comparison: comparison.tables_shared, default=None):
+        comparison.report(found, exported, is_certain=threads.coverage.reaches_end_of(comparison.ledger))
     found.sort()
     return found
 
 
-class _Tie:
-    def __init__(self, record: Record) -> None:
-        self.record, self.tables_shared = record, 0
-        self._ends = {reply.receipt.marker.last: reply for reply in record.ordered}
-        self._last = record.last.receipt.marker.last
+class _Comparison:
+    def __init__(self, ledger: ShownLedger) -> None:
+        self.ledger, self.tables_shared = ledger, 0
+        self._ends = {reply.receipt.marker.last: reply for reply in ledger.ordered}
+        self._last = ledger.last.receipt.marker.last
         self._found = Findings()
         self._diverged = False
         self._unshown: int | None = None  # the first entry past the thread's end that had something to say
@@ -54,22 +55,20 @@ class _Tie:
             return
         words = report_text(entry, leave_out=("typed",))
         if "public_key" in entry:
-            self.tables_shared += any(r.receipt.opening == terms_of(entry) for r in self.record.openings)
+            self.tables_shared += any(r.receipt.opening == terms_of(entry) for r in self.ledger.openings)
             if reply and reply.receipt.opening not in (None, terms_of(entry)):
                 self._fault(f"Entry #{seq} has another key, table or terms in the export.", reply.place, seq)
         if seq > self._last:
             self._unshown = self._unshown or (seq if words else None)
-        elif passage := self.record.by_entry.get(seq):
+        elif passage := self.ledger.by_entry.get(seq):
             self._compare_words(entry, words or "", passage)
-        elif words and not self.record.lacks_between(seq - 1, seq + 1):
+        elif words and not self.ledger.lacks_between(seq - 1, seq + 1):
             place = self._ends[min(last for last in self._ends if last >= seq)].place
             self._fault(f"The export has entry #{seq}, which its reply no longer shows.", place, seq)
 
     def report(self, found: Findings, exported: Findings, *, is_certain: bool) -> None:
         if not self.tables_shared:
-            found.add(
-                found.faults, Finding("export", f"The export is of another game or key: {exported.table}.")
-            )
+            found.fault("export", f"The export is of another game or key: {exported.table}.")
             return
         for fault in self._found.faults:
             found.add(found.faults, fault)
@@ -78,13 +77,13 @@ class _Tie:
                 f"The export goes on to #{exported.entries}, but the thread's replies stop at #{self._last}."
             )
             why = " The last were deleted, or have not been sent yet." * is_certain
-            listed = found.faults if is_certain else found.unchecked
-            found.add(listed, finding("export", text + why, self.record.last.place, self._unshown))
+            tell = found.fault if is_certain else found.skip
+            tell("export", text + why, self.ledger.last.place, self._unshown)
         if exported.entries < self._last:
             text = (
                 f"The export is older than the thread: it lacks {numbers(exported.entries + 1, self._last)}."
             )
-            found.add(found.unchecked, Finding("export", text, exported.entries + 1))
+            found.skip("export", text, entry=exported.entries + 1)
 
     def _compare_words(self, entry: Line, words: str, passage: Passage) -> None:
         seq, place = passage.seq, passage.reply.place
@@ -97,4 +96,4 @@ class _Tie:
             self._fault(f"Entry #{seq} no longer shows the number {missing} that the export has.", place, seq)
 
     def _fault(self, text: str, place: Place, seq: int) -> None:
-        self._found.add(self._found.faults, finding("export", text, place, seq))
+        self._found.fault("export", text, place, seq)

@@ -35,39 +35,39 @@ class Vocabulary:
         meant = tag.parsed.verb in self._usages or dice.looks_like_dice(tag.command)
         return meant and is_live(tag, self._usages, lambda word: False)
 
-    def other_than(self, command: str, passage: Passage, results: Sequence[dice.Result]) -> bool:
-        """Whether the entry certainly rolled something else."""
-        command = command.removeprefix("secret ")
-        parsed = Command.parse(command)
-        verb, rest = parsed.verb, parsed.rest
-        if verb not in self._usages and dice.looks_like_dice(command):
-            verb, rest = "roll", command
-        if verb not in ("roll", "pick", "shuffle") or not self._is_plain(verb, rest):
+    def rolled_something_else(self, typed: str, passage: Passage, results: Sequence[dice.Result]) -> bool:
+        """Only where that is certain."""
+        command = Command.parse(typed)
+        if command.verb == "secret" and self._is_plain(command):
+            command = command.inner
+        if command.verb not in self._usages and dice.looks_like_dice(str(command)):
+            command = command.after("roll")
+        if command.verb not in ("roll", "pick", "shuffle") or not self._is_plain(command):
             return False
         try:
-            if verb != "roll":
-                return _chose_otherwise(verb, rest, passage, results[0])
-            asked = [roll for roll in dice.parse(rest, self._dialect) if roll.draws]
+            if command.verb != "roll":
+                return _chose_otherwise(command, passage, results[0])
+            asked = [roll for roll in dice.parse(command.rest, self._dialect) if roll.draws]
         except dice.DiceError:  # such as `@str`, which only the sheet can explain
             return False
         # More may follow, such as the damage of a failed save.
         shown = [(result.expression, result.dialect) for result in results[: len(asked)]]
         return shown != [(roll.expression, roll.dialect) for roll in asked]
 
-    def _is_plain(self, verb: str, rest: str) -> bool:
+    def _is_plain(self, command: Command) -> bool:
         """Whether the system leaves the command as it is in any game. An unknown one may not."""
         if not self._rules:
             return False
         system = self._rules.system
-        if verb == "roll" and type(system).own_roll is not System.own_roll:
-            return not system.own_roll(rest)
-        return all(own.name != verb for own in self._rules.own_verbs)
+        if command.verb == "roll" and type(system).own_roll is not System.own_roll:
+            return not system.own_roll(command.rest)
+        return all(own.name != command.verb for own in self._rules.own_verbs)
 
 
-def _chose_otherwise(verb: str, listed: str, passage: Passage, result: dice.Result) -> bool:
-    options = dice.split_options(listed.partition(" #")[0])
+def _chose_otherwise(command: Command, passage: Passage, result: dice.Result) -> bool:
+    options = dice.split_options(command.arguments)
     faces = iter(result.kept)
-    way = dice.pick if verb == "pick" else dice.shuffle
+    way = dice.pick if command.verb == "pick" else dice.shuffle
     choice = way(options, lambda sides: min(next(faces, 1), sides))
     shown = passage.rolls[0].rest.partition("·")[2].partition("\n")[0]
     same_words = fingerprint(f". {shown}") == fingerprint(". " + " ".join(choice.chosen))

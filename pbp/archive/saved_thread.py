@@ -31,13 +31,13 @@ class SavedPost(BaseModel):
     saved_at: datetime
 
 
-class Lines:
+class SavedThread:
     def __init__(self, path: Path) -> None:
         """Changes nothing until there is something to add."""
         self.path = path
         self.versions: dict[str, list[SavedPost]] = {}  # of each post, oldest first
         self.last: SavedPost | None = None
-        self._sound_bytes = 0
+        self._intact_bytes = 0
         if path.exists():
             for post in self._read():
                 self._remember(post)
@@ -58,11 +58,11 @@ class Lines:
         content = re.sub("[\x85\u2028\u2029]", lambda odd: f"\\u{ord(odd[0]):04x}", text).encode()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("ab") as file:
-            file.truncate(self._sound_bytes)
+            file.truncate(self._intact_bytes)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        self._sound_bytes += len(content)
+        self._intact_bytes += len(content)
         for post in news:
             self._remember(post)
 
@@ -78,7 +78,7 @@ class Lines:
                     return  # torn by a crash: its post is fetched again
                 if content:
                     yield self._parsed(content, number)
-                self._sound_bytes += len(line)
+                self._intact_bytes += len(line)
 
     def _parsed(self, line: bytes, number: int) -> SavedPost:
         try:

@@ -10,12 +10,12 @@ from zlib import crc32
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from pbp.archive.lines import Lines, SavedPost
+from pbp.archive.saved_thread import SavedPost, SavedThread
 from pbp.proofs.receipts import RECEIPT_TITLE
 from pbp.render.safe_html import safe_html, web_address
 from pbp_adapters.markup.words import BOX_MARK
 
-POSTS_A_STOP = 100  # in the list of places to jump to
+POSTS_A_JUMP = 100  # in the list of places to jump to
 # The cleaner drops the small type of the bot's receipts, and its output has a fixed shape.
 _RECEIPT = re.compile(
     rf"<(em|i)>{RECEIPT_TITLE}</\1><br>\s*(?P<lines>pbp1 [^<]*(?:<br>[^<]*)*)"
@@ -23,7 +23,7 @@ _RECEIPT = re.compile(
 )
 
 
-def write_book(path: Path, saved: Lines, *, is_whole: bool) -> None:
+def write_page(path: Path, saved: SavedThread, *, is_whole: bool) -> None:
     """Whole or not at all."""
     posts = list(saved.versions.values())
     latest = [versions[-1] for versions in posts]
@@ -31,13 +31,13 @@ def write_book(path: Path, saved: Lines, *, is_whole: bool) -> None:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"body": _body, "day": _day, "moment": _moment, "hue": _hue, "link": web_address}
-    template = environment.from_string(files(__package__).joinpath("book.html").read_text(encoding="utf-8"))
+    template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
     pieces = template.generate(
         posts=posts,
         last=saved.last,
         times=sorted(post.posted_at for post in latest if post.posted_at),
         authors=Counter(post.author for post in latest).most_common(),
-        stops=list(enumerate(latest, 1))[::POSTS_A_STOP],
+        jumps=list(enumerate(latest, 1))[::POSTS_A_JUMP],
         is_whole=is_whole,
     )
     draft = path.with_name(f"{path.name}.part")
