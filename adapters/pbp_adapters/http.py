@@ -14,6 +14,7 @@ from urllib.parse import quote, urljoin, urlsplit
 
 import requests
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, MaxRetryError
+from w3lib.encoding import html_to_unicode
 
 from pbp_adapters.errors import (
     BadSettings,
@@ -51,6 +52,10 @@ class Response:
         with suppress(ValueError):
             return urljoin(self.url, target) if target and 300 <= self.status < 400 else None
         return None
+
+    def decoded(self) -> tuple[str, str]:
+        """The charset and the text, as a browser would take them."""
+        return html_to_unicode(self.headers.get("Content-Type"), self.content)
 
     @property
     def date(self) -> datetime:

@@ -7,6 +7,7 @@ import pytest
 from pbp_adapters import errors
 from pbp_adapters.api.addresses import site_of
 from pbp_adapters.api.answers.saved import saved_page
+from pbp_adapters.detect import saved as saved_files
 from tests.standins import connect
 from tests.standins.discourse import DiscourseStandIn
 from tests.standins.nodebb import NodeBBStandIn
@@ -76,7 +77,7 @@ def test_a_saved_answer_reads_as_the_live_one(stand_in):
         for number in range(25):
             site.post(game, "Alice", f"> [[1d4]]\n\n[[1d6+{number}]]")
         live = bot.page(bot.thread(game.url))
-        kind, saved = saved_page(json.dumps(site.answer(site.requests[-1]).body).encode("utf-8-sig"))
+        kind, saved = saved_page(json.dumps(site.answer(site.requests[-1]).body))
     assert (kind, saved.next, saved.title) == (site.kind, live.next, live.title)
     assert [(post.id, post.author_id, post.text) for post in saved.posts] == [
         (post.id, post.author_id, post.text) for post in live.posts
@@ -101,7 +102,7 @@ def test_json_without_posts_is_an_error(data):
         saved_page(data)
 
 
-@pytest.mark.parametrize("data", [b"<html>", b"", b"\xff\x00\xfe"])
+@pytest.mark.parametrize("data", ["<html>", "", "[b]Hello[/b]"])
 def test_what_is_not_json_is_left_to_others(data):
     assert saved_page(data) is None
 
@@ -114,8 +115,8 @@ def test_no_http_client_is_loaded():
 @needs_shared
 @pytest.mark.parametrize("kind", ["discourse", "reddit"])
 def test_real_answers(kind):
-    for name, expected in json.loads((FORUMS / "saved" / kind / "expected.json").read_bytes()).items():
-        found, page = saved_page((FORUMS / "saved" / kind / name).read_bytes())
+    for name, expected in json.loads((FORUMS / "saved" / kind / "expected.json").read_text("utf-8")).items():
+        found, page = saved_page((FORUMS / "saved" / kind / name).read_text("utf-8"))
         read = {post.id: (post.author, post.author_id) for post in page.posts}
         wanted = {
             post["id"].removeprefix("t1_"): (post["author"], post["author_id"]) for post in expected["posts"]
@@ -128,7 +129,7 @@ def test_real_answers(kind):
 @needs_shared
 def test_real_nodebb_answers():
     for name in ("topic-page1-guest", "topic-page1-admin"):
-        kind, page = saved_page((FORUMS / "nodebb" / f"{name}.json").read_bytes())
+        kind, page = saved_page((FORUMS / "nodebb" / f"{name}.json").read_text("utf-8"))
         words = {post.id: post.text for post in page.posts}
         assert (kind, page.next, len(words), "14" in words) == ("nodebb", "2", 19, False)
         assert words["11"] == "Mine: [roll]1d8[/roll]"
@@ -136,7 +137,7 @@ def test_real_nodebb_answers():
         assert words["16"] == "Label [roll]1d20+5[/roll](attack) and [[1d6]](damage)"
     for name in ("err-locked", "err-private-bot", "topic-missing", "topic-page-past-end", "post-get-deleted"):
         with pytest.raises(errors.Unreadable):
-            saved_page((FORUMS / "nodebb" / f"{name}.json").read_bytes())
+            saved_page((FORUMS / "nodebb" / f"{name}.json").read_text("utf-8"))
 
 
 def nodebb_topic(**post):
@@ -159,3 +160,9 @@ def test_half_an_emoji_hides_no_post():
 def test_a_time_that_makes_no_sense_is_unreadable():
     with pytest.raises(errors.Unreadable, match="not what its API should give"):
         saved_page(nodebb_topic(timestamp="yesterday"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_answer_is_read_however_it_was_saved(encoding):
+    content = nodebb_topic(content="NAME").replace("NAME", "Zoë’s turn").encode(encoding)
+    assert saved_files.saved_page(content)[1].posts[0].text == "Zoë’s turn"

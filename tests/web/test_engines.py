@@ -115,6 +115,24 @@ def test_other_encodings(declared, encoding, author):
     assert saved_page(html.encode(encoding))[1].posts[0].author == author
 
 
+@pytest.mark.parametrize(
+    ("header", "encoding", "stray"),
+    [
+        ("text/html; charset=ISO-8859-1", "cp1252", b""),
+        ("text/html", "utf-8", b""),
+        ("text/html; charset=UTF-8", "utf-8", b"\xe2\x80"),  # a title that the forum cut within a character
+    ],
+)
+def test_a_served_page_is_read_in_its_encoding(server, header, encoding, stray):
+    content = (
+        page_of("phpbb").replace("alice", "Zoë’s").encode(encoding).replace(b"</body>", stray + b"</body>")
+    )
+    assert stray in content
+    server.routes["GET"] = [(200, {"Content-Type": header}, content)]
+    forum = scraper({"kind": "phpbb", "url": server.url})
+    assert forum.page(forum.thread("5")).posts[0].author == "Zoë’s"
+
+
 def test_a_form_is_sent_in_its_pages_encoding(server):
     form = (200, {"Content-Type": "text/html; charset=ISO-8859-1"}, page_of("vbulletin", "editor"))
     server.routes |= {"GET": [form], "POST": [redirect("showthread.php?p=1")]}

@@ -183,7 +183,7 @@ class NodeBB(PagedForum):
 
 def _said(response: Response) -> str:
     status = error_body(response).get("status")
-    return quoted(status["message"] if status else response.content.decode(errors="replace").strip("[]"))
+    return quoted(status["message"] if status else response.decoded()[1].strip("[]"))
 
 
 def _refusal(response: Response) -> errors.ForumError:

@@ -41,7 +41,7 @@ def live_page(address: str, kind: str | None = None, profile: OwnProfile | None 
     address = whole_address(address)
     if not (site := _by_address(address, kind)):
         response = _fetch(address)
-        likeliest = next(iter(candidates(response.content, kind, profile)), "")
+        likeliest = next(iter(candidates(response.decoded()[1], kind, profile)), "")
         if profile or (is_built_in(likeliest) and likeliest != "nodebb"):
             return likeliest, _scraped(response, load_profile(likeliest, profile))
         site = _by_page(address, response, kind)
@@ -55,7 +55,7 @@ def _by_address(address: str, kind: str | None) -> Site | None:
 
 
 def _by_page(address: str, response: Response, kind: str | None) -> Site:
-    kinds = candidates(response.content, kind, None)
+    kinds = candidates(response.decoded()[1], kind, None)
     for candidate in kinds:
         for link in (response.url, address):
             if (guess := services.site_of(link)) and guess[0] == candidate:

@@ -3,6 +3,9 @@
 import re
 from dataclasses import replace
 
+from bs4 import UnicodeDammit
+from w3lib.encoding import html_body_declared_encoding
+
 from pbp_adapters.errors import ForumError, Unreadable
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page
 from pbp_adapters.web.profile import OwnProfile
@@ -26,12 +29,11 @@ _SIGNS = {
 KINDS = (*_SIGNS, "reddit", "discord", "xenforo-api", "custom")
 
 
-def candidates(content: bytes, kind: str | None, profile: OwnProfile | None) -> list[str]:
+def candidates(source: str, kind: str | None, profile: OwnProfile | None) -> list[str]:
     """The engines that may have made this page, the likeliest first, unless the user has said which."""
     if kind:
         return [kind]
-    content = content.replace(b"\0", b"")  # UTF-16
-    votes = {name: sum(sign.encode() in content for sign in signs) for name, signs in _SIGNS.items()}
+    votes = {name: sum(sign in source for sign in signs) for name, signs in _SIGNS.items()}
     likeliest = sorted((name for name in votes if votes[name]), key=lambda name: -votes[name])
     return [*likeliest, "custom"] if profile else likeliest
 
@@ -44,18 +46,19 @@ def saved_page(
         raise Unreadable(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB, the limit.")
     if not content.strip():
         raise Unreadable("The file is empty.")
-    if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[\[{]", content):
+    source = _decoded(content)
+    if re.match(r"\s*[\[{]", source):
         from pbp_adapters.api.answers import saved
 
-        if found := saved.saved_page(content):
+        if found := saved.saved_page(source):
             return found
     errors: list[ForumError] = []
-    for candidate in candidates(content, kind, profile):
+    for candidate in candidates(source, kind, profile):
         if not (profile or is_built_in(candidate)):
             errors.append(Unreadable(f"pbp reads {candidate} through its API. Give the thread's address."))
             continue
         engine = load_profile(candidate, profile)
-        web_page = WebPage(content, engine.selectors)
+        web_page = WebPage(source, engine.selectors)
         try:
             page = as_page(web_page, engine, read_posts(web_page, engine))
         except ForumError as error:
@@ -63,6 +66,12 @@ def saved_page(
         else:
             return candidate, replace(page, next=next_link(web_page) or None)
     raise errors[0] if errors else unknown_engine()
+
+
+def _decoded(content: bytes) -> str:
+    """A file has no HTTP header, and may have been saved in another encoding than it declares."""
+    likely = ["utf-8", html_body_declared_encoding(content) or "utf-8", "cp1252"]
+    return UnicodeDammit(content, user_encodings=likely).unicode_markup or ""
 
 
 def unknown_engine() -> Unreadable:

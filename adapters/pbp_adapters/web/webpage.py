@@ -1,8 +1,6 @@
 """A forum's page, parsed, with what its users wrote set apart from what the forum says."""
 
-import codecs
 import re
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -17,8 +15,6 @@ from pbp_adapters.web.selector import Element, Selector, detach, text_of
 if TYPE_CHECKING:  # a saved page is read without loading an HTTP client
     from pbp_adapters.http import Response
 
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_META = re.compile(rb"<meta[^>]{0,200}charset[^>]{0,200}>", re.IGNORECASE)
 _REFRESH = Selector(r"""meta[http-equiv=refresh i] @content =~ (?i)url\s*=\s*['"]?([^'"]+)""")
 _BASE = Selector("base @href")
 _END = re.compile(r"</(?:body|html|feed|rss)\s*>", re.IGNORECASE)
@@ -29,20 +25,19 @@ class WebPage:
 
     def __init__(
         self,
-        content: bytes,
+        source: str,
         selectors: Selectors,
         *,
         url: str = "",
         status: int = 200,
-        content_type: str = "",
+        charset: str = "utf-8",
         served_at: datetime | None = None,
     ) -> None:
         self.selectors = selectors
         self.url = url
         self.status = status
         self.served_at = served_at
-        self.charset = _declared_charset(content, content_type)
-        source = _decode(content, self.charset)
+        self.charset = charset  # in which its forms are sent
         self._is_closed = bool(_END.search(source))
         self.root = _tree(source)
         self.posts = selectors.post.elements(self.root)
@@ -52,13 +47,13 @@ class WebPage:
 
     @classmethod
     def from_response(cls, response: "Response", selectors: Selectors) -> Self:
-        content_type = response.headers.get("Content-Type", "")
+        charset, source = response.decoded()
         return cls(
-            response.content,
+            source,
             selectors,
             url=response.url,
             status=response.status,
-            content_type=content_type,
+            charset=charset,
             served_at=response.date,
         )
 
@@ -114,28 +109,3 @@ def _tree(source: str) -> Element:
         return etree.Element("html")
     etree.strip_elements(root, "script", "style", "svg", with_tail=False)
     return root
-
-
-def _declared_charset(content: bytes, content_type: str) -> str:
-    meta = _META.search(content)
-    for declaration in (content_type, meta[0].decode("latin-1") if meta else ""):
-        if name := _CHARSET.search(declaration):
-            with suppress(LookupError):
-                "".encode(name[1])  # refuses codecs that are not for text
-                codec = codecs.lookup(name[1]).name
-                return "cp1252" if codec in ("iso8859-1", "ascii") else codec  # as browsers do
-    return "utf-8"
-
-
-def _decode(content: bytes, charset: str) -> str:
-    """Text that is valid UTF-8 is UTF-8, whatever its page declares."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    text = content.decode("utf-8-sig", "replace")
-    faults = text.count("\ufffd") - content.count("\ufffd".encode())
-    if not faults:
-        return text
-    if charset.startswith("utf"):
-        sound = len(text) - len(text.encode("ascii", "ignore")) - faults
-        return text if sound else content.decode("cp1252", "replace")
-    return content.decode(charset, "replace")

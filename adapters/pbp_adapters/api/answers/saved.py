@@ -8,10 +8,10 @@ from pbp_adapters.errors import Unreadable
 from pbp_adapters.posts import Page
 
 
-def saved_page(data: bytes | str) -> tuple[str, Page] | None:
+def saved_page(source: str) -> tuple[str, Page] | None:
     """The kind of forum and the page in a saved answer, or None if it is not JSON."""
     try:
-        answer = json.loads(data.removeprefix("\ufeff") if isinstance(data, str) else data)
+        answer = json.loads(source)
     except (ValueError, RecursionError):
         return None
     with reading():
