@@ -4,7 +4,7 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import d20
 
@@ -24,14 +24,14 @@ POSTS = {
 }
 
 
-def best(*contenders):
+def best(*contenders, clock=process_time):
     """The least time that each takes. They take turns, so that a busy machine slows all alike."""
     times = [[] for _ in contenders]
     for _ in range(ROUNDS):
         for contender, taken in zip(contenders, times, strict=True):
-            start = perf_counter()
+            start = clock()
             contender()
-            taken.append(perf_counter() - start)
+            taken.append(clock() - start)
     return [min(taken) for taken in times]
 
 
@@ -63,6 +63,7 @@ def starting():
     ours, theirs = best(
         run(Path(sys.executable).with_name("pbp"), "roll", "1d20"),
         run(sys.executable, "-c", "import d20"),
+        clock=perf_counter,
     )
     print(f"whole process: pbp {ours * 1000:.0f} ms, d20 {theirs * 1000:.0f} ms")
     return ours <= theirs
