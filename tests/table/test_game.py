@@ -41,7 +41,7 @@ def draws(reply):
 def test_a_plain_roll_changes_nothing_and_names_who_rolled():
     table = Tabletop()
     [event] = table.say("alice", "[[Wiki Page]] [roll=Sneak]1d20+5[/roll]", 14).events
-    assert (event.kind, event.tag, event.total, event.changes) == ("roll", 1, 19, ())
+    assert (event.name, event.tag, event.total, event.changes) == ("roll", 1, 19, ())
     assert event.report[0][0] == Person(table.seat("alice"))
     assert (event.draw.sides, event.draw.faces, event.draw.rolls[0].expression) == ((20,), (14,), "1d20+5")
 
@@ -123,7 +123,7 @@ def test_a_deadline_missed_in_an_outage_falls_once_with_one_summary():
     table.game = Game(table.game.rules, table.game.state, table)
     back = START + 1000 * HOUR
     fallen = recorded(table, table.game.advance(back, back))
-    assert [event.kind for event in fallen.events if event.report] == [
+    assert [event.name for event in fallen.events if event.report] == [
         "overdue",
         "ordered",
         "ordered",

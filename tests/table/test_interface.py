@@ -83,7 +83,7 @@ def test_sealed_and_open_declarations_land_together(table):
     table.say("bob", "!strike Ash\n!retract\n!pass")
     landed = table.say("gm", "!as Wolf strike Birch", 6, 1, 2, 2)
     assert (landed["Wolf.hp"], landed["Ash.hp"], landed["outcome"]) == (1, 6, "blocked")
-    assert [event.total for event in landed.events if event.kind == "strike" and event.draw] == [5, 0]
+    assert [event.total for event in landed.events if event.name == "strike" and event.draw] == [5, 0]
     assert landed["turn.phase"] == "gm"
     undone = table.say("gm", "!undo")
     assert (undone["Wolf.hp"], undone["turn.phase"], undone["turn.waiting"]) == (6, "declare", ["Wolf"])

@@ -4,7 +4,7 @@ from tests.table.skirmish import Skirmish
 
 
 def kinds(tables):
-    return {event.kind for table in tables for event in table.ledger if event.ok}
+    return {event.name for table in tables for event in table.ledger if event.ok}
 
 
 def freeform(seed):

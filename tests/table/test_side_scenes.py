@@ -1,0 +1,103 @@
+"""A party that has split: each scene has its own rounds and clock."""
+
+import pytest
+
+from pbp.script.plain import plain_text
+from tests.table.random_play import play_at_random
+from tests.table.smugglers import Smugglers
+from tests.table.support import Tabletop
+
+
+@pytest.fixture
+def table():
+    """The main scene's deadline is in 24 hours, and the tunnel's in 48."""
+    table = Tabletop(Smugglers(), remind="none")
+    table.say("alice", "!join Ash")
+    table.say("bob", "!join Birch")
+    table.say("carol", "!join Cedar")
+    table.say("gm", "!tale start The cove")
+    table.later("24h")
+    table.split = table.say("gm", "!split Tunnel Birch Cedar")
+    return table
+
+
+def status(table):
+    return plain_text(table.game.status(), table)
+
+
+def test_a_side_scene_begins_with_its_own_summary(table):
+    assert "The cove · Tunnel · Round 1" in table.split.text
+    assert "To act: Birch (@bob) and Cedar (@carol)." in table.split.text
+    assert table.split["turn.waiting"] == ["Ash"]
+
+
+def test_each_deadline_falls_on_its_own_scene(table):
+    first, second = table.later("25h").text, table.later("24h").text
+    assert ("has passed for Ash." in first, "Birch" in first) == (True, False)
+    assert ("has passed for Birch and Cedar." in second, "Ash" in second) == (True, False)
+
+
+def test_one_scene_goes_on_while_the_other_waits(table):
+    table.say("gm", "!effect Ash Birch Wet rounds=1")
+    table.say("alice", "!pass")
+    table.say("bob", "!act dig")
+    reply = table.say("gm", "!next")
+    assert (reply["turn.round"], "Ash’s “Wet” has run out" in reply.text) == (2, True)
+    assert "Birch" not in reply.text
+    assert "Birch has acted this round" in table.say("bob", "!pass").text
+    assert "The GM’s turn" in table.say("carol", "!pass").text
+    reply = table.say("gm", "!as Birch next")
+    assert ("Tunnel · Round 2" in reply.text, "Birch’s “Wet” has run out" in reply.text) == (True, True)
+    assert (reply["turn.round"], reply["turn.waiting"]) == (2, ["Ash"])
+
+
+def test_a_slot_is_the_scenes_own_only_if_it_lasts_no_longer_than_a_combat(table):
+    table.say("alice", "!rummage")
+    assert table.say("bob", "!rummage").text == "Noise 1, loot 2."
+
+
+def test_a_fight_and_a_call_concern_one_scene(table):
+    reply = table.say("gm", "!as Birch npc Rat hp=2\n!as Birch initiative 1d6", 6, 1, 3)
+    assert "Initiative: Birch 6 · Rat 3 · Cedar 1" in reply.text
+    assert (table.game.turn().in_combat, reply["turn.waiting"]) == (False, ["Ash"])
+    assert table.say("gm", "!ask all 1d6").text.startswith("Ash (@alice): roll")
+    assert "Birch is in another scene" in table.say("gm", "!ask Birch 1d6").text
+
+
+def test_a_pause_stops_every_clock(table):
+    table.say("gm", "!pause")
+    assert table.later("9d").text == ""
+    table.say("gm", "!resume")
+    assert ["passed" in table.later(length).text for length in ("23h", "2h", "22h", "2h")] == [
+        False,
+        True,
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize("command", ["!rejoin tunnel", "!undo"])
+def test_a_party_comes_together_again(table, command):
+    assert table.say("gm", command)["turn.waiting"] == ["Ash", "Birch", "Cedar"]
+    assert [key for key in table.game.state if "tunnel" in key] == []
+
+
+def test_a_tales_end_ends_every_scene(table):
+    table.say("gm", "!as Birch tale end")
+    assert (table.game.due, table.game.turn().round, "Round" in status(table)) == (None, None, False)
+
+
+def test_the_status_post_shows_every_scene(table):
+    assert status(table).count("Deadline") == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_play(seed):
+    table = play_at_random(
+        Smugglers(),
+        setup=[("alice", "!join Ash hp=9/9"), ("bobby", "!join Birch hp=9/9"), ("gm", "!tale start X")],
+        player="rummage; wink {who}; arm",
+        gm="split A {who}; split B {who}; rejoin A; as {who} next; as {who} initiative 1d6",
+        seed=seed,
+    )
+    assert "split" in {event.verb for event in table.ledger if event.ok}
