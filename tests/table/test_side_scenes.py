@@ -61,6 +61,7 @@ def test_a_fight_and_a_call_concern_one_scene(table):
     assert "Initiative: Birch 6 · Rat 3 · Cedar 1" in reply.text
     assert (table.game.turn().in_combat, reply["turn.waiting"]) == (False, ["Ash"])
     assert table.say("gm", "!ask all 1d6").text.startswith("Ash (@alice): roll")
+    assert table.say("gm", "!effect all Wet").text == "Ash: Wet."
     assert "Birch is in another scene" in table.say("gm", "!ask Birch 1d6").text
 
 

@@ -11,10 +11,7 @@ from pbp_engine.core.sheet import Sheet
 from pbp_engine.core.slots import TableSlot
 from pbp_engine.values.audience import Audience
 from pbp_engine.values.refusals import Refused
-from pbp_engine.values.sheet import (
-    Plain,
-    flat,
-)
+from pbp_engine.values.sheet import Plain, flat
 from pbp_engine.values.wording import counted
 
 if TYPE_CHECKING:

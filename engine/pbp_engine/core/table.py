@@ -180,6 +180,11 @@ class Table:
         """The characters in this scene."""
         return list(filter(self.has, self.cast))
 
+    @property
+    def party_present(self) -> list[Character]:
+        """What `all` means in a command."""
+        return list(filter(self.has, self.party))
+
     def _scene_path_of(self, key: str) -> str:
         owner = key[key.rindex("/") :]
         if owner.startswith(SIDE_SCENE):

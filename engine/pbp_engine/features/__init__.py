@@ -20,13 +20,11 @@ from pbp_engine.features import (
 )
 
 # In the order in which `help` lists their verbs.
-FEATURES = tuple(
-    module.FEATURE
-    for module in (
-        *(sheets, proposals, rolls, calls, tables, actions, resources, effects, presence, help),
-        *(tales, initiative, turns, undo, secrets),
-    )
+_MODULES = (
+    *(sheets, proposals, rolls, calls, tables, actions, resources, effects, presence, help),
+    *(tales, initiative, turns, undo, secrets),
 )
+FEATURES = tuple(module.FEATURE for module in _MODULES)
 SHARED_VERBS: dict[str, Verb] = {verb.name: verb for feature in FEATURES for verb in feature.verbs}
 
 

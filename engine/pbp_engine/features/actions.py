@@ -128,14 +128,4 @@ def assist(scene: Scene, args: Args) -> None:
         scene.say(me, " will help ", other, " with every roll." if how else " with the next roll.")
 
 
-FEATURE = Feature(
-    (
-        as_,
-        act,
-        pass_,
-        queue,
-        order,
-        macro,
-        assist,
-    )
-)
+FEATURE = Feature([as_, act, pass_, queue, order, macro, assist])

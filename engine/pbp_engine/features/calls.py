@@ -97,7 +97,7 @@ def roll_for_everyone(scene: Scene, args: Args) -> None:
 
 
 def _everyone(table: Table) -> list[Character]:
-    able = [character for character in table.party if table.has(character) and not character.unable]
+    able = [character for character in table.party_present if not character.unable]
     if not able:
         raise Refused("There is no player’s character to roll for.")
     return able
@@ -283,4 +283,4 @@ def _rolls_owed(table: Table) -> Iterator[Block]:
             yield (listed(missing), must, echo(call.dice), ": type ", Typed("roll"), ".")
 
 
-FEATURE = Feature((ask,), summary=_rolls_owed, played=_count_own_roll, overdue=_roll_for_missing)
+FEATURE = Feature([ask], summary=_rolls_owed, played=_count_own_roll, overdue=_roll_for_missing)

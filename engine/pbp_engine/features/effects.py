@@ -27,7 +27,7 @@ def effect(scene: Scene, args: Args) -> None:
     """
     clearing = args.flag("clear", last=True)
     everyone = args.take("all")
-    targets = scene.table.party if everyone else args.characters()
+    targets = scene.table.party_present if everyone else args.characters()
     # An effect may share a character's name, as a summoned Wolf's does.
     is_last_name = len(targets) > 1 and not everyone and not args
     first = targets.pop().name if is_last_name else args.word("the effect’s name")
@@ -72,4 +72,4 @@ def _count_off_round(scene: Scene) -> None:
             scene.say(character.veil(character, "’s ", echo(ended.name), " has run out."))
 
 
-FEATURE = Feature((effect,), round_ended=_count_off_round)
+FEATURE = Feature([effect], round_ended=_count_off_round)

@@ -53,9 +53,4 @@ def _explain(scene: Scene, explained: Verb) -> None:
         scene.say("For example: ", Typed(example))
 
 
-FEATURE = Feature(
-    (
-        status,
-        help_,
-    )
-)
+FEATURE = Feature([status, help_])

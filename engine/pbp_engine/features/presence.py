@@ -128,13 +128,4 @@ def gm(scene: Scene, args: Args) -> None:
     scene.say(Person(number, call=adding), " is now a GM." if adding else " is no longer a GM.")
 
 
-FEATURE = Feature(
-    (
-        away,
-        back,
-        leave,
-        timezone,
-        seat,
-        gm,
-    )
-)
+FEATURE = Feature([away, back, leave, timezone, seat, gm])

@@ -75,11 +75,4 @@ def _waiting_for_gm(table: Table) -> Iterator[Block]:
             yield (character, "’s proposal waits for the GM: ", Typed(f"approve {character.typed}"), ".")
 
 
-FEATURE = Feature(
-    (
-        propose,
-        approve,
-        deny,
-    ),
-    summary=_waiting_for_gm,
-)
+FEATURE = Feature([propose, approve, deny], summary=_waiting_for_gm)

@@ -84,7 +84,7 @@ def _change_health(
     scene: Scene, args: Args, about: str, apply: Callable[[Scene, Character, int], None]
 ) -> None:
     if args.take("all"):
-        targets = scene.table.party
+        targets = scene.table.party_present
     elif not args.has_character() and (args.take("me") or _starts_amount(args.peek())):
         if scene.is_gm and not scene.character:
             raise args.misread("That needs a character’s name first.")
@@ -122,12 +122,4 @@ def amount_of(scene: Scene, text: str, about: str) -> int:
     return amount
 
 
-FEATURE = Feature(
-    (
-        spend,
-        gain,
-        give,
-        damage,
-        heal,
-    )
-)
+FEATURE = Feature([spend, gain, give, damage, heal])

@@ -74,10 +74,4 @@ def _waiting_rolls(table: Table) -> Iterator[Block]:
             yield (character, "’s ", waiting.quoted(), " is waiting for someone else.")
 
 
-FEATURE = Feature(
-    (
-        roll,
-        odds,
-    ),
-    summary=_waiting_rolls,
-)
+FEATURE = Feature([roll, odds], summary=_waiting_rolls)

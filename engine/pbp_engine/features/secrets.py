@@ -106,9 +106,4 @@ def _mark_revealed(table: Table, number: int) -> None:
     REVEALED.set(table, tuple(runs))
 
 
-FEATURE = Feature(
-    (
-        secret,
-        reveal,
-    )
-)
+FEATURE = Feature([secret, reveal])

@@ -59,13 +59,13 @@ def _create(scene: Scene, args: Args, seat: int | None, *, hidden: bool = False)
             raise args.misread("Each value needs a = after its name.")
         meant = f'{args.verb.name} "{shortened(" ".join([name, *words]), 40)}"' + " …" * bool(values)
         raise Misread("A name with spaces takes quotes. Type ", Typed(meant), ".")
-    check_name(name)
+    _check_name(name)
     character = scene.draft.character = scene.table.add(name, seat, hidden=hidden)
     scene.table.rules.system.make_sheet(scene, character, values)
     return character
 
 
-def check_name(name: str) -> None:
+def _check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise Misread(echo(name), " will not do: a name begins with a letter, has 40 at most, and no signs.")
     if name.casefold() in _RESERVED or looks_like_dice(name):
@@ -133,12 +133,4 @@ def _sheet(scene: Scene, character: Character, readers: Audience) -> Iterator[Bl
         yield (Aside("Played by "), Person(character.seat))
 
 
-FEATURE = Feature(
-    (
-        join,
-        npc,
-        set_,
-        remove,
-        sheet,
-    )
-)
+FEATURE = Feature([join, npc, set_, remove, sheet])

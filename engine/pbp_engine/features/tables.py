@@ -132,10 +132,4 @@ def _with_ranges(name: str, roll: dice.Roll, text: str) -> RandomTable:
     )
 
 
-FEATURE = Feature(
-    (
-        pick,
-        shuffle,
-        table,
-    )
-)
+FEATURE = Feature([pick, shuffle, table])

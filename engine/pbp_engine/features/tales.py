@@ -128,11 +128,4 @@ def _end_combat(scene: Scene) -> None:
     scene.table.forget("combat")
 
 
-FEATURE = Feature(
-    (
-        session,
-        tale,
-        rest,
-        combat,
-    )
-)
+FEATURE = Feature([session, tale, rest, combat])

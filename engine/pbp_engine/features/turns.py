@@ -99,12 +99,4 @@ def resume(scene: Scene, args: Args) -> None:
     scene.show(waiting_lines(table, call=True))
 
 
-FEATURE = Feature(
-    (
-        next_,
-        deadline,
-        pause,
-        resume,
-    ),
-    options=(DEADLINE, REMIND, POSTS_COUNT),
-)
+FEATURE = Feature([next_, deadline, pause, resume], options=(DEADLINE, REMIND, POSTS_COUNT))

@@ -65,9 +65,4 @@ def _show_how_things_stand(scene: Scene, changed: set[str]) -> None:
         scene.show(waiting_lines(table, call=False))
 
 
-FEATURE = Feature(
-    (
-        retract,
-        undo,
-    )
-)
+FEATURE = Feature([retract, undo])

@@ -158,11 +158,7 @@ def rehearse(
 
 
 def replay(
-    scene: Scene,
-    deferred: Deferred,
-    source: Source = Source.DEFERRED,
-    *,
-    unless: tuple[type[Stop], ...] = (),
+    scene: Scene, deferred: Deferred, source: Source = Source.DEFERRED, *, unless: tuple[type[Stop], ...] = ()
 ) -> bool:
     """Play a deferred command. What the scene has changed and said so far stands, even if it is refused."""
     origin = replace(

@@ -128,7 +128,7 @@ def deadline_lines(
     left = f" (in {show_length(due - table.now)})" if relative and due > table.now else ""
     yield (Strong("Deadline: "), usual, left)
     local: dict[str, list[Character]] = {}
-    for character in who or filter(table.has, table.party):
+    for character in who or table.party_present:
         if zone := ZONE.get(OtherOwner(table, character.seat)):
             local.setdefault(show_moment(due, zone_named(zone)), []).append(character)
     for moment, characters in local.items():

@@ -63,12 +63,12 @@ def _play_waiting(table: Table, cause: int) -> None:
     for _ in WAITING.holders(table):
         entry = table.journal.next_entry
         for character in filter(table.has, WAITING.holders(table)):
-            if held := WAITING.get(character):
+            if waiting := WAITING.get(character):
                 scene = Scene.begin(table, EventKind.WAITED, character=character, cause=cause)
                 WAITING.clear(character)
-                if held.secret:
-                    scene.draft.hide(Audience.of(held.seat))
-                replay(scene, held, unless=(Waiting,))
+                if waiting.secret:
+                    scene.draft.hide(Audience.of(waiting.seat))
+                replay(scene, waiting, unless=(Waiting,))
         if table.journal.next_entry == entry:
             break
 
@@ -78,7 +78,7 @@ def _play_queue(table: Table, character: Character, cause: int) -> None:
     while queue := QUEUE.get(character):
         entry = table.journal.next_entry
         scene = Scene.begin(table, EventKind.QUEUED, character=character, cause=cause)
-        QUEUE.set(character, queue[1:], secret=any(held.secret for held in queue))
+        QUEUE.set(character, queue[1:], secret=any(each.secret for each in queue))
         scene.say("From ", character, "’s queue:")
         replay(scene, queue[0], unless=(NoActionLeft,))
         if table.journal.next_entry == entry:
