@@ -10,9 +10,10 @@ No message quotes a value that pydantic refused, since it may be a password.
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, TypeVar
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError, model_validator
 
@@ -27,7 +28,7 @@ _STRING_OR_COMMENT = "|".join(
         r'"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)',
         r"'''[\s\S]*?(?:'{3,5}|\Z)",
         r'"(?:\\.|[^"\\\n])*+"?',
-        r"'[^'\n]*'?",
+        r"'[^']*'?",
         r"#.*",
     )
 )
@@ -144,11 +145,13 @@ class Section(BaseModel):
 Item = TypeVar("Item")
 OneOrMore = Annotated[list[Item], BeforeValidator(lambda value: value if type(value) is list else [value])]
 
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)  # each is slow to make
+
 
 def validate(shape: type[Shape], table: Any) -> Shape:
     """Make a `Section` or a dataclass from a table, or raise its first `Mistake`."""
     try:
-        return TypeAdapter(shape).validate_python(table)
+        return cast(Shape, _adapter(shape).validate_python(table))
     except ValidationError as errors:
         error = errors.errors()[0]
     path, cause = error["loc"], error.get("ctx", {}).get("error")
