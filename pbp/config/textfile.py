@@ -3,7 +3,7 @@
 from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 
-from bs4.dammit import EncodingDetector
+from w3lib.encoding import read_bom
 
 from pbp.errors import UsageError
 
@@ -11,9 +11,8 @@ from pbp.errors import UsageError
 def open_text(path: Path, errors: str = "strict") -> "TextIOWrapper[BufferedReader]":
     """UTF-8, unless a byte-order mark says otherwise: Notepad and PowerShell may save as UTF-16."""
     file = path.open("rb")
-    start = file.peek()
-    rest, encoding = EncodingDetector.strip_byte_order_mark(start)
-    file.read(len(start) - len(rest))
+    encoding, mark = read_bom(file.peek())
+    file.read(len(mark or b""))
     return TextIOWrapper(file, encoding or "utf-8", errors)
 
 

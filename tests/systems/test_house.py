@@ -62,6 +62,7 @@ def test_the_manuals_example_plays_as_it_says(tmp_path):
         ("rum = { most = 2,", "rum = { start = 3, most = 2,", "no more than most"),
         ('{ most = 2, refill = "tale" }', '"2/2"', "start and most apart"),
         ('"tale"', '"scene"', "round, tale, session"),
+        ("[moves.swig]", "[moves.r]", "short for !roll"),
         ("action = true", "action = True", "small letters"),
         ("action = true", 'action = "yes"', "true or false"),
         ("action = true", 'phases = ["player"]', "Did you mean players?"),
@@ -107,6 +108,10 @@ def test_a_mistake_is_told_in_one_line_with_its_number(right, wrong, told):
         ('[values]\na = 1\n[moves.x]\nchoose = [\n"a",\n"b",\n]', 'line 4: "b" is not'),
         ('[moves.x]\nabout = """\nroll = 1\n"""\nroll = true', "line 5: roll must be"),
         ('[moves.x]\n\nabout = """\nnever closed\n', "line 3: "),
+        ('[resources]\nhp = "lots"', "line 2: hp cannot be"),
+        ('[moves.x]\ntitle = "Ours"', 'line 2: there is no key "title" in [moves.x].'),
+        ("[moves.x]\nabout = 'never closed\ngm = true\n", "line 2: "),
+        ('[moves.x]\nchoose = ["a”, "b"]', "straight quotes"),
         ("[moves.x]\nself.damage = 1", "line 2: damage needs a resource"),
         (
             '[moves.x]\nroll = "d6"\n[moves.x.outcomes]\na.at_least = 3\nb.at_least = 5\nc = {}',

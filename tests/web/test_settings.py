@@ -82,6 +82,7 @@ def test_a_mistake_in_the_config(tmp_path, keys, advice):
         ("[reply]\ndone = '('", "unterminated"),
         ("[trouble]\nlockd = 'a'", "line 2: .*Did you mean locked"),
         ("[inbox.selectors]\nbdy = 'a'", "line 2: .*Did you mean body"),
+        ("[login]\nform = ['a', 'div[']", r"line 2: form: “div\[”"),
         ("[writing]\nblod = ''", "blod"),
         ("[writing]\nbold = '{text}'", "cannot be used"),
         ("[address]\npatterns = 't='", "needs a group"),

@@ -117,7 +117,7 @@ class Profile:
 
 @dataclass(frozen=True)
 class OwnProfile:
-    """A GM's own file. Whoever read it has checked its keys and types."""
+    """A GM's own file. Whoever read it has checked its keys, types and selectors."""
 
     path: Path
     table: Mapping[str, Any]

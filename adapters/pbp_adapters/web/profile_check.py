@@ -1,13 +1,10 @@
-"""Finds the mistakes in a GM's own profile when it is loaded, not in the middle of a game."""
+"""Finds the mistakes that show once a GM's own profile is laid over the engine's, before any game."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import is_dataclass
 
 from pbp_adapters.document import Bold, Code, Folded, Heading, Italic, Link, Mention, Paragraph, Strike, Table
 from pbp_adapters.posts import Account
 from pbp_adapters.web.profile import Profile
-from pbp_adapters.web.selector import Selector
 
 _LINE = (
     Bold("a"),
@@ -26,8 +23,6 @@ def check_profile(profile: Profile) -> None:
     for key in ("post", "id", "author", "body"):
         if not getattr(profile.selectors, key):
             raise ValueError(f"selectors.{key} is missing.")
-    for selector in _selectors_in(profile):
-        selector.check()
     _check_addresses(profile)
     try:
         profile.own_words("<img class='smiley' src='a.png'>")
@@ -64,11 +59,3 @@ def _check_template(template: str, names: str) -> None:
         template.format(**dict.fromkeys(names.split(), ""))
     except (LookupError, AttributeError, ValueError):
         raise ValueError(f"“{template}” may name only {{{'}, {'.join(names.split())}}}.") from None
-
-
-def _selectors_in(value: object) -> Iterator[Selector]:
-    if isinstance(value, Selector):
-        yield value
-    elif is_dataclass(value) or isinstance(value, Mapping):
-        for item in (value if isinstance(value, Mapping) else vars(value)).values():
-            yield from _selectors_in(item)

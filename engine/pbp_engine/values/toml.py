@@ -38,19 +38,22 @@ _PASTED = re.compile(
     rf"(?P<kept>{_STRING_OR_COMMENT})|^[^\S\n]*```\w*[^\S\n]*$|[\xa0\u2000-\u200b\u202f\u3000\ufeff]", re.M
 )
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_STRAIGHT_QUOTES = 'Use straight quotes ("), not curly ones.'
 # The first pattern that is found in the line, or in tomllib's complaint below it, gives the advice.
 _ADVICE = {
     r"\A\{\\rtf": "This is rich text: save the file again as plain text.",
-    r"\A(?:[^#\n]*[=\[,.])? *[“”„‘’]|\A[^#\n]*[“”’] *[,}\]]? *\n": 'Use straight quotes ("), not curly ones.',
+    r"\A(?:[^#\n]*[=\[,.])? *[“”„‘’]|\A[^#\n]*[“”’] *[,}\]]? *\n": _STRAIGHT_QUOTES,
     r"\n.*(?:twice|overwrite|Duplicate)": "A name may be given only once.",
     r'\\" *\n|\n.*(?:Unescaped|Escaped|hex value)': (
         "Put text that has a \\ in it between single quotes, as in 'C:\\games'."
     ),
+    r"\A[^#\n]*[“”].*\n(?:Unclosed|Expected newline)": _STRAIGHT_QUOTES,
     r"\n(?:Illegal character '\\n|Unterminated string|Expected \"')": "A quotation mark is not closed.",
     r"= *(?!true|false)(?i:true|false|yes|no)\b": "Write true or false, in small letters.",
     r"""= *(?:(?!true|false)[^\s\d"'\[{+-]|\d+[^\d\s,}\]#])|\nInvalid value""": (
         'Put words, times, dice and formulas between quotes, as in poll = "60s" or roll = "2d6+@wits".'
     ),
+    r'\A[^"\n]*(?:"[^"\n]*"[^"\n]*)*"[^"\n]*\n': "A quotation mark is missing.",
     "": "A line is either a [section], or name = value. Anything in { } stays on one line.",
 }
 # By the first word of the type of pydantic's error.
@@ -75,7 +78,7 @@ class BadToml(Exception):
 class Mistake(ValueError):
     """What is wrong with the value that the keys in `path` lead to.
 
-    In `problem`, `{key}` stands for the last of those keys, and `{table}` for all of them.
+    In `problem`, `{key}` stands for the last of those keys, `{table}` for all, and `{where}` for the others.
     """
 
     def __init__(self, problem: str, *path: Key) -> None:
@@ -83,8 +86,9 @@ class Mistake(ValueError):
 
     def __str__(self) -> str:
         names = [key for key in self.path if isinstance(key, str)] or ["it"]
-        text = self.problem.replace("{table}", ".".join(names)).replace("{key}", names[-1])
-        return " ".join(visible(text).split())
+        where = f" in [{'.'.join(names[:-1])}]" if names[1:] else ""
+        text = self.problem.replace("{where}", where).replace("{table}", ".".join(names))
+        return " ".join(visible(text.replace("{key}", names[-1])).split())
 
 
 class TomlText:
@@ -178,7 +182,7 @@ def under(*keys: Key) -> Iterator[None]:
 def check_keys(keys: Iterable[str], known: Collection[str]) -> None:
     for key in keys:
         if key not in known:
-            raise Mistake(f'there is no key "{key}". {suggestion(key, known)}', key)
+            raise Mistake(f'there is no key "{key}"{{where}}. {suggestion(key, known)}', key)
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Collection
+from typing import Self
+
+from pydantic import model_validator
 
 from pbp_engine import dice
 from pbp_engine.kit import REFILLS
@@ -29,18 +32,24 @@ _ANY_NUMBER = 6
 _CHANGEABLE = "a resource or number that can change"
 
 
-def check_ruleset(ruleset: Ruleset) -> None:
-    """Raise the first `Mistake`."""
-    sample = _check_sheet(ruleset)
-    for name, whose in ruleset.phases.items():
-        _check_word(name, "phases")
-        _check_among(whose, WHOSE, "someone whose phase it can be", "phases", name)
-    for name, move in ruleset.moves.items():
-        _check_word(name, "moves")
-        with under("moves", name):
-            _check_move(move, ruleset, sample)
-    if not ruleset.moves and not sample:
-        raise Mistake("there are no rules here. Begin with [values], [resources] or [moves.NAME].")
+class CheckedRuleset(Ruleset):
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        sample = _check_sheet(self)
+        for name, whose in self.phases.items():
+            _check_word(name, "phases")
+            _check_among(whose, WHOSE, "someone whose phase it can be", "phases", name)
+        for name, move in self.moves.items():
+            _check_word(name, "moves")
+            if name == "r":
+                raise Mistake(
+                    "!r is short for !roll in every game. Give this move another name.", "moves", name
+                )
+            with under("moves", name):
+                _check_move(move, self, sample)
+        if not self.moves and not sample:
+            raise Mistake("there are no rules here. Begin with [values], [resources] or [moves.NAME].")
+        return self
 
 
 def _check_sheet(ruleset: Ruleset) -> Names:
@@ -148,7 +157,7 @@ def _check_consequences(
                 _check_among(key, changeable, _CHANGEABLE, key)
             elif not ruleset.health:
                 raise Mistake(f'{how} needs a resource called hp, or health = "NAME" at the top of the file.')
-            _check_formula(amount, names, *filter(None, [key]), rolled=True)
+            _check_formula(amount, names, key, rolled=True)
     for whom, effect in consequences.effects():
         with under(whom, "effect"):
             check_keys(effect.bonuses, ["name", "rounds", *ruleset.values, *ruleset.derived])

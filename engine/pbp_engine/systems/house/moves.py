@@ -24,17 +24,8 @@ from pbp_engine.kit import (
     show_value,
 )
 from pbp_engine.systems.house.fields import BIGGEST, Names, worked_out
-from pbp_engine.systems.house.ruleset import (
-    CHOSEN,
-    PLAIN_DICE,
-    TARGET,
-    Change,
-    Consequences,
-    Move,
-    Outcome,
-    Ruleset,
-)
-from pbp_engine.systems.house.sheets import resizing, top_up
+from pbp_engine.systems.house.ruleset import CHOSEN, PLAIN_DICE, TARGET, Change, Consequences, Move, Outcome
+from pbp_engine.systems.house.sheets import HouseSheets
 
 
 @dataclass(frozen=True)
@@ -120,12 +111,12 @@ def _check_formulas(attempt: Attempt) -> None:
             ) from None
 
 
-def play_move(scene: Scene, args: Args, ruleset: Ruleset, move: Move) -> None:
+def play_move(scene: Scene, args: Args, system: HouseSheets, move: Move) -> None:
     actor, phase = scene.me, scene.table.phase
     attempt = read_attempt(scene, args, move)
     for character in filter(None, (actor, attempt.target)):
-        top_up(ruleset, character)
-    if move.phases and phase in ruleset.phases and phase not in move.phases and not actor.npc:
+        system.top_up(character)
+    if move.phases and phase in system.ruleset.phases and phase not in move.phases and not actor.npc:
         raise NoActionLeft(
             f"{move.name} belongs to the phase ", listed(move.phases, "or"), f", and this is {phase}."
         )
@@ -134,14 +125,14 @@ def play_move(scene: Scene, args: Args, ruleset: Ruleset, move: Move) -> None:
         scene.say(joined((actor, attempt.title)))
         scene.note(actor, attempt.title)
         _pay(scene, attempt)
-        _apply(scene, ruleset, attempt, move, attempt.names)
+        _apply(scene, system, attempt, move, attempt.names)
         scene.result(None)
         return
     _pay(scene, attempt)
     total, outcome = _roll(scene, attempt)
     scene.note(actor, f"{attempt.title} ({total}{f', {outcome.name}' if outcome else ''})")
     for consequences in filter(None, (outcome, move)):
-        _apply(scene, ruleset, attempt, consequences, {**attempt.names, "total": total})
+        _apply(scene, system, attempt, consequences, {**attempt.names, "total": total})
     scene.result(total, outcome.name if outcome else None)
 
 
@@ -179,14 +170,14 @@ def _deciding_limit(attempt: Attempt, outcome: Outcome) -> Piece:
 
 
 def _apply(
-    scene: Scene, ruleset: Ruleset, attempt: Attempt, consequences: Consequences, names: Names
+    scene: Scene, system: HouseSheets, attempt: Attempt, consequences: Consequences, names: Names
 ) -> None:
     if consequences.text:
         scene.say(consequences.text)
     for change in consequences.changes():
         whom = attempt.target if change.whom == "target" and attempt.target else attempt.actor
-        with resizing(ruleset, whom):
-            _change(scene, ruleset, attempt, change, whom, names)
+        with system.resizing(whom):
+            _change(scene, system, attempt, change, whom, names)
     for side, effect in consequences.effects():
         whom = attempt.target if side == "target" and attempt.target else attempt.actor
         whom.affect(Effect(effect.name, effect.rounds, effect.bonuses))
@@ -196,7 +187,7 @@ def _apply(
 
 
 def _change(
-    scene: Scene, ruleset: Ruleset, attempt: Attempt, change: Change, whom: Character, names: Names
+    scene: Scene, system: HouseSheets, attempt: Attempt, change: Change, whom: Character, names: Names
 ) -> None:
     key = attempt.chosen if change.key == CHOSEN else change.key
     roll, hidden = dice.parse_one(change.amount, values=names), attempt.secret_in(change.amount)
@@ -206,13 +197,12 @@ def _change(
         if roll.draws
         else worked_out(change.amount, names)
     )
-    system = scene.table.rules.system
     if change.how in ("damage", "heal"):
         (system.damage if change.how == "damage" else system.heal)(scene, whom, max(0, amount))
         return
     before = whom[key]
     wanted = {"gain": before + max(0, amount), "lose": before - max(0, amount), "set": amount}[change.how]
-    stat = ruleset.values.get(key)
+    stat = system.ruleset.values.get(key)
     whom[key] = stat.bounded(wanted) if stat else wanted
     moved = whom[key] - before
     if change.how == "gain" and amount > 0 and not moved and attempt.move.cost and not scene.draft.drew:

@@ -1,33 +1,15 @@
 """The game system that a house file describes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from pbp_engine.kit import (
-    Args,
-    Block,
-    Character,
-    Phase,
-    Scene,
-    System,
-    Table,
-    Values,
-    Verb,
-    defuse,
-    everyone,
-    joined,
-    npcs,
-    players,
-    shared,
-    show_value,
-    visible,
-)
-from pbp_engine.systems.house.checks import check_ruleset
+from pbp_engine.kit import Args, Phase, Scene, Table, Verb, defuse, everyone, npcs, players, shared, visible
+from pbp_engine.systems.house.checks import CheckedRuleset
 from pbp_engine.systems.house.help import about, usage
 from pbp_engine.systems.house.moves import play_move, say_odds
-from pbp_engine.systems.house.ruleset import USUAL_PHASES, Move, Ruleset
-from pbp_engine.systems.house.sheets import change_sheet, check_counter, derived_values, make_sheet
+from pbp_engine.systems.house.ruleset import USUAL_PHASES, Move
+from pbp_engine.systems.house.sheets import HouseSheets
 from pbp_engine.values.toml import BadToml, Mistake, TomlText, validate
 
 MOST_HINTS = 4
@@ -39,7 +21,7 @@ class BadSystem(BadToml):
     """A mistake in a house file."""
 
 
-class HouseSystem(System):
+class HouseSystem(HouseSheets):
     """Raises `BadSystem`."""
 
     extends_shared = False  # a move called `pass` or `pause` need not do what that verb does
@@ -47,8 +29,7 @@ class HouseSystem(System):
     def __init__(self, name: str, text: str) -> None:
         try:
             toml = TomlText(visible(text))
-            ruleset = self.ruleset = validate(Ruleset, toml.table)
-            check_ruleset(ruleset)
+            ruleset = self.ruleset = validate(CheckedRuleset, toml.table)
         except BadToml as error:
             raise BadSystem(error.line, error.problem) from None
         except Mistake as mistake:
@@ -63,7 +44,7 @@ class HouseSystem(System):
         self._phases = [self._phase(name, whose) for name, whose in ruleset.phases.items()]
 
     def _verb(self, move: Move) -> Verb:
-        play = partial(play_move, ruleset=self.ruleset, move=move)
+        play = partial(play_move, system=self, move=move)
         return Verb((usage(move),), about(move), play, kind="action" if move.action else "move", gm=move.gm)
 
     def _odds_verb(self) -> Verb:
@@ -79,10 +60,9 @@ class HouseSystem(System):
         return replace(shared("odds"), usages=usages, about=told, play=play, example=next(iter(rolled), ""))
 
     def _phase(self, name: str, whose: str) -> Phase:
-        actions = [
-            m for m in self.ruleset.moves.values() if m.action and not m.gm and name in (m.phases or [name])
-        ]
-        usual = [hint for verb, hint in _SHARED_HINTS.items() if verb not in self.ruleset.moves]
+        moves = self.ruleset.moves
+        actions = [m for m in moves.values() if m.action and not m.gm and name in (m.phases or [name])]
+        usual = [hint for verb, hint in _SHARED_HINTS.items() if verb not in moves]
         hints = (*map(usage, actions[:MOST_HINTS]), *usual)
         own = self.ruleset.phases != USUAL_PHASES
         return Phase(
@@ -91,22 +71,3 @@ class HouseSystem(System):
 
     def phases(self, table: Table) -> Sequence[Phase]:
         return self._phases
-
-    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        make_sheet(self.ruleset, character, values)
-
-    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        change_sheet(self.ruleset, character, values)
-
-    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
-        return derived_values(self.ruleset, character)
-
-    def check_counter(self, verb: str, character: Character, key: str) -> None:
-        check_counter(self.ruleset, verb, character, key)
-
-    def sheet(self, character: Character) -> Iterable[Block]:
-        derived = self.derived(character)
-        worked_out = joined(
-            f"{key} {show_value(derived[key])}" for key in self.ruleset.derived if key in derived
-        )
-        return [*super().sheet(character), *[worked_out] * bool(worked_out)]
