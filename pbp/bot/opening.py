@@ -16,6 +16,7 @@ from pbp.bot.send.outbox import Outbox, undelivered
 from pbp.errors import OperationError
 from pbp.games.context import App, GameContext
 from pbp.proofs import chain
+from pbp.store.body import Extras, Terms
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
 from pbp.store.tables import Delivery, GameRow, PostRow, Reply, Seat, ThreadRow
@@ -124,7 +125,7 @@ def _thread_row(session: Session, campaign: GameContext, thread: Thread, now: da
     place: dict[str, Any] = {"game": campaign.name, "site": campaign.site, "forum_id": thread.id}
     row = session.exec(select(ThreadRow).filter_by(**place)).first()
     row = row or ThreadRow(**place, read_at=now, posted_at=now, audited_at=now, reread_at=now)
-    row.url, row.active, row.farewell = thread.url, True, None
+    row.url, row.active, row.move_notice = thread.url, True, None
     session.add(row)
     session.flush()
     return row
@@ -164,7 +165,7 @@ def _announce(
     else:
         event = notices.new_terms(campaign)
     game.terms, game.system, game.home_url = _terms(campaign), campaign.system, campaign.home.url
-    terms = {
+    terms: dict[str, Any] = {
         "table": game.table_id,
         "public_key": game.public_key,
         "dialect": campaign.rules.dialect,
@@ -173,10 +174,10 @@ def _announce(
         "forms": list(campaign.rules.forms),
         "threads": [thread.url for thread in campaign.threads.values()],
     }
-    ledger.append(event, now, body=terms)
+    ledger.append(event, now, Extras(terms=Terms(**terms)))
     entries = ledger.between(game.receipted + 1, game.length)
     for row in threads.values():
         outbox.show(entries, row.id)
     for row in left:
-        row.farewell, row.farewell_at = game.length, None
+        row.move_notice, row.move_notice_at = game.length, None
     game.receipted = game.length

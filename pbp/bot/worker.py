@@ -26,7 +26,7 @@ _LONGEST_PAUSE = timedelta(seconds=20)
 _READS_A_RUN = 3
 _FORUM_WIDE = (errors.LoginRefused, errors.TooFast)
 _SILENCES_OF_A_DEAD_FORUM = 3
-_UNASKED = (ArrivalKind.DESK, ArrivalKind.LETTER, ArrivalKind.STRAY_LETTER)
+_UNASKED = (ArrivalKind.DESK, ArrivalKind.MESSAGE, ArrivalKind.STRAY_MESSAGE)
 
 log = logging.getLogger(__name__)
 

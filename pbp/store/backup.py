@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory, mkdtemp
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from sqlalchemy import MetaData, text
-from sqlmodel import select
 
 from pbp.config.settings import Config
 from pbp.errors import OperationError, UsageError
@@ -72,7 +71,7 @@ def _unpack(file: Path, folder: Path) -> list[str]:
         if database.revision() > schema.newest_revision():
             raise OperationError(f"{file} was written by a newer pbp. Upgrade pbp to restore it.")
         with database.reading() as session:
-            return list(session.exec(select(GameRow.name)))
+            return list(session.game_names())
     finally:
         database.close()
 

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session
 
 from pbp.config.settings import Config
 from pbp.errors import OperationError
 from pbp.store import schema
 from pbp.store.backends import Lock, Postgres, Sqlite
 from pbp.store.copying import snapshot
+from pbp.store.transaction import Transaction
 
 log = logging.getLogger(__name__)
 
@@ -26,16 +26,16 @@ class Database:
         self.name = self._backend.name
 
     @contextmanager
-    def reading(self) -> Iterator[Session]:
-        with self._explained(), Session(self._backend.reader, expire_on_commit=False) as session:
+    def reading(self) -> Iterator[Transaction]:
+        with self._explained(), Transaction(self._backend.reader, expire_on_commit=False) as session:
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self) -> Iterator[Transaction]:
         """One durable transaction. It may hold up every other writer, so never wait for a network in it."""
         with (
             self._explained(),
-            Session(self._backend.writer, expire_on_commit=False) as session,
+            Transaction(self._backend.writer, expire_on_commit=False) as session,
             session.begin(),
         ):
             yield session

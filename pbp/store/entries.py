@@ -1,57 +1,37 @@
 """An event as a ledger entry, and back.
 
-The body holds only what is nobody's own: numbers, seats, dice. The rest lies in parts, which the body names
-by their salted digests: `author`, `words` (the command and the report), `game` (changes to the state),
-`secret`, and `text0`, `text1`… for each piece of people's text in the state.
+An entry's body (see `body.py`) names its parts by their salted digests, so that they can be erased:
+`author`, `words` (the command and the report), `game` (changes to the state), `secret`, `edit`,
+and `text0`, `text1`… for each piece of people's text in the state.
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import dataclass
 from typing import Any
 
 from pbp.store import reports
+from pbp.store.body import Body, load_body
 from pbp.store.erased import is_erased, stand_in
 from pbp.store.tables import Entry
-from pbp_engine.values.events import Change, Draw, Event, EventKind, Json, Rolled, Whisper
+from pbp_engine.values.events import Change, Event, Json, Whisper
 from pbp_engine.values.report import Report
 
-_KINDS = {kind.value: kind for kind in EventKind}
-_SEATLESS = {
-    *(
-        EventKind.PHASE,
-        EventKind.OVERDUE,
-        EventKind.TURN,
-        EventKind.REMINDER,
-        EventKind.CLOCK,
-        EventKind.RETURN,
-    ),
-    *(EventKind.OPEN, EventKind.MOVE, EventKind.TERMS, EventKind.RULES, EventKind.REQUEST, EventKind.GUEST),
-}
+
+@dataclass(frozen=True)
+class Author:
+    id: str | None  # of the account
+    name: str
 
 
-def body_of(event: Event) -> dict[str, Any]:
-    body: dict[str, Any] = {
-        "seat": event.seat,
-        "is_verb": True if event.verb in _KINDS else None,
-        "refused": None if event.ok else True,
-        "hidden": event.hidden or None,
-        "reveals": list(event.reveals) or None,
-        "undoes": event.undoes,
-        "cause": event.cause,
-        "round": event.round,
-        "total": event.total,
-        "outcome": event.outcome,
-    }
-    if draw := event.draw:
-        rolls = [asdict(roll) for roll in draw.rolls]
-        body["request"] = draw.request
-        body["draws"] = [
-            {"tag": draw.tag, "sides": list(draw.sides), "faces": list(draw.faces), "rolls": rolls}
-        ]
-    return _present(body)
+@dataclass(frozen=True)
+class Edit:
+    """A post's whole text."""
+
+    before: str
+    after: str
 
 
-def parts_of(event: Event) -> dict[str, Any]:
+def parts_of(event: Event, author: Author | None, edit: Edit | None) -> dict[str, Any]:
     texts: dict[str, Json] = {}
 
     def set_apart(value: Json) -> str | None:
@@ -76,12 +56,27 @@ def parts_of(event: Event) -> dict[str, Any]:
     }
     words = {"command": event.command, "report": reports.dump(event.report)}
     groups = {"words": words, "game": game, "secret": secret}
-    return {name: kept for name, group in groups.items() if (kept := _filled(group))} | texts
+    parts = {name: kept for name, group in groups.items() if (kept := _filled(group))}
+    return parts | texts | _filled({"author": author and vars(author), "edit": edit and vars(edit)})
+
+
+def body_of(entry: Entry) -> Body:
+    return load_body(entry.body)
 
 
 def part(entry: Entry, name: str) -> dict[str, Any]:
     """Empty if the entry never had it, or it has been erased."""
     return entry.parts[name]["value"] if name in entry.parts else {}
+
+
+def edit_of(entry: Entry) -> Edit | None:
+    return Edit(**edit) if (edit := part(entry, "edit")) else None
+
+
+def command_of(entry: Entry) -> str:
+    """As typed."""
+    command: str = part(entry, "words").get("command", "")
+    return command
 
 
 def report_of(entry: Entry) -> Report:
@@ -111,52 +106,28 @@ def changes_of(entry: Entry) -> tuple[Change, ...]:
     )
 
 
-def kind_of(entry: Entry) -> EventKind:
-    """A verb may be spelled like a kind. Release 0.1.0 did not say when it was, so there the body tells."""
-    kind, body = _KINDS.get(entry.kind), entry.body
-    is_verb = (
-        body.get("is_verb")
-        or (kind in _SEATLESS and "seat" in body)
-        or (kind in (EventKind.EDIT, EventKind.DELETE) and "concerns" not in body)
-        or (kind in (EventKind.SECRET, EventKind.PRIVATE, EventKind.SEALED) and "hidden" not in body)
-    )
-    return kind if kind and not is_verb else EventKind.COMMAND
-
-
 def event_of(entry: Entry) -> Event:
-    body, kind = entry.body, kind_of(entry)
+    body = body_of(entry)
     return Event(
-        kind=kind,
-        verb=entry.kind if kind == EventKind.COMMAND else "",
+        kind=body.kind,
+        verb=body.verb,
         seat=entry.seat,
-        command=part(entry, "words").get("command", ""),
-        ok=not body.get("refused"),
+        command=command_of(entry),
+        ok=not body.refused,
         changes=changes_of(entry),
-        draw=_draw(body),
+        draw=body.draw,
         report=report_of(entry),
         whispers=whispers_of(entry),
-        hidden=body.get("hidden", False),
-        reveals=tuple(body.get("reveals", ())),
-        undoes=body.get("undoes"),
-        cause=body.get("cause"),
+        hidden=body.hidden,
+        reveals=body.reveals,
+        undoes=body.undoes,
+        cause=body.cause,
         character=entry.character,
         tale=entry.tale,
         round=entry.round,
-        total=body.get("total"),
-        outcome=body.get("outcome"),
+        total=body.total,
+        outcome=body.outcome,
     )
-
-
-def _draw(body: dict[str, Any]) -> Draw | None:
-    if "draws" not in body:
-        return None
-    [draw] = body["draws"]
-    rolls = tuple(Rolled(**roll) for roll in draw["rolls"])
-    return Draw(body["request"], draw["tag"], tuple(draw["sides"]), tuple(draw["faces"]), rolls)
-
-
-def _present(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
 
 
 def _filled(values: dict[str, Any]) -> dict[str, Any]:

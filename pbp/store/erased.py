@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from pbp.store.body import load_body
 from pbp.store.tables import Entry
 from pbp_engine import dice
+from pbp_engine.values.events import EventKind
 from pbp_engine.values.report import Aside, Line, Report, Strong
 
 FORGOTTEN = "(forgotten)"
@@ -15,17 +17,17 @@ def is_erased(entry: Entry, part: str) -> bool:
 
 def stand_in(entry: Entry) -> Report:
     """The dice are nobody's own, so they can still be shown."""
-    if entry.kind == "private":
+    body = load_body(entry.body)
+    if body.kind == EventKind.PRIVATE:
         return ()
-    if entry.body.get("hidden"):
+    if body.hidden:
         return ((Aside("A secret, whose words have been erased."),),)
     who = (Strong(entry.character), " · ") if entry.character else ()
     return (*((*who, *line) for line in dice_of(entry)), (Aside("Words were erased here."),))
 
 
 def dice_of(entry: Entry) -> Iterator[Line]:
-    for draw in entry.body.get("draws", ()):
-        faces = iter(draw["faces"])
-        for roll in draw["rolls"]:
-            result = dice.roll_one(roll["expression"], lambda _: next(faces), roll["dialect"])  # noqa: B023
-            yield dice.show(result)
+    if draw := load_body(entry.body).draw:
+        faces = iter(draw.faces)
+        for roll in draw.rolls:
+            yield dice.show(dice.roll_one(roll.expression, lambda _: next(faces), roll.dialect))

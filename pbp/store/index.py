@@ -10,13 +10,15 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from pbp.proofs import chain
+from pbp.store.body import Extras, Source
+from pbp.store.entries import body_of
 from pbp.store.tables import Entry, Flag, Flagged, GameRow, PostRow, Tally
-from pbp_engine.values.events import Event
+from pbp_engine.values.events import Draw, Event, EventKind
 
 LATE_AFTER = timedelta(hours=1)
 MOST_SIDES = 100  # of a die that is tallied
 _LONGEST_ROUND = 200  # entries that are searched for the same roll
-_NOTICES = {"edit": Flag.EDITED, "delete": Flag.DELETED}
+_NOTICES = {EventKind.EDIT: Flag.EDITED, EventKind.DELETE: Flag.DELETED}
 _RESTART_ROUNDS = ("tale", "combat", "initiative")
 
 
@@ -42,22 +44,26 @@ class Index:
         self._session, self._game = session, game
         self._recent: deque[_Earlier] | None = None  # newest first
 
-    def add(self, entry: Entry, event: Event, post: PostRow | None) -> None:
-        for seq, flag in set(self._flags(entry, event, post)):
+    def add(self, entry: Entry, event: Event, extras: Extras, post: PostRow | None) -> None:
+        for seq, flag in set(self._flags(entry, event, extras, post)):
             if seq == entry.seq or not self._session.get(Flagged, (entry.game, flag, seq)):
                 self._session.add(Flagged(game=entry.game, flag=flag, seq=seq))
         if self._recent is not None:
             self._recent.appendleft(_Earlier(entry.seq, entry.kind, entry.round, entry.likeness))
         # Players see the charts, so secret dice count only once they are revealed.
-        for shown in (entry, *(self._session.get_one(Entry, (entry.game, seq)) for seq in event.reveals)):
-            if not shown.hidden:
-                self._tally(shown)
+        if event.draw and not event.hidden:
+            self._tally(event.seat or 0, event.draw)
+        for revealed in (self._session.get_one(Entry, (entry.game, seq)) for seq in event.reveals):
+            if draw := body_of(revealed).draw:
+                self._tally(revealed.seat or 0, draw)
 
-    def _flags(self, entry: Entry, event: Event, post: PostRow | None) -> Iterator[tuple[int, Flag]]:
+    def _flags(
+        self, entry: Entry, event: Event, extras: Extras, post: PostRow | None
+    ) -> Iterator[tuple[int, Flag]]:
         asked = event.tag is not None
-        if flag := _NOTICES.get(entry.kind):
-            yield from ((seq, flag) for seq in (entry.seq, *entry.body.get("concerns", ())))
-        if "added" in entry.body.get("flags", ()):
+        if flag := _NOTICES.get(event.kind):
+            yield from ((seq, flag) for seq in (entry.seq, *(extras.concerns or ())))
+        if extras.source == Source.ADDED:
             yield entry.seq, Flag.ADDED
         elif asked and post and (post.late or entry.at - post.posted_at > LATE_AFTER):
             yield entry.seq, Flag.LATE
@@ -67,7 +73,7 @@ class Index:
             since = self._session.exec(
                 select(Entry).where(Entry.game == entry.game, Entry.seq > event.undoes)
             )
-            set_off = [other.seq for other in since if other.body.get("cause") == event.undoes]
+            set_off = [other.seq for other in since if body_of(other).cause == event.undoes]
             yield from ((seq, Flag.UNDONE) for seq in (entry.seq, event.undoes, *set_off))
         if asked and entry.likeness and (twins := self._same_rolls(entry)):
             # Several twins have flagged each other already.
@@ -91,13 +97,11 @@ class Index:
         tallies = self._session.exec(select(Tally).where(Tally.game == self._game.name))
         return {(tally.seat, tally.sides): tally for tally in tallies}
 
-    def _tally(self, entry: Entry) -> None:
-        seat = entry.seat or 0
-        for draw in entry.body.get("draws", ()):
-            dice = list(zip(draw["sides"], draw["faces"], strict=True))
-            for sides in {sides for sides, _ in dice if 1 < sides <= MOST_SIDES}:
-                if not (tally := self._tallies.get((seat, sides))):
-                    tally = Tally(game=entry.game, seat=seat, sides=sides, counts=[0] * sides)
-                    self._session.add(self._tallies.setdefault((seat, sides), tally))
-                faces = [face for size, face in dice if size == sides]
-                tally.counts = [count + faces.count(face) for face, count in enumerate(tally.counts, 1)]
+    def _tally(self, seat: int, draw: Draw) -> None:
+        dice = list(zip(draw.sides, draw.faces, strict=True))
+        for sides in {sides for sides, _ in dice if 1 < sides <= MOST_SIDES}:
+            if not (tally := self._tallies.get((seat, sides))):
+                tally = Tally(game=self._game.name, seat=seat, sides=sides, counts=[0] * sides)
+                self._session.add(self._tallies.setdefault((seat, sides), tally))
+            faces = [face for size, face in dice if size == sides]
+            tally.counts = [count + faces.count(face) for face, count in enumerate(tally.counts, 1)]

@@ -1,25 +1,26 @@
 """One game's hash-chained ledger, and the state that it folds to."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
-from typing import Any
 
 from sqlmodel import Session, col, select
 
 from pbp.proofs import chain
 from pbp.store import entries
+from pbp.store.body import Extras, dump_body
 from pbp.store.index import Index, likeness
 from pbp.store.tables import Entry, GameRow, PostRow, StateRow
 from pbp_engine.values.events import Change, Event, Json
 
 _BATCH = 500
+_NO_EXTRAS = Extras()
 
 
 class Ledger:
     def __init__(self, session: Session, game: GameRow) -> None:
         self.session = session
         self.game = game
-        self._facts: dict[str, StateRow] | None = None
+        self._state: dict[str, StateRow] | None = None
         self._index = Index(session, game)
         self._added: dict[int, Entry] = {}  # so that showing them takes no query
 
@@ -27,26 +28,17 @@ class Ledger:
         self,
         event: Event,
         at: datetime,
+        extras: Extras = _NO_EXTRAS,
         *,
         post: PostRow | None = None,
-        body: Mapping[str, Any] = {},
-        parts: Mapping[str, Any] = {},
+        author: entries.Author | None = None,
+        edit: entries.Edit | None = None,
     ) -> Entry:
-        """`body` and `parts` are what the bot knows beyond the event."""
         game = self.game
         seq = game.length + 1
-        salted = {
-            name: chain.salted(value) for name, value in (entries.parts_of(event) | dict(parts)).items()
-        }
-        whole = {
-            "seq": seq,
-            "kind": event.name,
-            "at": at.strftime("%Y-%m-%dT%H:%M:%SZ"),
-            **({"post": post.forum_id} if post else {}),
-            **entries.body_of(event),
-            **body,
-            "digests": {name: chain.digest(part) for name, part in salted.items()},
-        }
+        salted = {name: chain.salted(value) for name, value in entries.parts_of(event, author, edit).items()}
+        whole = dump_body(seq, at, post.forum_id if post else None, event, extras)
+        whole["digests"] = {name: chain.digest(part) for name, part in salted.items()}
         digest = chain.digest(whole)
         game.length, game.head = seq, chain.next_head(game.head, seq, event.name, digest)
         entry = Entry(
@@ -56,7 +48,7 @@ class Ledger:
             at=at,
             seat=event.seat,
             post=post.id if post else None,
-            request=whole.get("request") or whole.get("announces"),
+            request=event.draw.request if event.draw else extras.announces,
             character=event.character,
             tale=event.tale,
             round=event.round,
@@ -72,7 +64,7 @@ class Ledger:
         self.apply(event.changes)
         for revealed in event.reveals:
             self[revealed].hidden = False
-        self._index.add(entry, event, post)
+        self._index.add(entry, event, extras, post)
         return entry
 
     def get(self, seq: int) -> Entry | None:
@@ -96,6 +88,9 @@ class Ledger:
         for last in range(self.game.length, 0, -25):
             yield from reversed(self.between(last - 24, last))
 
+    def post_of(self, entry: Entry) -> PostRow | None:
+        return self.session.get(PostRow, entry.post) if entry.post else None
+
     def first_with(self, request: str) -> Entry | None:
         wanted = select(Entry).where(Entry.game == self.game.name, Entry.request == request)
         return min(self.session.exec(wanted), key=lambda entry: entry.seq, default=None)
@@ -106,7 +101,7 @@ class Ledger:
         return set(self.session.exec(wanted))
 
     def state(self) -> dict[str, Json]:
-        return {key: fact.value for key, fact in self._stored().items()}
+        return {key: row.value for key, row in self._stored().items()}
 
     def fold(self) -> dict[str, Json]:
         """The state, worked out again from the entries alone."""
@@ -115,22 +110,22 @@ class Ledger:
 
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
-            facts = self._stored()
+            rows = self._stored()
             if change.after is None:
-                if fact := facts.pop(change.key, None):
-                    if fact in self.session.new:
-                        self.session.expunge(fact)
+                if row := rows.pop(change.key, None):
+                    if row in self.session.new:
+                        self.session.expunge(row)
                     else:
-                        self.session.delete(fact)
+                        self.session.delete(row)
                         self.session.flush()  # before its key is used again
-            elif change.key in facts:
-                facts[change.key].value = change.after
+            elif change.key in rows:
+                rows[change.key].value = change.after
             else:
-                facts[change.key] = StateRow(game=self.game.name, key=change.key, value=change.after)
-                self.session.add(facts[change.key])
+                rows[change.key] = StateRow(game=self.game.name, key=change.key, value=change.after)
+                self.session.add(rows[change.key])
 
     def _stored(self) -> dict[str, StateRow]:
-        if self._facts is None:
-            facts = self.session.exec(select(StateRow).where(StateRow.game == self.game.name))
-            self._facts = {fact.key: fact for fact in facts}
-        return self._facts
+        if self._state is None:
+            rows = self.session.exec(select(StateRow).where(StateRow.game == self.game.name))
+            self._state = {row.key: row for row in rows}
+        return self._state

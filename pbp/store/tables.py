@@ -2,29 +2,13 @@
 
 from datetime import datetime
 from enum import StrEnum
-from functools import cache
 from typing import Any
 
 from sqlalchemy import JSON, Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 
-class Row(SQLModel):
-    """SQLModel takes each value past Pydantic without validating it, which costs more than signing a roll."""
-
-    def __init__(self, **values: Any) -> None:
-        self.__dict__.update(_defaults(type(self)), **values)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        object.__setattr__(self, name, value)
-
-
-@cache
-def _defaults(table: type[Row]) -> dict[str, Any]:
-    return {name: field.default for name, field in table.model_fields.items() if not field.is_required()}
-
-
-class GameRow(Row, table=True):
+class GameRow(SQLModel, table=True):
     __tablename__ = "game"
 
     name: str = Field(primary_key=True)
@@ -39,8 +23,8 @@ class GameRow(Row, table=True):
     due_at: datetime | None = None
 
 
-class Entry(Row, table=True):
-    """One line of the ledger. `body` and `parts` are the record; the other columns only index it."""
+class Entry(SQLModel, table=True):
+    """A line of the ledger. `body` and `parts` are the record, read by `entries.py`; the rest index it."""
 
     __tablename__ = "entry"
     __table_args__ = (
@@ -56,7 +40,7 @@ class Entry(Row, table=True):
 
     game: str = Field(primary_key=True, foreign_key="game.name")
     seq: int = Field(primary_key=True)
-    kind: str
+    kind: str  # as hashed: a kind or a verb. Show it, but decide by `body_of(entry).kind`.
     at: datetime
     seat: int | None = None
     post: int | None = Field(default=None, foreign_key="post.id")
@@ -82,7 +66,7 @@ class Flag(StrEnum):
     REPEATED = "repeated"
 
 
-class Flagged(Row, table=True):
+class Flagged(SQLModel, table=True):
     """A flag on an entry, which a later entry may have brought about."""
 
     __tablename__ = "flagged"
@@ -92,7 +76,7 @@ class Flagged(Row, table=True):
     seq: int = Field(primary_key=True)
 
 
-class Tally(Row, table=True):
+class Tally(SQLModel, table=True):
     """How often each face of one kind of die has come up for one seat."""
 
     __tablename__ = "tally"
@@ -103,7 +87,7 @@ class Tally(Row, table=True):
     counts: list[int] = Field(sa_type=JSON)
 
 
-class StateRow(Row, table=True):
+class StateRow(SQLModel, table=True):
     """One key of a game's state: the fold of its ledger, kept so that no tick has to fold it."""
 
     __tablename__ = "fact"
@@ -113,7 +97,7 @@ class StateRow(Row, table=True):
     value: Any = Field(sa_type=JSON)
 
 
-class Seat(Row, table=True):
+class Seat(SQLModel, table=True):
     __tablename__ = "seat"
     __table_args__ = (Index("seat_by_account", "site", "account"),)
 
@@ -125,7 +109,7 @@ class Seat(Row, table=True):
     gm_as: str | None = None  # the name in `gms` that was bound to this account
 
 
-class ThreadRow(Row, table=True):
+class ThreadRow(SQLModel, table=True):
     __tablename__ = "thread"
     __table_args__ = (UniqueConstraint("game", "site", "forum_id", name="thread_once"),)
 
@@ -144,14 +128,15 @@ class ThreadRow(Row, table=True):
     audit_post: str | None = None  # the last post of the page before it
     audited_at: datetime
     reread_at: datetime
-    farewell: int | None = None  # the entry that tells of the game's leaving, until the thread has heard it
-    farewell_at: datetime | None = None
+    # The entry that tells of the game's leaving, until the thread has heard it
+    move_notice: int | None = Field(default=None, sa_column_kwargs={"name": "farewell"})
+    move_notice_at: datetime | None = Field(default=None, sa_column_kwargs={"name": "farewell_at"})
     status_post: str | None = None
     status_digest: str = ""
     status_text: str = ""  # that has yet to be put into it
 
 
-class PostRow(Row, table=True):
+class PostRow(SQLModel, table=True):
     """A post, as last seen."""
 
     __tablename__ = "post"
@@ -180,7 +165,7 @@ class PostRow(Row, table=True):
     deleted: bool = False
 
 
-class Letter(Row, table=True):
+class SeenMessage(SQLModel, table=True):
     """A private message that has been seen."""
 
     __tablename__ = "letter"
@@ -195,13 +180,13 @@ class ArrivalKind(StrEnum):
     POST = "post"
     EDIT = "edit"
     DELETION = "deletion"
-    LETTER = "letter"
-    STRAY_LETTER = "stray-letter"  # it could be meant for several games
+    MESSAGE = "letter"
+    STRAY_MESSAGE = "stray-letter"  # it could be meant for several games
     DESK = "desk"
     SHOWN = "shown"  # a reply has been seen in the thread
 
 
-class Arrival(Row, table=True):
+class Arrival(SQLModel, table=True):
     """Something that has been read but not yet played."""
 
     __tablename__ = "arrival"
@@ -226,7 +211,7 @@ class Delivery(StrEnum):
     DELIVERED = "delivered"
 
 
-class Reply(Row, table=True):
+class Reply(SQLModel, table=True):
     """The outbox: a post or private message, from its writing until it has been seen."""
 
     __tablename__ = "reply"
@@ -252,7 +237,7 @@ class Reply(Row, table=True):
     posted_at: datetime | None = None  # by the forum's clock
 
 
-class DeskToken(Row, table=True):
+class DeskToken(SQLModel, table=True):
     """What signs a GM in to the desk."""
 
     __tablename__ = "desk_token"
@@ -262,18 +247,18 @@ class DeskToken(Row, table=True):
     digest: str
 
 
-class Incident(Row, table=True):
+class Incident(SQLModel, table=True):
     """What is wrong with a forum or a game right now."""
 
     __tablename__ = "trouble"
 
-    subject: str = Field(primary_key=True)  # `forum home`, `game keep`
+    subject: str = Field(primary_key=True)  # see `incidents.Subject`
     message: str = ""
     since: datetime
     told: bool = False  # a GM has been written to
 
 
-class Heartbeat(Row, table=True):
+class Heartbeat(SQLModel, table=True):
     """Whether any copy of the bot is at work on a forum."""
 
     __tablename__ = "heartbeat"

@@ -16,6 +16,8 @@ from pbp.bot.read.threads import active_threads
 from pbp.bot.send.outbox import Outbox
 from pbp.games.context import App, GameContext
 from pbp.proofs.receipts import markers_in
+from pbp.store.body import Extras, Source
+from pbp.store.entries import Author, Edit
 from pbp.store.erasure.forget import forget_post
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
@@ -98,7 +100,7 @@ class ArrivalProcessor:
         if isinstance(dice, RoundWanted):
             self._played.round_wanted = dice.round
         if isinstance(dice, Unannounced):
-            self._record([notices.awaited(dice.request)], body={"announces": dice.request})
+            self._record([notices.awaited(dice.request)], announces=dice.request)
 
     def _play(self, arrival: Arrival, post: PostRow | None) -> None:
         match arrival.kind, post:
@@ -108,15 +110,15 @@ class ArrivalProcessor:
                 self._edit(arrival, post)
             case ArrivalKind.DELETION, PostRow() as post:
                 self._deletion(post)
-            case ArrivalKind.LETTER, _:
+            case ArrivalKind.MESSAGE, _:
                 self._letter(arrival)
-            case ArrivalKind.STRAY_LETTER, _ if arrival.seat:
+            case ArrivalKind.STRAY_MESSAGE, _ if arrival.seat:
                 question = Whisper((arrival.seat,), notices.which_game(arrival.text.splitlines()))
                 self._record(
                     [Event(kind=EventKind.LETTER, seat=arrival.seat, ok=False, whispers=(question,))]
                 )
             case ArrivalKind.DESK, _:
-                self._record(self._ask(arrival, [Tag(arrival.text, arrival.text)]), flags=["desk"])
+                self._record(self._ask(arrival, [Tag(arrival.text, arrival.text)]), source=Source.DESK)
             case ArrivalKind.SHOWN, _ if arrival.entry:
                 self._keep_turns(self._game.announced, arrival.entry, arrival.at)
 
@@ -142,12 +144,12 @@ class ArrivalProcessor:
         # The dice may not be ready, so nothing is recorded until the rules have answered.
         events = self._ask(arrival, difference.added) if difference.added else []
         post.tags = list(map(asdict, difference.slots + self._slots(difference.added, events)))
-        self._record(events, post, flags=["added"])
+        self._record(events, post, Source.ADDED)
         self._record(
             [notices.edited(seat, difference.changed)],
             post,
-            body={"concerns": [slot.entry for slot in difference.changed]},
-            parts={"edit": {"before": arrival.before, "after": arrival.text}},
+            concerns=difference.changed,
+            edit=Edit(arrival.before, arrival.text),
         )
 
     def _is_live(self, seat: int, tag: Tag) -> bool:
@@ -156,8 +158,7 @@ class ArrivalProcessor:
     def _deletion(self, post: PostRow) -> None:
         if post.playable or post.own:
             accepted = [Slot(**slot) for slot in post.tags if slot["entry"]]
-            concerns = {"concerns": [slot.entry for slot in accepted]}
-            self._record([notices.deleted(post.seat, accepted)], post, body=concerns)
+            self._record([notices.deleted(post.seat, accepted)], post, concerns=accepted)
         if self._campaign.forum.traits.erases_deleted:
             self._outbox.answer(*self._place)
             forget_post(self._ledger, post, self._outbox.rewrite)
@@ -167,7 +168,7 @@ class ArrivalProcessor:
         events = self._ask(arrival, tags, text=arrival.text, private=True)
         # Only a hidden entry keeps its command out of exports.
         self._record(
-            [event if event.hidden else replace(event, command="") for event in events], flags=["private"]
+            [event if event.hidden else replace(event, command="") for event in events], source=Source.PRIVATE
         )
 
     def _ask(
@@ -198,26 +199,25 @@ class ArrivalProcessor:
         self,
         events: Sequence[Event],
         post: PostRow | None = None,
+        source: Source | None = None,
         *,
-        flags: Sequence[str] = (),
-        body: Mapping[str, object] = {},
-        parts: Mapping[str, object] = {},
+        announces: str | None = None,
+        concerns: Sequence[Slot] | None = None,
+        edit: Edit | None = None,
     ) -> None:
         if any(event.report for event in events):
             self._turn_to(post)
         for event in events:
-            known = dict(body)
-            if flags and event.tag is not None:
-                known["flags"] = list(flags)
-            if event.draw:
-                known |= asdict(self._dealer.signed[event.draw.request])
-            author = {"author": self._author(event.seat)} if event.seat else {}
-            entry = self._ledger.append(event, self._now, post=post, body=known, parts={**author, **parts})
+            extras = Extras(
+                announces=announces,
+                concerns=None if concerns is None else [slot.entry for slot in concerns if slot.entry],
+                source=None if event.tag is None else source,
+                signature=self._dealer.signed[event.draw.request] if event.draw else None,
+            )
+            seat = self._seats[event.seat] if event.seat else None
+            author = Author(seat.account, seat.name) if seat else None
+            entry = self._ledger.append(event, self._now, extras, post=post, author=author, edit=edit)
             self._outbox.whisper(entry, self._stage.id)
-
-    def _author(self, number: int) -> dict[str, str | None]:
-        seat = self._seats[number]
-        return {"id": seat.account, "name": seat.name}
 
     def _turn_to(self, post: PostRow | None) -> None:
         """Finish the reply in hand if the next entries belong somewhere else."""

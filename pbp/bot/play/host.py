@@ -1,8 +1,7 @@
 """The rules' window on the world: dice from proofs, the seats and the ledger."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 
 from sqlmodel import col, func, select
@@ -11,23 +10,12 @@ from pbp.games.context import GameContext
 from pbp.proofs import chain
 from pbp.proofs.keys import Key, message
 from pbp.proofs.stream import dice_from
-from pbp.store.entries import event_of
+from pbp.store.body import TIME_FORMAT, Signature
+from pbp.store.host import ReadOnlyHost
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
 from pbp.store.tables import PostRow, Reply
-from pbp_engine.values.host import DiceNotReady, Past, SaltedDigest
-
-
-@dataclass(frozen=True)
-class Signed:
-    proof: str
-    beacon: str
-
-
-@dataclass(frozen=True)
-class SignedWithBeacon(Signed):
-    beacon_round: int
-    asked_at: str  # the time that chose the round
+from pbp_engine.values.host import DiceNotReady, SaltedDigest
 
 
 class Unannounced(DiceNotReady):
@@ -40,32 +28,22 @@ class RoundWanted(DiceNotReady):
         self.round = round
 
 
-class LedgerHost:
+class LedgerHost(ReadOnlyHost):
     """The `Host` of a game on a forum."""
 
     def __init__(
         self, ledger: Ledger, campaign: GameContext, seats: Seats, key: Key, rounds: Mapping[int, str]
     ):
-        self._ledger, self._campaign, self._seats = ledger, campaign, seats
+        super().__init__(ledger, seats.gms(campaign.gms))
+        self.can_whisper = campaign.forum.traits.private_messages
+        self._campaign, self._seats = campaign, seats
         self._key, self._rounds = key, rounds
         self._posted: dict[str, datetime] = {}
-        self.signed: dict[str, Signed] = {}
-
-    @property
-    def next_entry(self) -> int:
-        return self._ledger.game.length + 1
-
-    @property
-    def gms(self) -> frozenset[int]:
-        return self._seats.gms(self._campaign.gms)
-
-    @property
-    def can_whisper(self) -> bool:
-        return self._campaign.forum.traits.private_messages
+        self.signed: dict[str, Signature] = {}
 
     def expect(self, posts: Iterable[PostRow]) -> None:
         posted = {f"post:{post.forum_id}": post.posted_at for post in posts}
-        used = self._ledger.used(posted) if posted else ()
+        used = self.ledger.used(posted) if posted else ()
         self._posted = {request: at for request, at in posted.items() if request not in used}
 
     def request_for(self, post: PostRow) -> str | None:
@@ -80,32 +58,25 @@ class LedgerHost:
 
     def commit(self, seat: int, command: str) -> SaltedDigest:
         salt = secrets.token_bytes(32)
-        return SaltedDigest(chain.commitment(salt, self._ledger.game.table_id, seat, command), salt.hex())
+        return SaltedDigest(chain.commitment(salt, self.ledger.game.table_id, seat, command), salt.hex())
 
     def seat_of(self, account: str) -> int | None:
         seat = self._seats.named(account)
         return seat.number if seat else None
 
-    def past(self, number: int) -> Past | None:
-        entry = self._ledger.get(number)
-        return Past(number, event_of(entry)) if entry else None
-
-    def history(self) -> Iterator[Past]:
-        return (Past(entry.seq, event_of(entry)) for entry in reversed(self._ledger))
-
-    def _sign(self, request: str) -> Signed:
-        table = self._ledger.game.table_id
+    def _sign(self, request: str) -> Signature:
+        table = self.ledger.game.table_id
         if not self._campaign.beacon:
-            return Signed(self._key.sign(message(table, request, "")), "")
+            return Signature(self._key.sign(message(table, request, "")), "")
         asked_at = (self._posted.get(request) or self._announced(request)).astimezone(UTC)
         round = self._campaign.beacon.round_for(asked_at)
         if not (beacon := self._rounds.get(round)):
             raise RoundWanted(request, round)
         proof = self._key.sign(message(table, request, beacon))
-        return SignedWithBeacon(proof, beacon, round, asked_at.strftime("%Y-%m-%dT%H:%M:%SZ"))
+        return Signature(proof, beacon, round, asked_at.strftime(TIME_FORMAT))
 
     def _announced(self, request: str) -> datetime:
-        entry = self._ledger.first_with(request)
+        entry = self.ledger.first_with(request)
         if not entry:
             raise Unannounced(request)
         shown = select(func.min(Reply.posted_at)).where(
@@ -114,6 +85,6 @@ class LedgerHost:
             Reply.first <= entry.seq,
             col(Reply.to_seat).is_(None),
         )
-        if at := self._ledger.session.exec(shown).one():
+        if at := self.ledger.session.exec(shown).one():
             return at
         raise DiceNotReady(request)

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 from pbp.bot.read.changes import storable
 from pbp.games.context import App, site_of
 from pbp.store.seats import name_key
-from pbp.store.tables import Arrival, ArrivalKind, Letter, Seat, ThreadRow
+from pbp.store.tables import Arrival, ArrivalKind, Seat, SeenMessage, ThreadRow
 from pbp_adapters import errors
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Post
@@ -41,18 +41,18 @@ class Mailbox:
         self.read_at = began
 
     def _collect(self, games: Collection[str]) -> None:
-        seen = select(Letter.forum_id).where(Letter.mailbox == self._name)
+        seen = select(SeenMessage.forum_id).where(SeenMessage.mailbox == self._name)
         with self._database.reading() as session:
-            known = set(session.exec(seen.order_by(col(Letter.id).desc()).limit(_REMEMBERED)))
+            known = set(session.exec(seen.order_by(col(SeenMessage.id).desc()).limit(_REMEMBERED)))
         letters = self._forum.inbox(known)
         if known and not letters:
             return
         now = self._clock()
         with self._database.writing() as session:
             if not known:
-                session.add(Letter(mailbox=self._name, forum_id=_OPENED))
+                session.add(SeenMessage(mailbox=self._name, forum_id=_OPENED))
             for letter in letters:
-                if session.exec(seen.where(Letter.forum_id == letter.id)).first():
+                if session.exec(seen.where(SeenMessage.forum_id == letter.id)).first():
                     continue
                 if known and letter.author_id:
                     seats = self._seats_of(session, games, letter)
@@ -60,7 +60,7 @@ class Mailbox:
                         continue
                     at = min(letter.posted_at or now, now)
                     _hand_over(session, seats, letter, max(at, self.read_at or at))
-                session.add(Letter(mailbox=self._name, forum_id=letter.id))
+                session.add(SeenMessage(mailbox=self._name, forum_id=letter.id))
 
     def _seats_of(self, session: Session, games: Collection[str], letter: Post) -> list[Seat]:
         sender = select(Seat).filter_by(site=site_of(self._forum), account=letter.author_id)
@@ -86,9 +86,9 @@ def _hand_over(session: Session, seats: list[Seat], letter: Post, at: datetime) 
     text = storable(letter.text)
     match [seat for seat in seats if name_key(seat.game) == _heading(letter)] or seats:
         case [seat]:
-            session.add(Arrival(game=seat.game, kind=ArrivalKind.LETTER, at=at, seat=seat.number, text=text))
+            session.add(Arrival(game=seat.game, kind=ArrivalKind.MESSAGE, at=at, seat=seat.number, text=text))
         case [seat, *_] if live_tags(text):
             names = "\n".join(seat.game for seat in seats)
             session.add(
-                Arrival(game=seat.game, kind=ArrivalKind.STRAY_LETTER, at=at, seat=seat.number, text=names)
+                Arrival(game=seat.game, kind=ArrivalKind.STRAY_MESSAGE, at=at, seat=seat.number, text=names)
             )

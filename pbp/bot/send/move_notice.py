@@ -17,31 +17,31 @@ log = logging.getLogger(__name__)
 
 
 def pending_farewells(installation: App, forum: Forum) -> list[ThreadRow]:
-    left = select(ThreadRow).where(col(ThreadRow.farewell).is_not(None), ThreadRow.site == site_of(forum))
+    left = select(ThreadRow).where(col(ThreadRow.move_notice).is_not(None), ThreadRow.site == site_of(forum))
     with installation.database.reading() as session:
         return list(session.exec(left))
 
 
 def say_farewell(installation: App, forum: Forum, courier: ReplySender, row: ThreadRow) -> None:
     with installation.database.reading() as session:
-        entry = session.get_one(Entry, (row.game, row.farewell))
+        entry = session.get_one(Entry, (row.game, row.move_notice))
     thread, marker = Thread(row.forum_id, row.url), Marker(entry.seq, entry.seq, entry.head)
     began = installation.clock()
     try:
         posts = read_to_end(forum, thread, row.cursor, lambda _: True).posts
         done = any(marker in markers_in(post.text) for post in posts)
         # Twice as long each time, in case each copy does appear.
-        last = row.farewell_at
+        last = row.move_notice_at
         lost = not last or began - last >= max(forum.settings.resend_after, last - entry.at)
         if not done and lost and courier.ready:
-            _note(installation, row, farewell_at=began)
+            _note(installation, row, move_notice_at=began)
             done = forum.reply(thread, forum.write(_words(entry, marker))).held
             courier.keep_gap()
     except REFUSALS as error:
         log.warning("Game %s: its old thread cannot be told of the move. %s", row.game, error)
         done = True
     if done:
-        _note(installation, row, farewell=None)
+        _note(installation, row, move_notice=None)
 
 
 def _words(entry: Entry, marker: Marker) -> list[Block]:

@@ -1,0 +1,54 @@
+"""What has been read but not yet played, and which private messages have been seen."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from sqlmodel import Session, col, func, select
+
+from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage
+
+_REMEMBERED = 500  # more private messages than any forum lists at once
+
+
+class Arrivals:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def add(self, arrival: Arrival) -> None:
+        self._session.add(arrival)
+
+    def add_for_posts(self, arrivals: Sequence[tuple[Arrival, PostRow]]) -> None:
+        self._session.flush()  # which gives new posts their ids
+        for arrival, post in arrivals:
+            arrival.post = post.id
+            self.add(arrival)
+
+    def remove(self, arrival: Arrival) -> None:
+        self._session.delete(arrival)
+
+    def oldest(self, game: str, count: int) -> Sequence[tuple[Arrival, PostRow | None]]:
+        waiting = select(Arrival, PostRow).outerjoin(PostRow).where(Arrival.game == game)
+        return self._session.exec(waiting.order_by(col(Arrival.at), col(Arrival.id)).limit(count)).all()
+
+    def games_with(self, kinds: Collection[ArrivalKind]) -> Sequence[str]:
+        return self._session.exec(select(Arrival.game).where(col(Arrival.kind).in_(kinds)).distinct()).all()
+
+    def latest_time(self, post: PostRow) -> datetime | None:
+        return self._session.exec(select(func.max(Arrival.at)).where(Arrival.post == post.id)).one()
+
+
+class SeenMessages:
+    """The ids of one mailbox's private messages."""
+
+    def __init__(self, session: Session, mailbox: str) -> None:
+        self._session, self._mailbox = session, mailbox
+        self._ids = select(SeenMessage.forum_id).where(SeenMessage.mailbox == mailbox)
+
+    def newest(self) -> set[str]:
+        return set(self._session.exec(self._ids.order_by(col(SeenMessage.id).desc()).limit(_REMEMBERED)))
+
+    def __contains__(self, id: str) -> bool:
+        return self._session.exec(self._ids.where(SeenMessage.forum_id == id)).first() is not None
+
+    def add(self, id: str) -> None:
+        self._session.add(SeenMessage(mailbox=self._mailbox, forum_id=id))

@@ -1,0 +1,36 @@
+"""A ledger, as the rules see it."""
+
+from collections.abc import Callable, Iterator
+
+from pbp.store.entries import event_of
+from pbp.store.ledger import Ledger
+from pbp_engine.values.host import DiceNotReady, Past, SaltedDigest
+
+
+class ReadOnlyHost:
+    """A `Host` for looking at a game: it has the past, but no dice to give."""
+
+    can_whisper = False
+
+    def __init__(self, ledger: Ledger, gms: frozenset[int]) -> None:
+        self.ledger, self.gms = ledger, gms
+
+    @property
+    def next_entry(self) -> int:
+        return self.ledger.game.length + 1
+
+    def past(self, number: int) -> Past | None:
+        entry = self.ledger.get(number)
+        return Past(number, event_of(entry)) if entry else None
+
+    def history(self) -> Iterator[Past]:
+        return (Past(entry.seq, event_of(entry)) for entry in reversed(self.ledger))
+
+    def dice(self, request: str, tag: int) -> Callable[[int], int]:
+        raise DiceNotReady(request)
+
+    def commit(self, seat: int, command: str) -> SaltedDigest:
+        return SaltedDigest("", "")
+
+    def seat_of(self, account: str) -> int | None:
+        return None

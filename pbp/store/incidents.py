@@ -1,0 +1,88 @@
+"""What is wrong with a forum or a game right now, and whether a bot is at work on a forum."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from sqlmodel import Session, col, delete, select
+
+from pbp.store.tables import Heartbeat, Incident
+
+_LONGEST_SILENCE = timedelta(minutes=5)
+
+
+class Scope(StrEnum):
+    FORUM = "forum"
+    GAME = "game"
+
+
+class Aspect(StrEnum):
+    REPLIES = "replies"
+    TURNS = "turns"
+    OLD_THREAD = "old thread"
+    PRIVATE_MESSAGES = "private messages"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What an incident is about: a forum or a game as a whole, or one aspect of it."""
+
+    scope: Scope
+    name: str
+    aspect: Aspect | None = None
+
+    def about(self, aspect: Aspect) -> "Subject":
+        return replace(self, aspect=aspect)
+
+    def __str__(self) -> str:
+        """As it is logged and stored. It is never split again, since a name may have "'s" in it too."""
+        whole = f"{self.scope} {self.name}"
+        return f"{whole}'s {self.aspect}" if self.aspect else whole
+
+
+class Incidents:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def all(self) -> Sequence[Incident]:
+        return self._session.exec(select(Incident)).all()
+
+    def of(self, *subjects: Subject) -> Sequence[Incident]:
+        """Those of these forums and games, in any aspect."""
+        return self._session.exec(select(Incident).where(col(Incident.subject).in_(_keys(subjects)))).all()
+
+    def report(self, subject: Subject, message: str, now: datetime) -> None:
+        incident = self._session.get(Incident, str(subject)) or Incident(subject=str(subject), since=now)
+        incident.message = message
+        self._session.add(incident)
+
+    def clear(self, subject: Subject) -> None:
+        self._session.exec(delete(Incident).filter_by(subject=str(subject)))
+
+    def keep_only(self, subjects: Iterable[Subject]) -> None:
+        """Those of these forums and games, in any aspect."""
+        kept = _keys(subjects)
+        for incident in self.all():
+            if incident.subject not in kept:
+                self._session.delete(incident)
+
+
+class Heartbeats:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def is_alive(self, forum: str, now: datetime) -> bool:
+        """Whether some copy of the bot is at work on the forum."""
+        beat = self._session.get(Heartbeat, forum)
+        return beat is not None and now - beat.at < _LONGEST_SILENCE
+
+    def beat(self, forum: str, now: datetime) -> None:
+        self._session.merge(Heartbeat(forum=forum, at=now))
+
+    def stop(self, forum: str) -> None:
+        self._session.exec(delete(Heartbeat).filter_by(forum=forum))
+
+
+def _keys(subjects: Iterable[Subject]) -> set[str]:
+    return {str(replace(subject, aspect=aspect)) for subject in subjects for aspect in (None, *Aspect)}

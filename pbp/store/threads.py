@@ -1,0 +1,118 @@
+"""The threads that games are played in, and their posts as last seen."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, col, func, select, update
+
+from pbp.store.tables import Entry, PostRow, Seat, ThreadRow
+from pbp_adapters.posts import Post, Thread
+
+_IDS_A_QUERY = 500
+
+
+class Threads:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def __getitem__(self, id: int) -> ThreadRow:
+        return self._session.get_one(ThreadRow, id)
+
+    def active(self, game: str) -> Sequence[ThreadRow]:
+        return self._session.exec(select(ThreadRow).filter_by(game=game, active=True)).all()
+
+    def join(self, game: str, site: str, thread: Thread, now: datetime) -> ThreadRow:
+        """The game reads this thread from now on, for the first time or again."""
+        place: dict[str, Any] = {"game": game, "site": site, "forum_id": thread.id}
+        row = self._session.exec(select(ThreadRow).filter_by(**place)).first()
+        row = row or ThreadRow(**place, read_at=now, posted_at=now, audited_at=now, reread_at=now)
+        row.url, row.active, row.move_notice = thread.url, True, None
+        self._session.add(row)
+        self._session.flush()
+        return row
+
+    def attach(self, row: ThreadRow) -> None:
+        """For a row from an earlier transaction: this one saves the changes to it."""
+        self._session.add(row)
+
+    def follow_new_address(self, game: str, site: str, thread: Thread, first: Post) -> None:
+        """A forum that has only changed its address keeps its threads and its people."""
+        elsewhere = (
+            select(ThreadRow.site)
+            .join(PostRow)
+            .where(ThreadRow.game == game, ThreadRow.forum_id == thread.id, ThreadRow.active)
+            .where(ThreadRow.site != site, PostRow.forum_id == first.id, PostRow.text == first.text)
+            .where(PostRow.author == first.author, PostRow.posted_at == first.posted_at)
+        )
+        if former := self._session.exec(elsewhere).first():
+            for table in (ThreadRow, Seat):
+                self._session.exec(update(table).filter_by(game=game, site=former).values(site=site))
+
+    def awaiting_move_notice(self, site: str) -> Sequence[ThreadRow]:
+        left = select(ThreadRow).where(col(ThreadRow.move_notice).is_not(None), ThreadRow.site == site)
+        return self._session.exec(left).all()
+
+    def with_stale_status(self, game: str) -> Sequence[tuple[ThreadRow, PostRow]]:
+        """Each thread whose status post waits for an edit, with that post."""
+        stale = (
+            select(ThreadRow, PostRow)
+            .where(ThreadRow.game == game, ThreadRow.active, ThreadRow.status_text != "")
+            .where(PostRow.thread == ThreadRow.id, PostRow.forum_id == ThreadRow.status_post)
+        )
+        return self._session.exec(stale).all()
+
+    def games_unread_since(self, moment: datetime) -> set[str]:
+        behind = select(ThreadRow.game).where(ThreadRow.active, ThreadRow.read_at < moment)
+        return set(self._session.exec(behind))
+
+
+class Posts:
+    """The posts of one thread. Their ids here are the forum's."""
+
+    def __init__(self, session: Session, thread: ThreadRow) -> None:
+        self._session, self._thread = session, thread
+        self._is_here = PostRow.thread == thread.id
+
+    def add(self, post: PostRow) -> None:
+        self._session.add(post)
+
+    def known(self, ids: Sequence[str]) -> dict[str, PostRow]:
+        return {row.forum_id: row for row in self._among([self._thread.id], ids)}
+
+    def known_elsewhere(self, ids: Sequence[str]) -> dict[str, PostRow]:
+        """Those that were seen in another of the game's threads."""
+        thread = self._thread
+        others = select(ThreadRow.id).filter_by(game=thread.game, site=thread.site)
+        threads = self._session.exec(others.where(ThreadRow.id != thread.id)).all() if ids else ()
+        return {row.forum_id: row for row in self._among(threads, ids)} if threads else {}
+
+    def between(self, after: int | None, before: int | None) -> Sequence[PostRow]:
+        """Those between two positions that are not deleted. None leaves that end open."""
+        within = select(PostRow).where(self._is_here, ~col(PostRow.deleted))
+        if after is not None:
+            within = within.where(PostRow.position > after)
+        if before is not None:
+            within = within.where(PostRow.position < before)
+        return self._session.exec(within).all()
+
+    def position(self, id: str | None) -> int | None:
+        return self._session.exec(
+            select(PostRow.position).where(self._is_here, PostRow.forum_id == id)
+        ).first()
+
+    def last_position(self) -> int:
+        return self._session.exec(select(func.max(PostRow.position)).where(self._is_here)).one() or 0
+
+    def position_played_by(self, seq: int) -> int | None:
+        """Of the last post that was played up to this entry."""
+        played = select(PostRow.position).join(Entry).where(self._is_here, Entry.game == self._thread.game)
+        return self._session.exec(
+            played.where(Entry.seq <= seq).order_by(col(Entry.seq).desc()).limit(1)
+        ).first()
+
+    def _among(self, threads: Sequence[int], ids: Sequence[str]) -> Iterator[PostRow]:
+        here = select(PostRow).where(col(PostRow.thread).in_(threads))
+        for start in range(0, len(ids), _IDS_A_QUERY):
+            batch = ids[start : start + _IDS_A_QUERY]
+            yield from self._session.exec(here.where(col(PostRow.forum_id).in_(batch)))

@@ -1,0 +1,68 @@
+"""The way into the database for the rest of pbp."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+from pbp.proofs import chain
+from pbp.store.arrivals import Arrivals, SeenMessages
+from pbp.store.incidents import Heartbeats, Incidents
+from pbp.store.ledger import Ledger
+from pbp.store.replies import Replies
+from pbp.store.seats import Seats
+from pbp.store.tables import GameRow, Seat, ThreadRow
+from pbp.store.threads import Posts, Threads
+
+
+class Transaction(Session):
+    """A row that it gives out is saved by changing it. Only this package uses the methods of `Session`."""
+
+    def game_names(self) -> Sequence[str]:
+        return self.exec(select(GameRow.name)).all()
+
+    def game(self, name: str) -> GameRow | None:
+        return self.get(GameRow, name)
+
+    def add_game(self, name: str, home_url: str) -> GameRow:
+        game = GameRow(name=name, home_url=home_url, head=chain.GENESIS)
+        self.add(game)
+        return game
+
+    def games_with_table_id(self, table_id: str) -> set[str]:
+        return set(self.exec(select(GameRow.name).where(GameRow.table_id == table_id)))
+
+    def ledger(self, game: str, *, lock: bool = False) -> Ledger:
+        """With `lock`, others who ask for the lock wait until this transaction ends."""
+        return Ledger(self, self.get_one(GameRow, game, with_for_update=lock or None))
+
+    def seats(self, game: str, site: str) -> Seats:
+        return Seats(self, game, site)
+
+    def seats_of(self, site: str, account: str) -> Sequence[Seat]:
+        """An account's seat in each of its games."""
+        return self.exec(select(Seat).filter_by(site=site, account=account).order_by(col(Seat.game))).all()
+
+    @property
+    def threads(self) -> Threads:
+        return Threads(self)
+
+    def posts(self, thread: ThreadRow) -> Posts:
+        return Posts(self, thread)
+
+    def seen_messages(self, mailbox: str) -> SeenMessages:
+        return SeenMessages(self, mailbox)
+
+    @property
+    def arrivals(self) -> Arrivals:
+        return Arrivals(self)
+
+    def replies(self, game: str) -> Replies:
+        return Replies(self, game)
+
+    @property
+    def incidents(self) -> Incidents:
+        return Incidents(self)
+
+    @property
+    def heartbeats(self) -> Heartbeats:
+        return Heartbeats(self)
