@@ -29,6 +29,8 @@ class Site:
     address: str
     locked_address: str | None = None
     post_gap: float = 0
+    is_live: bool = False
+    private_messages: bool | None = True  # whether the forum has them, if that is known
     memory: dict = field(default_factory=dict)
 
     def __post_init__(self):
@@ -75,7 +77,7 @@ def spirit(folder):
             server.settings(name, request_gap=timedelta(), post_gap=timedelta())
             for name in ("dicebot", "Alice")
         )
-        yield Site(bot, player, server.start_thread("Morgan").url, closed.url)
+        yield Site(bot, player, server.start_thread("Morgan").url, closed.url, private_messages=False)
 
 
 @contextmanager
@@ -92,7 +94,8 @@ def live(folder):
         return {"kind": setting("KIND"), "request_gap": gap, **url, **own}
 
     post_gap = float(setting("POST_GAP") or 0)
-    yield Site(table("BOT"), table("PLAYER"), setting("THREAD"), setting("LOCKED_THREAD"), post_gap)
+    threads = setting("THREAD"), setting("LOCKED_THREAD")
+    yield Site(table("BOT"), table("PLAYER"), *threads, post_gap, is_live=True, private_messages=None)
 
 
 def setting(name):

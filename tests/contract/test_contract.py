@@ -1,7 +1,7 @@
 """What the bot relies on, asked of every adapter through the contract alone.
 
 The thread may be a live one that has been used before, on a forum that merges an author's posts. So each
-test looks for words of its own, and none counts posts.
+test looks for words of its own, and none counts posts. A local forum must do all that the manual says of it.
 """
 
 import secrets
@@ -113,7 +113,8 @@ def test_a_players_post_is_read_with_its_author_and_time(site):
     assert post.text == f"{word} I swing at the ogre [[1d20+5]] and [[2*3+1d4*2]]"
     assert (post.author_id, post.author) == (player.id, player.name)
     assert post.url.startswith("http")
-    assert post.posted_at is None or abs(datetime.now(UTC) - post.posted_at) < timedelta(minutes=5)
+    if post.posted_at or not site.is_live:  # a live forum may write its dates in a way that cannot be read
+        assert abs(datetime.now(UTC) - post.posted_at) < timedelta(minutes=5)
 
 
 def test_quotes_and_code_are_not_own_words(site):
@@ -153,7 +154,7 @@ def test_a_reply_is_posted_once_and_its_marker_read_back(site):
     sent = site.say(site.bot, site.bot.write(blocks), under=question.id)
     post = the_post(site, marker)
     assert post.author_id == site.bot.account().id
-    assert sent.post_id in (None, post.id)
+    assert sent.post_id == post.id or (site.is_live and sent.post_id is None)
     assert not sent.held
     for words in ("Round 2", "18) = 23", "Aiko", "7/9", f"pbp1 {marker} #12", proof):
         assert words in visible(post.text)
@@ -205,21 +206,26 @@ def test_a_quiet_thread_costs_one_request(site, requests_made):
     cursor = pages(site)[-1].cursor
     requests_made.clear()
     assert site.bot.page(site.thread, cursor).next is None
-    assert len(requests_made) <= 1
+    assert len(requests_made) == (0 if site.bot_table["kind"] == "practice" else 1)
 
 
 def test_activity_changes_with_a_post_and_only_then(site):
+    # The scraper reads a lone thread directly, since its list would save no request.
+    watched = [site.thread, *([site.bot.thread(site.locked_address)] if site.locked_address else [])]
     site.say(site.bot, prose(unique()))
     pages(site)
-    before = site.bot.activity([site.thread])
-    assert site.bot.activity([site.thread]) == before
+    before = site.bot.activity(watched)
+    if site.is_live and site.thread.id not in before:
+        pytest.skip("this forum does not vouch for the thread, so the bot would read it directly")
+    assert site.thread.id in before
+    assert site.bot.activity(watched) == before
     site.say(site.player, prose(unique()))
-    after = site.bot.activity([site.thread])
-    assert site.thread.id not in after or after[site.thread.id] != before.get(site.thread.id)
+    assert site.bot.activity(watched)[site.thread.id] != before[site.thread.id]
 
 
 def test_private_messages_go_both_ways_and_not_into_the_thread(site):
     order, result = unique(), unique()
+    assert site.private_messages in (None, site.bot.traits.private_messages)
     if not site.bot.traits.private_messages:
         assert not site.bot.inbox(())
         with pytest.raises(errors.Unsupported):
@@ -228,6 +234,7 @@ def test_private_messages_go_both_ways_and_not_into_the_thread(site):
     for forum in (site.player, site.bot):
         site.say(forum, prose(unique()))
     public = posts_on(pages(site))
+    site.bot.check_whisper()
     known = {message.id for message in site.bot.inbox(())}
     site.patiently(site.player.whisper, site.bot.account(), "My order", f"{prose(order)} [[act hide]]")
     (message,) = site.bot.inbox(known)
@@ -247,10 +254,11 @@ def test_the_bot_edits_its_own_post(site):
     site.say(site.player, prose(unique()))
     site.say(site.bot, prose(old))
     post = the_post(site, old)
-    if not site.bot.traits.edits:
+    if site.is_live and not site.bot.traits.edits:
         with pytest.raises(errors.Unsupported):
             site.bot.edit(site.thread, post.id, prose(new))
         return
+    assert site.bot.traits.edits
     site.patiently(site.bot.edit, site.thread, post.id, prose(new))
     edited = the_post(site, new)
     assert edited.id == post.id
@@ -288,12 +296,17 @@ def test_a_locked_thread_is_read_but_not_answered(site):
     assert site.bot.page(thread).posts == before
 
 
-def test_a_wrong_password_is_refused_in_one_line_that_does_not_show_it(site):
-    wrong = {
-        key: unique() for key in site.bot_table.keys() & {"password", "token", "api_key", "user_api_key"}
-    }
-    if not wrong:
+def secrets_of(site):
+    """The keys of the bot's table that hold a secret."""
+    keys = site.bot_table.keys() & {"password", "token", "api_key", "user_api_key", "client_secret"}
+    if not keys and (site.is_live or site.bot_table["kind"] == "practice"):
         pytest.skip("this forum has no passwords")
+    assert keys
+    return keys
+
+
+def test_a_wrong_password_is_refused_in_one_line_that_does_not_show_it(site):
+    wrong = {key: unique() for key in secrets_of(site) - {"client_secret"}}
     with pytest.raises(errors.LoginRefused) as raised:
         connect(site.bot_table, **wrong).check_reply(site.thread)
     assert "\n" not in str(raised.value)
@@ -303,5 +316,5 @@ def test_a_wrong_password_is_refused_in_one_line_that_does_not_show_it(site):
 def test_no_secret_is_remembered_or_shown(site):
     site.bot.check_reply(site.thread)
     shown = f"{site.memory} {site.bot.settings!r}"
-    for key in site.bot_table.keys() & {"password", "token", "api_key", "user_api_key", "client_secret"}:
+    for key in secrets_of(site):
         assert site.bot_table[key] not in shown
