@@ -3,18 +3,21 @@
 import re
 import tomllib
 from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
 
 import pytest
 import typer
 
 from pbp.cli import COMMANDS
+from pbp.config.settings import load_config
+from pbp.games.assembly import assemble
+from pbp.script.playing import play_script
 from pbp_engine import dice
 from pbp_engine.game import live_tags
-from tests.support import ROOT, pbp
+from tests.support import ROOT
 from tests.table.support import Tabletop
 
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))}
-each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 
 
 def page(name):
@@ -42,13 +45,18 @@ def flags_of(command):
     return {flag for parameter in typer.main.get_command(app).params for flag in parameter.opts}
 
 
-@each_page
-def test_links_lead_somewhere(path):
-    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", PAGES[path])
-    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+def links(text):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
+
+
+def test_links_lead_somewhere():
+    found = [(path, *link) for path, text in PAGES.items() for link in links(text)]
+    assert len(found) > 100
+    for path, file, anchor in found:
         target = (path.parent / file).resolve() if file else path
-        assert target.exists(), file
-        assert not anchor or anchor in anchors(PAGES[target]), f"{file}#{anchor}"
+        assert target.exists(), f"{path.name}: {file}"
+        assert not anchor or anchor in anchors(PAGES[target]), f"{path.name}: {file}#{anchor}"
 
 
 def test_the_readme_links_every_page():
@@ -58,7 +66,8 @@ def test_the_readme_links_every_page():
 
 
 def test_every_command_is_shown_and_only_with_flags_that_it_has():
-    manual = "\n".join(PAGES.values())
+    # That page names every command, so with it no command could be missed.
+    manual = "\n".join(text for path, text in PAGES.items() if path.name != "compatibility.md")
     calls = re.findall(
         r"(?m)(?:`|^    |^)pbp ([a-z]+)((?: [^`#\n]*)?)(?=`|#|$)",
         "\n".join(re.findall(r"(?m)`pbp [^`]*`|^    pbp .*", manual) + blocks(manual, "sh")),
@@ -68,9 +77,89 @@ def test_every_command_is_shown_and_only_with_flags_that_it_has():
         assert set(re.findall(r"--[a-z-]+", rest)) <= flags_of(command) | {"--help"}, (command, rest)
 
 
-@each_page
-def test_toml_examples_parse(path):
-    assert all(map(tomllib.loads, blocks(PAGES[path], "toml")))
+CONFIG = """
+[forums.home]
+kind = "{kind}"
+url = "https://forum.example"
+{forum}
+[games.soi]
+forum = "home"
+thread = "42"
+system = "{system}"
+{game}
+"""
+
+
+def load_as_config(folder, kind="phpbb", forum="", system="freeform", game=""):
+    config = CONFIG.format(kind=kind, forum=forum, system=system, game=game)
+    (folder / "config.toml").write_text(config, encoding="utf-8")
+    assemble(load_config(folder / "config.toml"))
+
+
+def as_forum_keys(text, folder):
+    load_as_config(folder, forum=text)
+
+
+def as_witch_quest_options(text, folder):
+    load_as_config(folder, system="witch-quest", game=text)
+
+
+def as_profile(text, folder, kind="phpbb"):
+    (folder / "skin.toml").write_text(text, encoding="utf-8")
+    load_as_config(folder, kind, 'profile = "skin.toml"')
+
+
+def as_whole_profile(text, folder):
+    as_profile(text, folder, "custom")
+
+
+def as_house_file(text, folder):
+    (folder / "pirates.toml").write_text(text, encoding="utf-8")
+    load_as_config(folder, system="pirates.toml")
+
+
+def as_end_of_the_house_file(text, folder):
+    as_house_file((folder / "pirates.toml").read_text("utf-8") + text, folder)
+
+
+def as_script(text, folder):
+    (folder / "game.toml").write_text(text, encoding="utf-8")
+    assert len(list(play_script(folder / "game.toml"))) == text.count("[[post]]")
+
+
+def as_entry_point(text, folder):
+    [(group, points)] = tomllib.loads(text)["project"]["entry-points"].items()
+    assert entry_points(group=group)
+    [(name, target)] = points.items()
+    assert EntryPoint(name, target, group).attr
+
+
+# What each page's TOML examples are, in their order. Those of one page share a folder.
+TOML_EXAMPLES = {
+    "docs/forums.md": [as_entry_point],
+    "docs/house-systems.md": [as_house_file, as_script, as_end_of_the_house_file],
+    "docs/profiles.md": [as_forum_keys, as_forum_keys, as_whole_profile, as_profile],
+    "docs/scripts.md": [as_script],
+    "docs/systems/witch-quest.md": [as_witch_quest_options],
+    "docs/writing-systems.md": [as_entry_point],
+}
+
+
+def toml_examples(text):
+    indented = re.findall(r"(?m)^    \[[\w.]+\]\n(?:    .*\n)+", text)
+    return blocks(text, "toml") + indented
+
+
+def test_every_toml_example_is_tried():
+    assert {path for path, text in PAGES.items() if toml_examples(text)} == {
+        ROOT / name for name in TOML_EXAMPLES
+    }
+
+
+@pytest.mark.parametrize("name", TOML_EXAMPLES)
+def test_toml_examples_load_as_what_they_are(name, tmp_path):
+    for load, text in zip(TOML_EXAMPLES[name], toml_examples(page(name)), strict=True):
+        load(text, tmp_path)
 
 
 def test_the_readmes_post_gets_the_readmes_reply():
@@ -87,6 +176,7 @@ def test_the_players_first_post_gets_its_reply():
     table.say("alice", "!join Ash")
     table.say("gm", "!tale start The ford")
     shown = re.findall(r"(?m)^> (.+)", plain(guide))
+    assert shown
     assert table.say("alice", blocks(guide, "")[0], 11).text.splitlines()[: len(shown)] == shown
 
 
@@ -114,11 +204,6 @@ def test_the_notation_in_the_dice_page_is_read():
     assert len(examples) > 10
     for example in examples:
         assert dice.parse(example, values={"str": 3, "level": 2})
-
-
-def test_the_example_script_passes(tmp_path):
-    (tmp_path / "game.toml").write_text(blocks(page("docs/scripts.md"), "toml")[0], encoding="utf-8")
-    assert pbp("play", tmp_path / "game.toml").returncode == 0
 
 
 def test_the_example_system_plays():

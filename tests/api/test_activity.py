@@ -18,6 +18,7 @@ def test_no_post_goes_unnoticed_through_gaps_restarts_and_changing_games(rounds)
         listed = [post for post in posts if BOARDS[post[0]] in boards.values()]
         pages = [listed[start : start + 2] for start in range(0, len(listed), 2)]
         tokens = watch.tokens(boards, pages)
+        assert set(tokens) == watched
         assert watch.tokens(boards, pages) == tokens
         for thread, token in tokens.items():
             length = sum(post[0] == thread for post in posts)

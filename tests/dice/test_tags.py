@@ -87,12 +87,14 @@ def any_text(rng):
 
 
 def test_any_text_gives_tags_that_stand_in_it_in_order():
-    rng = random.Random(1)
+    rng, found = random.Random(1), 0
     for _ in range(10_000):
         text, place = any_text(rng), 0
         for tag in find_tags(text):
             assert tag.source in text[place:]
             place = text.index(tag.source, place) + len(tag.source)
+            found += 1
+    assert found > 1000
 
 
 @pytest.mark.parametrize("piece", ["[", "[[a ", "[roll]", "[roll=", "[roll a [b] ", "\\", " ", "\n", "[[[a]"])

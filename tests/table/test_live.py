@@ -47,6 +47,7 @@ def test_what_gets_one_reply(text):
 def test_the_tables_own_words_make_a_tag_live():
     table = Tabletop()
     tags = find_tags("[[give Ash gold]] [[roll stealth]] [[hide]]")
+    assert len(tags) == 3
     assert not any(table.game.is_live(tag, table.seat("alice")) for tag in tags)
     table.say("alice", "!join Ash stealth=3\n!macro hide pass")
     assert all(table.game.is_live(tag, table.seat("alice")) for tag in tags)

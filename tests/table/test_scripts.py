@@ -10,13 +10,14 @@ from tests.support import ROOT, SHARED
 
 OWN = sorted((ROOT / "tests/scripts").rglob("*.toml"))
 SAMPLES = sorted((SHARED / "scripts").glob("*.toml"))
+NOT_SHIPPED = {"dnd5e", "mafia", "quest"}
 
 
 @pytest.mark.parametrize("path", OWN + SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_script(path):
     script = tomllib.loads(path.read_text(encoding="utf-8"))
-    if path in SAMPLES and script["system"] not in system_names():
-        pytest.skip(f"the system {script['system']} is not installed")
+    if path in SAMPLES and script["system"] in NOT_SHIPPED - set(system_names()):
+        pytest.skip(f"pbp has no system {script['system']}")
     played = list(play_script(path))
     assert len(played) == len(script["post"])
     # A refusal that no step expects would let a script pass without testing what it says.
