@@ -1,7 +1,14 @@
 """What several of the built-in systems need, beyond the kit. Nothing here is public."""
 
+from collections.abc import Callable, Container
+from fractions import Fraction
+from typing import TypeVar
+
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.kit import Args, Character, Refused, echo, nearest, show_value
+from pbp_engine.dice.odds import odds
+from pbp_engine.kit import Args, Character, Piece, Refused, Strong, echo, nearest, show_value
+
+T = TypeVar("T")
 
 
 def require_able(character: Character, to: str = "") -> None:
@@ -9,9 +16,31 @@ def require_able(character: Character, to: str = "") -> None:
         raise Refused(character, f" is {why}", f", and cannot {to}." if to else ".")
 
 
-def written(character: Character, key: str) -> str:
+def value_text(character: Character, key: str) -> str:
     """A value as a sheet shows it, such as `5/10`."""
     return show_value(0 if (value := character.get(key)) is None else value)
+
+
+def named_value(name: str, character: Character, key: str) -> Piece:
+    return f"{name} ", Strong(value_text(character, key))
+
+
+def other_values(character: Character, known: Container[str]) -> list[str]:
+    """What is on a sheet that the game's rules have no use for."""
+    return [f"{key} {show_value(value)}" for key, value in character.sheet.items() if key not in known]
+
+
+def added(number: int, why: str) -> str:
+    """One term of a sum: ` + 2 gear`."""
+    return f" {'−' if number < 0 else '+'} {abs(number)} {why}"
+
+
+def one_or_more(args: Args, read: Callable[[], T]) -> list[T]:
+    """Read one thing, and then more for as long as words are left."""
+    found = [read()]
+    while args:
+        found.append(read())
+    return found
 
 
 def label_in_words(args: Args, flags: tuple[str, ...], hint: str) -> str:
@@ -22,3 +51,12 @@ def label_in_words(args: Args, flags: tuple[str, ...], hint: str) -> str:
         if slip or word in flags or not word[:1].isalpha() or looks_like_dice(word):
             raise args.misread("I do not understand ", echo(word), f" here. {hint} A label goes after #.")
     return " ".join(words)
+
+
+def chances_of(dice: str) -> dict[int, Fraction]:
+    """The exact chance of each total."""
+    return dict(odds(dice)[0].chances)
+
+
+def chance_that(dice: str, wanted: Callable[[int], bool]) -> Fraction:
+    return sum((chance for total, chance in chances_of(dice).items() if wanted(total)), Fraction())

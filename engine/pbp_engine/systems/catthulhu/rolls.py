@@ -1,10 +1,8 @@
 """Rolling the dice: the bands, Advantage and Disadvantage, and Lucky Cat."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
 
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.kit import (
@@ -24,10 +22,11 @@ from pbp_engine.kit import (
     percent,
     quote,
     shared,
+    show_value,
     verb,
 )
-from pbp_engine.systems.catthulhu.sheets import cattributes, treats_left
-from pbp_engine.systems.common import label_in_words, require_able
+from pbp_engine.systems.catthulhu.sheets import cattributes, signed, treats_left
+from pbp_engine.systems.common import chance_that, label_in_words, require_able
 
 OUTCOMES = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}
 ONE_STEP_UP = {"fail": "partial", "partial": "success"}
@@ -35,11 +34,10 @@ _NO_BONUS = "A roll takes no bonus: what makes it easier is adv, and harder dis.
 ADVANTAGE, DISADVANTAGE = ("adv", "advantage"), ("dis", "disadvantage")
 
 
-def outcome_of(kept: tuple[int, ...], modifier: int) -> str:
+def outcome_of(total: int, modifier: int) -> str:
     # Two sixes are kept when any two dice show 6 with Advantage, or all three with Disadvantage.
-    if kept == (6, 6):
+    if total - modifier == 12:
         return "lucky"
-    total = sum(kept) + modifier
     return "fail" if total <= 6 else "partial" if total <= 9 else "success"
 
 
@@ -52,27 +50,25 @@ class Attempt:
     injured: bool
 
     @property
-    def edge(self) -> int:
+    def net_advantage(self) -> int:
         """1 with Advantage, -1 with Disadvantage. They cancel, and neither counts twice."""
         return self.advantage - (self.disadvantage or self.injured)
 
     @property
     def dice(self) -> str:
-        return {0: "2d6", 1: "3d6kh2", -1: "3d6kl2"}[self.edge] + f"{self.modifier:+}[{self.cattribute}]"
+        dice = {0: "2d6", 1: "3d6kh2", -1: "3d6kl2"}[self.net_advantage]
+        return f"{dice}{self.modifier:+}[{self.cattribute}]"
 
     @property
     def circumstances(self) -> str:
-        if self.advantage and not self.edge:
+        if self.advantage and not self.net_advantage:
             return f"Advantage cancels {'Injured' if self.injured else 'Disadvantage'}"
         if self.injured:
             return "Injured, so at Disadvantage"
-        return {0: "", 1: "with Advantage", -1: "at Disadvantage"}[self.edge]
+        return {0: "", 1: "with Advantage", -1: "at Disadvantage"}[self.net_advantage]
 
-    def chances(self) -> dict[str, Fraction]:
-        throws = [sorted(faces) for faces in product(range(1, 7), repeat=3 if self.edge else 2)]
-        kept = (faces[-2:] if self.edge > 0 else faces[:2] for faces in throws)
-        counts = Counter(outcome_of(tuple(pair), self.modifier) for pair in kept)
-        return {outcome: Fraction(counts[outcome], len(throws)) for outcome in OUTCOMES}
+    def chance_of(self, outcome: str) -> Fraction:
+        return chance_that(self.dice, lambda total: outcome_of(total, self.modifier) == outcome)
 
 
 @dataclass(frozen=True)
@@ -107,7 +103,7 @@ def is_cat_roll(text: str) -> bool:
     return words[0][0].isalpha() and not looks_like_dice(" ".join(words))
 
 
-def _attempt(cat: Character, args: Args) -> Attempt:
+def _read_attempt(cat: Character, args: Args) -> Attempt:
     advantage, disadvantage = args.flag(*ADVANTAGE), args.flag(*DISADVANTAGE)
     key, known = args.key("a Cattribute"), cattributes(cat)
     if key not in known:
@@ -116,9 +112,8 @@ def _attempt(cat: Character, args: Args) -> Attempt:
         choices = listed((Typed(f"{args.verb.name} {each}") for each in known), "or")
         hint = ("Type ", choices, ".") if known else ("Type ", Typed(f"set {cat.typed} grace=1"), " first.")
         raise Refused(cat, " has no Cattribute ", echo(key), ". ", cat.veil(*hint))
-    return Attempt(
-        key.capitalize(), known[key] + cat.bonus(key), advantage, disadvantage, bool(cat["injured"])
-    )
+    modifier = known[key] + cat.bonus(key)
+    return Attempt(key.capitalize(), modifier, advantage, disadvantage, bool(cat["injured"]))
 
 
 @verb(
@@ -134,29 +129,29 @@ def roll(scene: Scene, args: Args) -> None:
     if not is_cat_roll(scene.command.rest):
         return shared("roll").play(scene, args)
     cat = scene.me
-    attempt = _attempt(cat, args)
+    attempt = _read_attempt(cat, args)
     treat_if = [outcome.casefold() for outcome in args.options("treat-if")]
     if not set(treat_if) <= set(ONE_STEP_UP):
         raise Misread("treat-if= takes fail, partial or fail,partial.")
-    friend = _friend(cat, scene.table.named(name)) if (name := args.option("lucky")) else None
+    friend = _lucky_friend(cat, scene.table.named(name)) if (name := args.option("lucky")) else None
     purpose = label_in_words(args, (*ADVANTAGE, *DISADVANTAGE, "treat-if"), _NO_BONUS)
     require_able(cat, "roll")
 
     result = scene.roll(attempt.dice, joined((attempt.circumstances, quote(purpose) if purpose else "")))
-    made = CatRoll(attempt.cattribute, result.total, outcome_of(result.kept, attempt.modifier))
+    made = CatRoll(attempt.cattribute, result.total, outcome_of(result.total, attempt.modifier))
     ROLL.open(scene, cat, made)
     scene.add(": ", Strong(OUTCOMES[made.outcome]), ".")
-    scene.note(cat, f"{made.cattribute} {made.total}, {OUTCOMES[made.outcome]}".replace(" -", " −"))
+    scene.note(cat, f"{made.cattribute} {show_value(made.total)}, {OUTCOMES[made.outcome]}")
     if made.outcome in treat_if and cat["treats"]:
-        lift(scene, cat, cat)
+        improve_roll(scene, cat, cat)
     elif made.outcome == "lucky" and friend:
-        _pass_on(scene, cat, friend)
+        _pass_lucky_treat(scene, cat, friend)
     else:
-        _what_next(scene, cat, made.outcome)
+        _say_what_next(scene, cat, made.outcome)
     return None
 
 
-def _what_next(scene: Scene, cat: Character, outcome: str) -> None:
+def _say_what_next(scene: Scene, cat: Character, outcome: str) -> None:
     others = [other for other in scene.table.party if other != cat and not other.unable]
     if outcome == "fail":
         scene.add(cat.veil(f" Progress {cat['progress']}."))
@@ -187,28 +182,30 @@ def _open_roll(cat: Character) -> CatRoll:
     return made
 
 
-def lift(scene: Scene, giver: Character, cat: Character) -> None:
+def improve_roll(scene: Scene, giver: Character, cat: Character) -> None:
     made = _open_roll(cat)
     if made.treated:
         raise Refused("That roll has had its Treat: one Treat a roll.")
     if made.outcome not in ONE_STEP_UP:
         raise Refused(f"That roll is a {OUTCOMES[made.outcome]} already. A Treat can lift it no further.")
     spend_treat(giver)
-    lifted = replace(made, treated=True)
-    ROLL.amend(scene, cat, lifted)
+    improved = replace(made, treated=True)
+    ROLL.amend(scene, cat, improved)
     whose = "the" if giver == cat else (cat, "’s")
     scene.say(giver, " spends a Treat", treats_left(giver), ": ", whose, f" {made.cattribute} roll is now a ")
-    scene.add(Strong(OUTCOMES[lifted.outcome]), ", and earns no Progress." if made.rolled == "fail" else ".")
-    scene.note(giver, f"a Treat{'' if giver == cat else f' for {cat.name}'}: {OUTCOMES[lifted.outcome]}")
+    scene.add(
+        Strong(OUTCOMES[improved.outcome]), ", and earns no Progress." if made.rolled == "fail" else "."
+    )
+    scene.note(giver, f"a Treat{'' if giver == cat else f' for {cat.name}'}: {OUTCOMES[improved.outcome]}")
 
 
 @verb("lucky NAME", example="lucky Tom")
 def lucky(scene: Scene, args: Args) -> None:
     """Give another cat the Treat that your Lucky Cat has just earned."""
-    _pass_on(scene, scene.me, _friend(scene.me, args.character()))
+    _pass_lucky_treat(scene, scene.me, _lucky_friend(scene.me, args.character()))
 
 
-def _friend(cat: Character, other: Character) -> Character:
+def _lucky_friend(cat: Character, other: Character) -> Character:
     if other == cat:
         raise Misread("Lucky Cat’s Treat goes to the roller by itself. Name another cat to pass it on.")
     if not other["lives"]:
@@ -216,7 +213,7 @@ def _friend(cat: Character, other: Character) -> Character:
     return other
 
 
-def _pass_on(scene: Scene, cat: Character, friend: Character) -> None:
+def _pass_lucky_treat(scene: Scene, cat: Character, friend: Character) -> None:
     made = _open_roll(cat)
     if made.outcome != "lucky":
         raise Refused("That roll is no Lucky Cat, and no other Treat can be given away.")
@@ -235,10 +232,9 @@ def odds(scene: Scene, args: Args) -> None:
     if not is_cat_roll(scene.command.rest):
         return shared("odds").play(scene, args)
     cat = scene.me
-    attempt = _attempt(cat, args)
-    modifier = f"{attempt.modifier:+}".replace("-", "−")
-    title = joined((cat, f"odds of {attempt.cattribute} {modifier}", attempt.circumstances))
-    rows = [(OUTCOMES[outcome], percent(chance)) for outcome, chance in attempt.chances().items()]
+    attempt = _read_attempt(cat, args)
+    title = joined((cat, f"odds of {attempt.cattribute} {signed(attempt.modifier)}", attempt.circumstances))
+    rows = [(name, percent(attempt.chance_of(outcome))) for outcome, name in OUTCOMES.items()]
     if cat.hidden:
         scene.say(cat, "’s odds are for the GM alone.")
         scene.say(cat.veil(title, ": ", joined(map(" ".join, rows))))

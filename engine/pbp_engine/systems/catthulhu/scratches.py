@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from pbp_engine.kit import Amendable, Args, Character, Refused, Scene, Strong, Typed, counted, verb
 from pbp_engine.systems.catthulhu.rolls import spend_treat
-from pbp_engine.systems.catthulhu.sheets import GONE, marked, treats_left
+from pbp_engine.systems.catthulhu.sheets import GONE, scratches_marked, treats_left
 from pbp_engine.systems.common import require_able
 
 NAP_HEALS = 1
@@ -25,7 +25,7 @@ def _take_hit(scene: Scene, cat: Character, hit: Hit) -> None:
     """A Scratch that finds no blank moves the cat one step: to Injured, or from there to a lost life."""
     cat.gain("scratches", min(hit.scratches, hit.blanks))
     if hit.scratches <= hit.blanks:
-        scene.add(marked(cat), ".")
+        scene.add(scratches_marked(cat), ".")
     elif not cat["injured"]:
         cat["injured"] = True
         scene.add(
@@ -101,7 +101,7 @@ def heal(scene: Scene, cat: Character, how: str, most: int) -> None:
     healed = -cat.gain("scratches", -most)
     scene.say(cat, f" {how}")
     if healed:
-        scene.add(" and heals ", Strong(_scratches(healed)), marked(cat), ".")
+        scene.add(" and heals ", Strong(_scratches(healed)), scratches_marked(cat), ".")
     else:
         scene.add(", with no Scratch to heal.")
     scene.add(" Still Injured: that takes days of rest, or a human’s care." if cat["injured"] else "")

@@ -1,4 +1,4 @@
-"""A cat's sheet."""
+"""A cat's sheet: what may be typed on it, and how it is shown."""
 
 from collections.abc import Iterator
 
@@ -11,15 +11,16 @@ from pbp_engine.kit import (
     Resource,
     Scene,
     Strong,
+    System,
+    Typed,
     Value,
     Values,
     counted,
     echo,
     joined,
-    show_value,
     write,
 )
-from pbp_engine.systems.common import written
+from pbp_engine.systems.common import other_values, value_text
 
 SCRATCH_BLANKS = Option("scratches", 3, least=1, most=20)
 LIVES = 9
@@ -27,20 +28,39 @@ TRACKS = ("treats", "scratches", "injured", "lives", "progress")
 GONE = "fondly remembered"
 
 
-def new_cat(cat: Character) -> None:
-    write(
-        cat,
-        {
-            "treats": 0,
-            "scratches": Resource(0, SCRATCH_BLANKS.of(cat)),
-            "injured": False,
-            "lives": Resource(1 if cat.npc else LIVES, LIVES),
-            "progress": 0,
-        },
-    )
+class CatSheets(System):
+    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        character["treats"] = 0
+        character["scratches"] = Resource(0, SCRATCH_BLANKS.of(character))
+        character["injured"] = False
+        character["lives"] = Resource(1 if character.npc else LIVES, LIVES)
+        character["progress"] = 0
+        _fill_in(scene, character, values)
+
+    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        _fill_in(scene, character, values)
+
+    def check_counter(self, verb: str, character: Character, key: str) -> None:
+        if verb == "give" and key == "treats":
+            help_ = Typed("treat for NAME")
+            raise Misread(
+                "A cat cannot give a Treat away. To spend one on a friend’s roll, type ", help_, "."
+            )
+        if verb != "gain" and key != "treats" and key in (*TRACKS, *cattributes(character)):
+            raise Misread(f"{key.capitalize()} cannot be spent or handed over. See ", Typed("help"), ".")
+
+    def sheet(self, character: Character) -> Iterator[Block]:
+        if modifiers := cattributes(character):
+            yield joined((f"{key.capitalize()} ", Strong(signed(value))) for key, value in modifiers.items())
+        yield joined((_condition(character), "" if character.npc else f"Progress {character['progress']}"))
+        if others := other_values(character, (*TRACKS, *modifiers, "hp")):
+            yield joined(others)
+
+    def tracker(self, character: Character) -> Piece:
+        return _condition(character)
 
 
-def fill_in(scene: Scene, cat: Character, values: Values) -> None:
+def _fill_in(scene: Scene, cat: Character, values: Values) -> None:
     write(cat, {key: _checked(scene, cat, key, value) for key, value in values.items()})
     if not cat["lives"]:
         cat.retire(GONE)
@@ -77,31 +97,20 @@ def treats_left(cat: Character) -> Piece:
     return cat.veil(f" ({cat['treats'] or 'none'} left)")
 
 
-def marked(cat: Character) -> Piece:
-    return cat.veil(f" ({written(cat, 'scratches')} marked)")
+def scratches_marked(cat: Character) -> Piece:
+    return cat.veil(f" ({value_text(cat, 'scratches')} marked)")
 
 
-def condition(cat: Character) -> tuple[Piece, ...]:
-    hp = cat.get("hp")
-    return joined(
-        (
-            "" if hp is None else f"hp {show_value(hp)}",
-            counted(cat["treats"], "Treat") if cat["treats"] or not cat.npc else "",
-            f"Scratches {written(cat, 'scratches')}" if cat["scratches"] or hp is None else "",
-            Strong("Injured") if cat["injured"] else "",
-            counted(cat["lives"], "life", "lives") if cat["lives"] > 1 or not cat.npc else "",
-        )
+def signed(modifier: int) -> str:
+    return f"{'−' if modifier < 0 else '+'}{abs(modifier)}"
+
+
+def _condition(cat: Character) -> Piece:
+    cells = (
+        f"hp {value_text(cat, 'hp')}" if "hp" in cat else "",
+        counted(cat["treats"], "Treat") if cat["treats"] or not cat.npc else "",
+        f"Scratches {value_text(cat, 'scratches')}" if cat["scratches"] or "hp" not in cat else "",
+        Strong("Injured") if cat["injured"] else "",
+        counted(cat["lives"], "life", "lives") if cat["lives"] > 1 or not cat.npc else "",
     )
-
-
-def sheet(cat: Character) -> Iterator[Block]:
-    modifiers = cattributes(cat)
-    if modifiers:
-        yield joined(
-            (f"{key.capitalize()} ", Strong(f"{value:+}".replace("-", "−")))
-            for key, value in modifiers.items()
-        )
-    yield joined((condition(cat), f"Progress {cat['progress']}" if not cat.npc else ""))
-    known = (*TRACKS, *modifiers, "hp")
-    if notes := [f"{key} {show_value(value)}" for key, value in cat.sheet.items() if key not in known]:
-        yield joined(notes)
+    return joined(cells)

@@ -1,7 +1,7 @@
 """Treats: one a session, and four things to spend them on."""
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Slot, counted, joined, quote, verb
-from pbp_engine.systems.catthulhu.rolls import lift, spend_treat
+from pbp_engine.systems.catthulhu.rolls import improve_roll, spend_treat
 from pbp_engine.systems.catthulhu.scratches import block, heal
 from pbp_engine.systems.catthulhu.sheets import treats_left
 from pbp_engine.systems.common import require_able
@@ -10,7 +10,7 @@ STAKED = Slot("staked-treats", int)  # on facts that wait for the GM
 FACT = "fact"
 
 
-def hand_out(scene: Scene) -> None:
+def give_session_treats(scene: Scene) -> None:
     party = scene.table.party
     for cat in party:
         cat.gain("treats")
@@ -46,7 +46,7 @@ def treat(scene: Scene, args: Args) -> None:
         case whose:
             cat = args.character() if whose == "for" else me
             require_able(me, "change a roll")
-            lift(scene, me, cat)
+            improve_roll(scene, me, cat)
             _tell_how(scene, args)
 
 
@@ -87,7 +87,7 @@ def _unstake(cat: Character) -> bool:
     return staked > 0
 
 
-def give_back(scene: Scene, cat: Character, topic: str) -> None:
+def refund_denied_fact(scene: Scene, cat: Character, topic: str) -> None:
     if topic.startswith(FACT) and _unstake(cat):
         cat.gain("treats")
         scene.say(cat, "’s Treat comes back", cat.veil(f" ({cat['treats']} now)"), ".")

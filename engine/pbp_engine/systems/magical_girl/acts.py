@@ -23,8 +23,8 @@ class Act:
     amount: int = 0
     choices: tuple[str, ...] = ()  # such as `pocket` and `focused`
     prefer: str = ""
-    magic: int = 0  # mana beyond the roll's, which her school may tax
-    upkeep: int = 0  # and a power's, which it may not
+    magic: int = 0  # mana beyond the roll's, to which her school may add
+    upkeep: int = 0  # a power's mana, to which it does not
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def pool_for(girl: Character, act: Act) -> Pool:
 
 
 def cost(girl: Character, act: Act) -> int:
-    return characters.taxed(girl, act.magic + (pool_for(girl, act).mana if act.rolls else 0)) + act.upkeep
+    return characters.mana_cost(girl, act.magic + (pool_for(girl, act).mana if act.rolls else 0)) + act.upkeep
 
 
 def require_mana(girl: Character, mana: int, what: str = "That takes") -> None:
@@ -93,7 +93,7 @@ def declare(scene: Scene, rule: Rule, act: Act) -> None:
     later = ("To post ahead, type ", Typed("queue COMMAND"), ".")
     if table.in_combat and table.phase != DECLARE and not scene.is_gm:
         raise NoActionLeft("This round has been played. ", later)
-    if why := _no_room(girl, act):
+    if why := _why_not_allowed(girl, act):
         raise NoActionLeft(girl, why, later)
     rule.check(girl, act)
     if table.phase != DECLARE:
@@ -108,7 +108,7 @@ def declare(scene: Scene, rule: Rule, act: Act) -> None:
     scene.say(girl, " will ", rule.tell(act), girl.veil(f", for {mana} mana") if mana else "", ".")
 
 
-def _no_room(girl: Character, act: Act) -> str:
+def _why_not_allowed(girl: Character, act: Act) -> str:
     verbs = [each.verb for each in declared(girl)]
     if act.verb in MINOR:
         return " has declared this round’s one minor act. " if set(verbs) & set(MINOR) else ""

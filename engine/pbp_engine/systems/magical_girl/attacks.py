@@ -196,28 +196,23 @@ def _strike(scene: Scene, girl: Character, act: Act, target: Character, sets: li
         scene.note(girl, f"missed {target.name}")
         return 0, "miss"
     blow = blow_of(girl, act, sets)
-    clash = defence.withstand(scene, target, defence.usual_guard(target, girl, act.rolls), blow)
+    clash = defence.defend_against(scene, target, defence.defence_pool(target, girl, act.rolls), blow)
     if not clash.through:
         scene.say(Strong("Blocked"), ": no set gets through to ", target, ".")
         scene.note(girl, f"was blocked by {target.name}")
         return 0, "blocked"
-    working = tell_damage(blow, clash.through)
+    worth = joined((f"{blow.worth(each)} ({each})" for each in clash.through), " + ")
+    working = worth, f" + {sum(each.width for each in clash.through)} enhanced weapon" * blow.enhanced
     dealt = hit(scene, girl, target, blow.damage(clash.through), working, negation_against(girl, act, target))
     if act.stat and characters.is_conscious(target):
         _cripple(scene, target, act.stat, blow, cripples=clash.cripples)
     return dealt, "hit"
 
 
-def tell_damage(blow: Blow, sets: list[Set]) -> Piece:
-    worth = joined((f"{blow.worth(each)} ({each})" for each in sets), " + ")
-    dice = sum(each.width for each in sets)
-    return worth, f" + {dice} enhanced weapon" * blow.enhanced
-
-
 def hit(scene: Scene, girl: Character, target: Character, damage: int, working: Piece, negation: int) -> int:
-    dealt = wounds.land(scene, target, damage, working, negation=negation)
+    dealt = wounds.take_hit(scene, target, damage, working, negation=negation)
     scene.note(girl, f"hit {target.name} for {dealt}")
-    tentacles.shake_loose(scene, target)
+    tentacles.free_if_hit(scene, target)
     return dealt
 
 

@@ -62,8 +62,8 @@ def studies(girl: Character, school: str) -> bool:
     return girl.text("school") == school
 
 
-def taxed(girl: Character, mana: int) -> int:
-    """What magic of this cost takes from her school."""
+def mana_cost(girl: Character, mana: int) -> int:
+    """What she pays for magic of this cost: lightning and reinforcement pay more."""
     if mana and studies(girl, "lightning"):
         return max(3, 2 * mana)
     return mana + (mana > 0 and studies(girl, "reinforcement"))

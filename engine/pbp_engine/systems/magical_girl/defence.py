@@ -68,30 +68,30 @@ def tell_stance(girl: Character) -> str:
     return stat + only + ", and the pocket set if it helps" * stance.pocket
 
 
-def guard_pool(girl: Character, stat: str) -> Pool:
+def pool_of(girl: Character, stat: str) -> Pool:
     hampered = stat == "agi" and HELD.get(girl)
     return pool(girl, stat, bonus=-characters.CRIPPLE.of(girl) if hampered else 0)
 
 
-def usual_guard(girl: Character, attacker: Character, attack_stat: str) -> Pool:
+def defence_pool(girl: Character, attacker: Character, attack_stat: str) -> Pool:
     """Her chosen defence, or her body's best if magic is forbidden her or cannot be paid for."""
     if stat := stance_of(girl).stat:
-        chosen = guard_pool(girl, stat)
+        chosen = pool_of(girl, stat)
         melts = (
             characters.studies(girl, "fire") and characters.studies(attacker, "ice") and attack_stat == "mag"
         )
         allowed = stat != "mag" or characters.school_of(girl).defends or melts
-        if allowed and characters.taxed(girl, chosen.mana) <= girl["mana"]:
+        if allowed and characters.mana_cost(girl, chosen.mana) <= girl["mana"]:
             return chosen
-    return max((guard_pool(girl, stat) for stat in BODY), key=lambda guard: guard.rating)
+    return max((pool_of(girl, stat) for stat in BODY), key=lambda guard: guard.rating)
 
 
-def guarding_pocket(girl: Character) -> Set | None:
+def pocket_for_defence(girl: Character) -> Set | None:
     return characters.pocket_of(girl) if stance_of(girl).pocket else None
 
 
-def roll_guard(scene: Scene, girl: Character, guard: Pool) -> tuple[int, ...]:
-    faces = throw(scene, girl, guard, "defends with ", pay(girl, characters.taxed(girl, guard.mana)))
+def roll_defence(scene: Scene, girl: Character, guard: Pool) -> tuple[int, ...]:
+    faces = throw(scene, girl, guard, "defends with ", pay(girl, characters.mana_cost(girl, guard.mana)))
     scene.add(": ")
     return faces
 
@@ -100,13 +100,13 @@ def tell_helpless(scene: Scene, girl: Character) -> None:
     scene.say(girl, " is ", "frozen in time" if is_frozen(girl) else "unconscious", ", and cannot defend.")
 
 
-def withstand(scene: Scene, girl: Character, guard: Pool, blow: Blow) -> Clash:
+def defend_against(scene: Scene, girl: Character, guard: Pool, blow: Blow) -> Clash:
     if not can_defend(girl):
         tell_helpless(scene, girl)
         return best_defence(blow, ())
-    faces = roll_guard(scene, girl, guard)
+    faces = roll_defence(scene, girl, guard)
     clash = best_defence(blow, sets_in(faces))
-    if pocket := guarding_pocket(girl):
+    if pocket := pocket_for_defence(girl):
         helped = best_defence(blow, sets_in((*faces, *pocket.faces)))
         if harm(blow, helped) < harm(blow, clash):
             clash, girl["pocket"] = helped, ""
@@ -124,15 +124,14 @@ def _tell_bite(whole: Set, left: Set) -> str:
 def _tell_clash(blow: Blow, clash: Clash) -> Piece:
     if not clash.defence:
         return Strong("no set")
+    defence = Strong(str(clash.defence))
     bites = [
         _tell_bite(whole, left) for whole, left in zip(blow.sets, clash.left, strict=True) if left != whole
     ]
     if blow.crippling and clash.through and not clash.cripples:
         bites.append(f"the crippling {blow.crippling}")
     if not bites and blow.crippling and blow.reached_by(clash.defence, blow.crippling):
-        return Strong(
-            str(clash.defence)
-        ), " is too low to stop the damage, and too narrow to stop the cripple"
+        return defence, " is too low to stop the damage, and too narrow to stop the cripple"
     if not bites:
-        return Strong(str(clash.defence)), " is too low" + " against a focused assault" * blow.focused
-    return Strong(str(clash.defence)), " gobbles ", joined(bites, ", and ")
+        return defence, " is too low" + " against a focused assault" * blow.focused
+    return defence, " gobbles ", joined(bites, ", and ")

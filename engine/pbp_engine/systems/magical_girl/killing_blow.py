@@ -3,7 +3,7 @@
 from pbp_engine.kit import Args, Character, Effect, Piece, Refused, Scene, Strong, counted, verb
 from pbp_engine.systems.magical_girl import attacks, characters, defence
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, targets_of
-from pbp_engine.systems.magical_girl.pools import spent
+from pbp_engine.systems.magical_girl.pools import Pool, spent_effect
 from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in
 
 DRAINED = "Drained"
@@ -30,16 +30,16 @@ def _check(girl: Character, act: Act) -> None:
     attacks.check_any_attack(girl, act)
 
 
-def force(blow: Blow, act: Act, mana: int) -> int:
+def full_damage(blow: Blow, act: Act, mana: int) -> int:
     [struck] = blow.sets
     return (3 * blow.worth(struck) if "triple" in act.choices else 2 * mana) + struck.width * blow.enhanced
 
 
-def guard_prefers(stat: str) -> str:
+def defence_prefers(stat: str) -> str:
     return "height" if stat == "agi" else ""
 
 
-def against(blow: Blow, damage: int, stat: str, guard: Set | None) -> tuple[int, str]:
+def after_defence(blow: Blow, damage: int, stat: str, guard: Set | None) -> tuple[int, str]:
     """What a defence leaves of the damage, and the outcome."""
     if guard and stat == "agi":
         return (0, "miss") if guard.height > blow.sets[0].height else (damage, "hit")
@@ -51,10 +51,8 @@ def against(blow: Blow, damage: int, stat: str, guard: Set | None) -> tuple[int,
 def _play(scene: Scene, girl: Character, act: Act) -> None:
     [target] = targets_of(girl, act)
     girl.spend("killing_blows")
-    sets = attacks.roll_attack(scene, girl, act, 1)
-    dealt, outcome = (
-        _strike(scene, girl, act, target, attacks.blow_of(girl, act, sets)) if sets else (0, "miss")
-    )
+    blow = attacks.blow_of(girl, act, attacks.roll_attack(scene, girl, act, 1))
+    dealt, outcome = _strike(scene, girl, act, target, blow) if blow.sets else (0, "miss")
     if outcome != "hit":
         scene.say(Strong(outcome.capitalize()), ": ", target, " is unharmed.")
         scene.note(girl, f"killing blow ({outcome})")
@@ -63,8 +61,12 @@ def _play(scene: Scene, girl: Character, act: Act) -> None:
 
 
 def _strike(scene: Scene, girl: Character, act: Act, target: Character, blow: Blow) -> tuple[int, str]:
-    whole = force(blow, act, girl["mana"])
-    damage, outcome = _defend(scene, girl, act, target, blow)
+    whole = full_damage(blow, act, girl["mana"])
+    if defence.can_defend(target):
+        damage, outcome = _defend(scene, target, defence.defence_pool(target, girl, act.rolls), blow, whole)
+    else:
+        defence.tell_helpless(scene, target)
+        damage, outcome = whole, "hit"
     if outcome != "hit":
         return 0, outcome
     [struck] = blow.sets
@@ -78,20 +80,15 @@ def _strike(scene: Scene, girl: Character, act: Act, target: Character, blow: Bl
     return attacks.hit(scene, girl, target, damage, working, characters.negation(target)), outcome
 
 
-def _defend(scene: Scene, girl: Character, act: Act, target: Character, blow: Blow) -> tuple[int, str]:
-    damage = force(blow, act, girl["mana"])
-    if not defence.can_defend(target):
-        defence.tell_helpless(scene, target)
-        return damage, "hit"
-    guard = defence.usual_guard(target, girl, act.rolls)
-    faces = defence.roll_guard(scene, target, guard)
+def _defend(scene: Scene, target: Character, guard: Pool, blow: Blow, damage: int) -> tuple[int, str]:
+    faces = defence.roll_defence(scene, target, guard)
 
     def meet(dice: tuple[int, ...]) -> tuple[Set | None, tuple[int, str]]:
-        best = next(iter(sets_in(dice, guard_prefers(guard.stat))), None)
-        return best, against(blow, damage, guard.stat, best)
+        best = next(iter(sets_in(dice, defence_prefers(guard.stat))), None)
+        return best, after_defence(blow, damage, guard.stat, best)
 
     best, left = meet(faces)
-    if (pocket := defence.guarding_pocket(target)) and (helped := meet(faces + pocket.faces))[1] < left:
+    if (pocket := defence.pocket_for_defence(target)) and (helped := meet(faces + pocket.faces))[1] < left:
         (best, left), target["pocket"] = helped, ""
         scene.add(f"with the pocket’s {pocket}, ")
     scene.add(Strong(str(best or "no set")))
@@ -107,7 +104,7 @@ def _pay_the_price(scene: Scene, girl: Character, act: Act) -> None:
     rounds = characters.SEVERAL_TURNS.of(scene)
     long = f"for {counted(rounds, 'more round')}."
     if "triple" in act.choices:
-        girl.affect(Effect(spent(act.rolls), rounds + 1))  # an effect counts this round too
+        girl.affect(Effect(spent_effect(act.rolls), rounds + 1))  # an effect counts this round too
         scene.say(girl, f" rolls half her {act.rolls.upper()} dice {long}")
     else:
         girl["mana"] = 0

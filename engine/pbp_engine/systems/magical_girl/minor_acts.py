@@ -75,7 +75,7 @@ def _empower(scene: Scene, girl: Character, act: Act) -> None:
     scene.note(girl, f"empowered {act.stat.upper()}")
 
 
-def read_buff(args: Args, name: str) -> Act:
+def _read_buff(args: Args, name: str) -> Act:
     target, stat = args.character(), args.choice(*characters.COMBAT_STATS)
     amount = _read_grade(args, lowers=name == "debuff")
     return Act(name, (target.name,), rolls="mag", stat=stat, amount=amount, magic=GRADES[amount].mana)
@@ -86,7 +86,7 @@ def buff(scene: Scene, args: Args) -> None:
     """Your minor act: roll MAG to raise someone’s stat by 3, 5, 7 or 9 for the round.
     That needs a set worth 6, 9, 12 or 15, and costs 2, 3, 4 or 5 mana on top of the roll’s.
     """
-    declare(scene, BUFF, read_buff(args, "buff"))
+    declare(scene, BUFF, _read_buff(args, "buff"))
 
 
 @verb("debuff NAME STAT N", example="debuff Ghoul str 3")
@@ -94,7 +94,7 @@ def debuff(scene: Scene, args: Args) -> None:
     """Your minor act: roll MAG to lower someone’s stat by 3, 5, 7 or 9 for the round.
     That needs a set worth 6, 9, 12 or 15, and costs 2, 3, 4 or 5 mana on top of the roll’s.
     """
-    declare(scene, BUFF, read_buff(args, "debuff"))
+    declare(scene, BUFF, _read_buff(args, "debuff"))
 
 
 def _check_buff(girl: Character, act: Act) -> None:
@@ -111,15 +111,14 @@ def _buff(scene: Scene, girl: Character, act: Act) -> None:
     [target] = targets_of(girl, act)
     best, needed = roll_for_set(scene, girl, pool_for(girl, act)), GRADES[act.amount].least_worth
     worth = best.worth if best else 0
-    if worth >= needed:
+    if holds := worth >= needed:
         amount = act.amount if act.verb == "buff" else -act.amount
         target.affect(Effect(_STATES[act.verb], 1, {act.stat: amount}))
-    verdict = "it takes hold" if worth >= needed else "it fails"
-    scene.add(f". That is {worth}, and it needs {needed}: ", Strong(verdict), ".")
-    scene.result(worth, "success" if worth >= needed else "fail")
-    scene.note(
-        girl, f"{act.verb}ed {target.name}" if worth >= needed else f"failed to {act.verb} {target.name}"
+    scene.add(
+        f". That is {worth}, and it needs {needed}: ", Strong("it takes hold" if holds else "it fails"), "."
     )
+    scene.result(worth, "success" if holds else "fail")
+    scene.note(girl, f"{act.verb}ed {target.name}" if holds else f"failed to {act.verb} {target.name}")
 
 
 def _tell(act: Act) -> tuple[str, Piece]:

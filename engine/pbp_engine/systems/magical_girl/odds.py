@@ -60,7 +60,7 @@ def _stat(scene: Scene, girl: Character, stat: str) -> None:
         return percent(sum((chance for worth, chance in worths if worth >= least), Fraction()))
 
     scene.say(
-        "Odds for ", girl, ", ", dice.told(girl), f" ({dice}): ", Strong(at_least(1)), " to roll a set."
+        "Odds for ", girl, ", ", dice.describe(girl), f" ({dice}): ", Strong(at_least(1)), " to roll a set."
     )
     rows = ((f"{grade.least_worth} or more", at_least(grade.least_worth)) for grade in GRADES.values())
     scene.show([grid(("Best set’s worth", "Chance"), rows)])
@@ -70,7 +70,7 @@ def attack_chances(girl: Character, act: Act, target: Character) -> dict[Ending,
     """Of each damage dealt and outcome, with both as they stand now."""
     dice = pool_for(girl, act)
     throw = Throw(dice.dice, dice.sides, characters.pocket_of(girl) if "pocket" in act.choices else None)
-    guard = defence.usual_guard(target, girl, act.rolls)
+    guard = defence.defence_pool(target, girl, act.rolls)
     soaked = attacks.negation_against(girl, act, target) + target["shield"]
     chances: defaultdict[Ending, Fraction] = defaultdict(Fraction)
     for sets, rolled in best_sets(throw, attacks.sets_used(girl, act), act.prefer).items():
@@ -83,14 +83,14 @@ def attack_chances(girl: Character, act: Act, target: Character) -> dict[Ending,
 def _endings(
     girl: Character, act: Act, blow: Blow, target: Character, guard: Pool
 ) -> Iterator[tuple[Ending, Fraction]]:
-    throw = Throw(guard.dice, guard.sides, defence.guarding_pocket(target))
+    throw = Throw(guard.dice, guard.sides, defence.pocket_for_defence(target))
     throw = throw if defence.can_defend(target) else Throw(0, guard.sides)
     if not blow.sets:
         yield (0, "miss"), Fraction(1)
     elif act.verb == "killing-blow":
-        damage = killing_blow.force(blow, act, max(0, girl["mana"] - cost(girl, act)))
-        for sets, chance in best_sets(throw, 1, killing_blow.guard_prefers(guard.stat)).items():
-            yield killing_blow.against(blow, damage, guard.stat, next(iter(sets), None)), chance
+        damage = killing_blow.full_damage(blow, act, max(0, girl["mana"] - cost(girl, act)))
+        for sets, chance in best_sets(throw, 1, killing_blow.defence_prefers(guard.stat)).items():
+            yield killing_blow.after_defence(blow, damage, guard.stat, next(iter(sets), None)), chance
     else:
         for sets, chance in defences(throw, blow).items():
             through = best_defence(blow, sets).through
@@ -104,7 +104,7 @@ def _attack(scene: Scene, girl: Character, act: Act) -> None:
         raise Refused(
             target, "’s defence was chosen in secret. For your own roll, type ", Typed("odds STAT"), "."
         )
-    dice, guard = pool_for(girl, act), defence.usual_guard(target, girl, act.rolls)
+    dice, guard = pool_for(girl, act), defence.defence_pool(target, girl, act.rolls)
     if attacks.sets_used(girl, act) > 1 and dice.dice + guard.dice > MOST_DICE_FOR_TWO_SETS:
         budget = f"With two sets, I work out the odds for {MOST_DICE_FOR_TWO_SETS} dice in all."
         raise Refused(budget, " For your own roll, type ", Typed(f"odds {act.rolls}"), ".")
@@ -114,8 +114,10 @@ def _attack(scene: Scene, girl: Character, act: Act) -> None:
         wanted = (chance for (dealt, end), chance in chances.items() if end == outcome and dealt >= least)
         return percent(sum(wanted, Fraction()))
 
-    against = (guard.told(target), f" ({guard})") if defence.can_defend(target) else "no defence"
-    scene.say("Odds for ", girl, ", ", dice.told(girl), f" ({dice}), against ", target, ", ", against, ":")
+    against = (guard.describe(target), f" ({guard})") if defence.can_defend(target) else "no defence"
+    scene.say(
+        "Odds for ", girl, ", ", dice.describe(girl), f" ({dice}), against ", target, ", ", against, ":"
+    )
     scene.say(Strong(chance_of("hit")), f" hit · {chance_of('blocked')} blocked · {chance_of('miss')} miss")
     mean = sum(dealt * chance for (dealt, _), chance in chances.items())
     fells = f"to {'knock out' if target['hp'] else 'kill'} {target.name}"

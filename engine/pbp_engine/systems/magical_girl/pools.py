@@ -20,14 +20,14 @@ class Pool:
     rating: int
     dice: int
     sides: int
-    mana: int  # before her school's tax
+    mana: int  # before her school's surcharge
     empowered: bool
     halved: bool
 
     def __str__(self) -> str:
         return f"{self.dice}d{self.sides}"
 
-    def told(self, girl: Character) -> Piece:
+    def describe(self, girl: Character) -> Piece:
         """`STR 6`, or `STR 9 (6 + 3)`."""
         limited = ", at its limit" * (self.rating != self.base + self.change)
         working = f" ({self.base} {'+' if self.change > 0 else '−'} {abs(self.change)}{limited})"
@@ -36,7 +36,7 @@ class Pool:
         )
 
 
-def spent(stat: str) -> str:
+def spent_effect(stat: str) -> str:
     """The effect that a tripled killing blow leaves."""
     return f"Spent {stat.upper()}"
 
@@ -53,7 +53,7 @@ def pool(girl: Character, stat: str, *, bonus: int = 0, planned: int = 0, unaide
     rating = max(1, min(girl[stat] + change, HIGHEST_STAT))
     magic, lightning = stat == "mag", studies(girl, "lightning")
     dice = look_up(_DICE, rating) + magic + (LIGHTNING_DICE if magic and lightning else 0)
-    halved = girl.effect(spent(stat)) is not None
+    halved = girl.effect(spent_effect(stat)) is not None
     return Pool(
         stat,
         girl[stat],
@@ -68,7 +68,7 @@ def pool(girl: Character, stat: str, *, bonus: int = 0, planned: int = 0, unaide
 
 
 def throw(scene: Scene, girl: Character, dice: Pool, about: str = "", price: Piece = "") -> tuple[int, ...]:
-    return scene.roll(str(dice), (about, dice.told(girl), price), by=girl, total=False).kept
+    return scene.roll(str(dice), (about, dice.describe(girl), price), by=girl, total=False).kept
 
 
 def tell_sets(girl: Character, used: list[Set], spare: list[Set]) -> Piece:

@@ -101,7 +101,7 @@ def _tell_place(girl: Character) -> str:
     return f"{girl.name} ({next(why for why, holds in reasons.items() if holds)})"
 
 
-def _precedence(act: Act) -> int:
+def _order_of_kinds(act: Act) -> int:
     return 0 if act.verb == "stop-time" else 1 if act.verb in acts.MINOR else 2
 
 
@@ -117,15 +117,15 @@ def play_round(scene: Scene) -> None:
     for girl in table.cast:
         for slot in (DECLARED, AMBUSHING, WAITS_FOR):
             slot.clear(girl)
-    for girl, act in sorted(plans, key=lambda plan: _precedence(plan[1])):
+    for girl, act in sorted(plans, key=lambda plan: _order_of_kinds(plan[1])):
         if table.find(girl.name):
             scene.split(act.verb, girl)
-            _play_or_lapse(scene, girl, act)
+            _play_if_still_allowed(scene, girl, act)
     scene.split("regeneration")
     end_of_round(scene)
 
 
-def _play_or_lapse(scene: Scene, girl: Character, act: Act) -> None:
+def _play_if_still_allowed(scene: Scene, girl: Character, act: Act) -> None:
     rule = RULES[act.verb]
     try:
         require_able(girl)
@@ -140,14 +140,14 @@ def _play_or_lapse(scene: Scene, girl: Character, act: Act) -> None:
 
 
 def end_of_round(scene: Scene) -> None:
-    tentacles.tighten(scene)
+    tentacles.tighten_holds(scene)
     powers.drain_for_duplicates(scene)
     powers.regenerate_all(scene)
     for girl in scene.table.cast:
-        _end_passing_effects(girl)
+        _end_round_effects(girl)
 
 
-def _end_passing_effects(girl: Character) -> None:
+def _end_round_effects(girl: Character) -> None:
     for name in (*minor_acts.EFFECTS, *map(_crippled, characters.STATS)):
         girl.end_effect(name)
 
@@ -169,7 +169,7 @@ def end_of_combat(scene: Scene) -> None:
             wounds.vanish(scene, girl)
             continue
         AMBUSHING.clear(girl)
-        _end_passing_effects(girl)
+        _end_round_effects(girl)
         del girl["shield"]
         if not girl["hp"] and girl.unable != characters.DEAD:
             girl["hp"] = 1

@@ -1,6 +1,6 @@
 """What may be typed on a sheet, and how it is laid out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pbp_engine.kit import (
@@ -11,7 +11,7 @@ from pbp_engine.kit import (
     Refused,
     Resource,
     Scene,
-    Strong,
+    System,
     Typed,
     Value,
     Values,
@@ -22,11 +22,10 @@ from pbp_engine.kit import (
     nearest,
     write,
 )
-from pbp_engine.systems.common import written
+from pbp_engine.systems.common import named_value, other_values, value_text
 from pbp_engine.systems.magical_girl import attacks, characters, defence, tentacles, wounds
 from pbp_engine.systems.magical_girl.pools import pool
 
-EXAMPLE = "join Aya str=6 vit=8 mag=10 agi=7 luk=5"
 _CHOICES: dict[str, Sequence[str]] = {
     "school": tuple(characters.SCHOOLS),
     "powers": characters.POWERS,
@@ -35,35 +34,73 @@ _CHOICES: dict[str, Sequence[str]] = {
 }
 _MOST_CHOICES = {"school": 1, "weapons": 2}
 _POINTS = {"hp": (characters.most_hp, "long"), "mana": (characters.most_mana, "short")}
-_SLIPS = {"luck": "luk", "power": "powers", "perk": "perks", "weapon": "weapons"}
-_FOLLOWING = ("conscious", "negation", "ensnared", "dead", "duplicate_of")
-_OWN = (*characters.STATS, *_CHOICES, *_POINTS, "pocket", "costume", "shield", "killing_blows", *_FOLLOWING)
+_OTHER_NAMES = {"luck": "luk", "power": "powers", "perk": "perks", "weapon": "weapons"}
+_DERIVED = ("conscious", "negation", "ensnared", "dead", "duplicate_of")
+_OWN = (*characters.STATS, *_CHOICES, *_POINTS, "pocket", "costume", "shield", "killing_blows", *_DERIVED)
 
 
-def make(scene: Scene, girl: Character, values: Values) -> None:
-    write(girl, dict.fromkeys(characters.STATS, 1))
-    for key, (most, refill) in _POINTS.items():
-        girl[key] = Resource(most(girl), most(girl), refill)
-    girl["pocket"], girl["costume"] = "", True
-    _fill(girl, values)
+class MagicalGirlSheets(System):
+    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        write(character, dict.fromkeys(characters.STATS, 1))
+        for key, (most, refill) in _POINTS.items():
+            character[key] = Resource(most(character), most(character), refill)
+        character["pocket"], character["costume"] = "", True
+        _fill_in(character, values)
+
+    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        _fill_in(character, values)
+        if not character["hp"]:
+            wounds.collapse(scene, character)
+        elif "hp" in values and character.unable == characters.DEAD:
+            character.retire(None)
+
+    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
+        return {
+            "conscious": characters.is_conscious(character),
+            "dead": character.unable == characters.DEAD,
+            "negation": characters.negation(character),
+            "shield": character["shield"],
+            "ensnared": tentacles.stage_of(character),
+        }
+
+    def check_counter(self, verb: str, character: Character, key: str) -> None:
+        if key in _OWN and verb == "give":
+            raise Refused(f"{key} cannot be handed over.")
+        if key in _OWN and key not in ("mana", "shield", "killing_blows"):
+            way = "damage NAME N" if verb == "spend" else "heal NAME N"
+            raise Refused(
+                f"A GM changes {key} with ", Typed(way if key == "hp" else f"set NAME {key}=N"), "."
+            )
+
+    def sheet(self, character: Character) -> Iterator[Block]:
+        yield _points_line(character)
+        rows = ((f"{stat.upper()} {character[stat]}", _dice(character, stat)) for stat in characters.STATS)
+        yield grid(("Stat", "Dice"), rows)
+        chosen = {key: characters.listed_under(character, key) for key in _CHOICES if key in character}
+        if chosen:
+            yield joined(f"{key.capitalize()}: {', '.join(names)}" for key, names in chosen.items())
+        if defence.STANCE.get(character) and not defence.STANCE.is_secret(character):
+            yield ("Defends with ", defence.tell_stance(character))
+        blows = f"killing blows {value_text(character, 'killing_blows')}" * ("killing_blows" in character)
+        if line := joined((*_conditions(character), blows, *other_values(character, _OWN))):
+            yield line
+
+    def tracker(self, character: Character) -> Piece:
+        points = f"HP {value_text(character, 'hp')}", f"mana {value_text(character, 'mana')}"
+        return joined((*points, *_conditions(character)))
 
 
-def change(scene: Scene, girl: Character, values: Values) -> None:
-    _fill(girl, values)
-    if not girl["hp"]:
-        wounds.collapse(scene, girl)
-    elif "hp" in values and girl.unable == characters.DEAD:
-        girl.retire(None)
-
-
-def _fill(girl: Character, typed: Values) -> None:
-    values = {_SLIPS.get(key, key): _checked(_SLIPS.get(key, key), value) for key, value in typed.items()}
+def _fill_in(girl: Character, typed: Values) -> None:
+    values = {
+        _OTHER_NAMES.get(key, key): _checked(_OTHER_NAMES.get(key, key), value)
+        for key, value in typed.items()
+    }
     points = {key: values.pop(key) for key in _POINTS if key in values}
     before = {key: most(girl) for key, (most, _) in _POINTS.items()}
     write(girl, values)
     for key, (most, _) in _POINTS.items():
         if (old := girl.resource(key)) and "duplicate_of" not in girl:
-            girl[key] = _grown(old, most(girl) - before[key])
+            girl[key] = _resized(old, most(girl) - before[key])
     for key, value in points.items():
         too_big = type(value) is int and (old := girl.resource(key)) and value > old.most
         write(girl, {key: Resource(value, value) if type(value) is int and too_big else value})
@@ -74,14 +111,14 @@ def _fill(girl: Character, typed: Values) -> None:
         girl["killing_blows"] = Resource(blows, blows, "tale")
 
 
-def _grown(points: Resource, change: int) -> Resource:
+def _resized(points: Resource, change: int) -> Resource:
     """A new stat keeps what was lost, and neither fells her nor wakes her."""
     now = max(1, points.now + change) if points.now else 0
     return replace(points, most=max(1, points.most + change)).at(now)
 
 
 def _checked(key: str, value: Value | None) -> Value | None:
-    if key in _FOLLOWING:
+    if key in _DERIVED:
         raise Misread(f"{key} follows from the rest of the sheet, and is not set.")
     if key in characters.STATS and not (type(value) is int and 1 <= value <= characters.HIGHEST_STAT):
         raise Misread(f"{key} is a whole number from 1 to {characters.HIGHEST_STAT}.")
@@ -109,43 +146,18 @@ def _chosen(key: str, typed: str) -> str:
     return ",".join(names if key == "weapons" else dict.fromkeys(names))
 
 
-def check_counter(verb: str, girl: Character, key: str) -> None:
-    if key in _OWN and verb == "give":
-        raise Refused(f"{key} cannot be handed over.")
-    if key in _OWN and key not in ("mana", "shield", "killing_blows"):
-        way = "damage NAME N" if verb == "spend" else "heal NAME N"
-        raise Refused(f"A GM changes {key} with ", Typed(way if key == "hp" else f"set NAME {key}=N"), ".")
-
-
-def lay_out(girl: Character) -> Iterator[Block]:
-    yield joined(
-        (
-            *((f"{name} ", Strong(written(girl, key))) for key, name in (("hp", "HP"), ("mana", "Mana"))),
-            f"regains {characters.mana_regained(girl)} a round",
-            f"negation {characters.negation(girl)}",
-            "" if girl["costume"] else "no costume",
-        )
-    )
-    yield grid(
-        ("Stat", "Dice"), ((f"{stat.upper()} {girl[stat]}", _dice(girl, stat)) for stat in characters.STATS)
-    )
-    gifts = (f"{key.capitalize()}: {girl.text(key).replace(',', ', ')}" for key in _CHOICES if key in girl)
-    if line := joined(gifts):
-        yield line
-    if defence.STANCE.get(girl) and not defence.STANCE.is_secret(girl):
-        yield ("Defends with ", defence.tell_stance(girl))
-    blows = [f"killing blows {written(girl, 'killing_blows')}"] if "killing_blows" in girl else []
-    others = [f"{key} {written(girl, key)}" for key in girl.sheet if key not in _OWN]
-    if line := joined((*_passing(girl), *blows, *others)):
-        yield line
+def _points_line(girl: Character) -> Block:
+    points = named_value("HP", girl, "hp"), named_value("Mana", girl, "mana")
+    notes = f"regains {characters.mana_regained(girl)} a round", f"negation {characters.negation(girl)}"
+    return joined((*points, *notes, "" if girl["costume"] else "no costume"))
 
 
 def _dice(girl: Character, stat: str) -> str:
     dice = pool(girl, stat, unaided=True)
-    return f"{dice}, for {characters.taxed(girl, dice.mana)} mana" if dice.mana else str(dice)
+    return f"{dice}, for {characters.mana_cost(girl, dice.mana)} mana" if dice.mana else str(dice)
 
 
-def _passing(girl: Character) -> list[str]:
+def _conditions(girl: Character) -> list[str]:
     stage, cripples = tentacles.stage_of(girl), attacks.TO_BE_CRIPPLED.get(girl) or ()
     return [
         f"pocket {girl.text('pocket')}" if characters.pocket_of(girl) else "",
@@ -154,7 +166,3 @@ def _passing(girl: Character) -> list[str]:
         f"duplicate of {girl.text('duplicate_of')}" if "duplicate_of" in girl else "",
         *(f"{stat.upper()} crippled next round" for stat in cripples),
     ]
-
-
-def tracker(girl: Character) -> Piece:
-    return joined((f"HP {written(girl, 'hp')}", f"mana {written(girl, 'mana')}", *_passing(girl)))

@@ -30,7 +30,7 @@ def _check(scene: Scene, girl: Character, stat: str, label: str) -> None:
     elif "duplicate_of" in girl:
         raise Refused("A duplicate has no fate of its own to roll.")
     dice = pool(girl, stat)
-    mana = characters.taxed(girl, dice.mana)
+    mana = characters.mana_cost(girl, dice.mana)
     require_mana(girl, mana)
     scene = scene.labelled(label)
     best = roll_for_set(scene, girl, dice, "fate, with " if stat == "luk" else "", pay(girl, mana))

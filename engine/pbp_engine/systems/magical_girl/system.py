@@ -1,8 +1,8 @@
 """The magical-girl rules' verbs, and their part in the shared rules."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from pbp_engine.kit import GM, PLAYERS, Block, Character, Phase, Piece, Scene, System, Table, Values, joined
+from pbp_engine.kit import GM, PLAYERS, Block, Character, Phase, Scene, Table, joined
 from pbp_engine.systems.magical_girl import (
     attacks,
     characters,
@@ -20,10 +20,10 @@ from pbp_engine.systems.magical_girl import (
 )
 
 
-class MagicalGirl(System):
+class MagicalGirl(sheets.MagicalGirlSheets):
     name = "magical-girl"
     title = "Magical girls"
-    example = sheets.EXAMPLE
+    example = "join Aya str=6 vit=8 mag=10 agi=7 luk=5"
     verbs = (
         *(stat_rolls.roll, stat_rolls.fate, attacks.attack, defence.defend, rounds.wait),
         *(minor_acts.empower, minor_acts.buff, minor_acts.debuff),
@@ -33,24 +33,6 @@ class MagicalGirl(System):
     )
     without = ("initiative",)
     options = characters.OPTIONS
-
-    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        sheets.make(scene, character, values)
-
-    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        sheets.change(scene, character, values)
-
-    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
-        return {
-            "conscious": characters.is_conscious(character),
-            "dead": character.unable == characters.DEAD,
-            "negation": characters.negation(character),
-            "shield": character["shield"],
-            "ensnared": tentacles.stage_of(character),
-        }
-
-    def check_counter(self, verb: str, character: Character, key: str) -> None:
-        sheets.check_counter(verb, character, key)
 
     def own_roll(self, text: str) -> bool:
         return text.partition(" ")[0].casefold() in characters.STATS
@@ -66,12 +48,6 @@ class MagicalGirl(System):
 
     def heal(self, scene: Scene, character: Character, amount: int) -> None:
         wounds.restore(scene, character, amount)
-
-    def sheet(self, character: Character) -> Iterable[Block]:
-        return sheets.lay_out(character)
-
-    def tracker(self, character: Character) -> Piece:
-        return sheets.tracker(character)
 
     def headline(self, table: Table) -> Iterator[Block]:
         order = [girl.name for girl in rounds.order_of_acts(table, with_secrets=False) if not girl.hidden]

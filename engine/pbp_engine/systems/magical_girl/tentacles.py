@@ -77,7 +77,7 @@ def _ensnare(scene: Scene, girl: Character, act: Act) -> None:
     if not grip:
         outcome = "miss"
         scene.say(Strong("Miss"), ": the tentacles catch nothing.")
-    elif defence.withstand(scene, target, defence.guard_pool(target, "agi"), Blow((grip,))).through:
+    elif defence.defend_against(scene, target, defence.pool_of(target, "agi"), Blow((grip,))).through:
         outcome = "hit"
         HELD.set(target, Hold(girl.name, act.rolls == "mag", scene.table.round or 0))
         scene.say(Strong("Caught"), ": ", target, " is ensnared at ", _tell_stage(target, 1))
@@ -110,7 +110,7 @@ def _break_hold(scene: Scene, captive: Character) -> None:
         _regrow(scene, holder)
 
 
-def shake_loose(scene: Scene, target: Character) -> None:
+def free_if_hit(scene: Scene, target: Character) -> None:
     if stage_of(target) > 1:
         _break_hold(scene, target)
 
@@ -136,7 +136,7 @@ def _escape(scene: Scene, girl: Character, act: Act) -> None:
         _break_hold(scene, girl)
 
 
-def tighten(scene: Scene) -> None:
+def tighten_holds(scene: Scene) -> None:
     """At the end of each round after the catch, a hold is paid for and moves on a stage."""
     for captive in HELD.holders(scene):
         if not (hold := HELD.get(captive)):

@@ -39,7 +39,7 @@ def vanish(scene: Scene, duplicate: Character, why: Piece = "") -> None:
     scene.table.remove(duplicate)
 
 
-def land(scene: Scene, target: Character, damage: int, working: Piece, *, negation: int) -> int:
+def take_hit(scene: Scene, target: Character, damage: int, working: Piece, *, negation: int) -> int:
     """A hit: negation first, then any shield. Returns the damage dealt."""
     negated = min(negation, damage)
     shielded = -target.gain("shield", negated - damage) if target["shield"] else 0

@@ -22,7 +22,7 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
-from pbp_engine.systems.common import require_able
+from pbp_engine.systems.common import added, require_able
 from pbp_engine.systems.mouse_guard import pools, rolls
 from pbp_engine.systems.mouse_guard.exchanges import attempt_at, play_exchange, roll_in_conflict
 from pbp_engine.systems.mouse_guard.pools import Choices
@@ -66,7 +66,7 @@ def conflict(scene: Scene, args: Args) -> None:
     """
     turn = scene.table.phase
     if args.choice("start", "end") == "end":
-        _running(scene)
+        _running_conflict(scene)
         forget_conflict(scene)
         scene.say("The conflict is called off.")
     elif CONFLICT.get(scene):
@@ -84,9 +84,8 @@ def _start(scene: Scene, args: Args) -> None:
     skill, base = _skill(args.word("a skill")), args.choice("health", "will", "nature")
     skills = {action: _skill(args.option(action) or skill) for action in ACTIONS}
     foes = list(dict.fromkeys(map(table.named, args.options("vs"))))
-    mice = list(dict.fromkeys(map(table.named, args.options("team")))) or [
-        m for m in table.party if not m.unable
-    ]
+    mice = list(dict.fromkeys(map(table.named, args.options("team"))))
+    mice = mice or [mouse for mouse in table.party if not mouse.unable]
     leads = list(map(table.named, args.options("lead")))
     if not foes:
         raise args.misread("That needs an opponent.")
@@ -99,7 +98,7 @@ def _start(scene: Scene, args: Args) -> None:
         for needed in (skill, base, *skills.values()):
             pools.check_attempt(each, attempt_at(each, needed, base))
     scene.say(Strong("A conflict begins: "), listed(mice), " against ", listed(foes), ".")
-    theirs, ours = (_muster(scene, members, leads, skill, base) for members in (foes, mice))
+    theirs, ours = (_roll_disposition(scene, members, leads, skill, base) for members in (foes, mice))
     Conflict(skills, base, (theirs, ours)).keep(scene)
 
 
@@ -110,33 +109,30 @@ def _skill(typed: str) -> str:
     return skill
 
 
-def _muster(scene: Scene, members: list[Character], leads: list[Character], skill: str, base: str) -> Team:
-    """Disposition: a test's successes and the base ability, less 1 for each condition that tells."""
+def _roll_disposition(
+    scene: Scene, members: list[Character], leads: list[Character], skill: str, base: str
+) -> Team:
+    """Disposition: a test's successes and the base ability, less 1 for each hindering condition."""
 
     def dice(member: Character) -> int:
         return pools.pool(member, attempt_at(member, skill, base), Choices()).dice
 
     leader = max([member for member in members if member in leads] or members, key=dice)
-    test, choices = roll_in_conflict(scene, leader, attempt_at(leader, skill, base), "Disposition", [])
-    successes = rolls.as_decided(scene, leader, test, choices).successes
-    ability = rolls.beastly(leader, base).using
-    telling = ("hungry", "tired", "angry") if base == "will" else ("hungry", "tired")
-    burdens = [condition for condition in telling if any(member[condition] for member in members)]
+    test, choices = roll_in_conflict(scene, leader, attempt_at(leader, skill, base), "Disposition", ())
+    successes = rolls.amend_as_chosen(scene, leader, test, choices).successes
+    ability = rolls.skill_or_nature(leader, base).using
+    counting = ("hungry", "tired", "angry") if base == "will" else ("hungry", "tired")
+    burdens = [condition for condition in counting if any(member[condition] for member in members)]
     start = max(1, successes + leader[ability] - len(burdens))
     team = Team(tuple(dict.fromkeys(member.name for member in (leader, *members))), start, start)
-    working = f"{successes} + {ability.title()} {leader[ability]}" + "".join(
-        f" − 1 {b.title()}" for b in burdens
-    )
-    scene.say(
-        team.veil(
-            scene.table, f"{team.name} has disposition ", Strong(str(start)), Aside(f" ({working})"), "."
-        )
-    )
+    less = "".join(added(-1, condition.title()) for condition in burdens)
+    working = Aside(f" ({successes} + {ability.title()} {leader[ability]}{less})")
+    scene.say(team.veil(scene.table, f"{team.name} has disposition ", Strong(str(start)), working, "."))
     scene.result(successes)
     return team
 
 
-def _running(scene: Scene) -> Conflict:
+def _running_conflict(scene: Scene) -> Conflict:
     if running := CONFLICT.get(scene):
         return running
     raise Refused(
@@ -146,7 +142,7 @@ def _running(scene: Scene) -> Conflict:
 
 def _my_side(scene: Scene) -> tuple[Conflict, int]:
     """A GM who names nobody speaks for the GM's team."""
-    running = _running(scene)
+    running = _running_conflict(scene)
     if scene.is_gm and not scene.character and (foes := running.teams[0].members(scene.table)):
         scene.act_as(foes[0])
     side = running.side_of(scene.me)
@@ -243,11 +239,9 @@ def _act(scene: Scene, args: Args) -> None:
 act = replace(shared("act"), play=_act, kind="move", about="Say what your mouse does, in words.")
 
 
-def how_it_stands(table: Table, running: Conflict) -> Iterator[Block]:
-    yield (
-        Strong(f"Conflict, exchange {running.exchange}: "),
-        joined(team.standing(table) for team in running.teams),
-    )
+def summary_of_conflict(table: Table, running: Conflict) -> Iterator[Block]:
+    dispositions = joined(team.standing(table) for team in running.teams)
+    yield Strong(f"Conflict, exchange {running.exchange}: "), dispositions
     for_skill: dict[str, list[str]] = {}
     for action in ACTIONS:
         for_skill.setdefault(running.skills[action], []).append(action)
@@ -256,8 +250,6 @@ def how_it_stands(table: Table, running: Conflict) -> Iterator[Block]:
         if team.disarmed:
             yield (f"{team.name} is disarmed.",)
         if team.maneuver:
-            offers = (
-                Typed(f"maneuver {name}") for name, price in MANEUVERS.items() if price <= team.maneuver
-            )
+            offers = (Typed(f"maneuver {name}") for name in MANEUVERS if MANEUVERS[name] <= team.maneuver)
             yield f"{team.name} has a maneuver of {team.maneuver} to spend: ", listed(offers, "or"), "."
     yield (Aside("Each team sends me one script, by private message."),)

@@ -36,7 +36,7 @@ SIDES = GMS, PATROL = 0, 1
 def attempt_at(character: Character, skill: str, base: str) -> Attempt:
     """A mouse that lacks the skill trusts to Beginner's Luck."""
     if character.npc or rated(character, skill) or not could_be_skill(skill):
-        return rolls.beastly(character, skill)
+        return rolls.skill_or_nature(character, skill)
     return Attempt(skill, base if base in BASES else "health")
 
 
@@ -70,7 +70,7 @@ def play_exchange(scene: Scene) -> None:
         scene.say("Neither team has a script, so nothing happens.")
         return
     scene.show([Title(f"Exchange {conflict.exchange}")])
-    scripts = [SCRIPTS[side].get(scene) or _on_guard(scene, conflict.teams[side]) for side in SIDES]
+    scripts = [SCRIPTS[side].get(scene) or _default_script(scene, conflict.teams[side]) for side in SIDES]
     for number, pair in enumerate(zip(*scripts, strict=True), 1):
         actors = [_actor(scene, team, name) for team, (_, name) in zip(conflict.teams, pair, strict=True)]
         scene.split("conflict", actors[PATROL])
@@ -82,7 +82,7 @@ def play_exchange(scene: Scene) -> None:
     replace(conflict, exchange=conflict.exchange + 1).keep(scene)
 
 
-def _on_guard(scene: Scene, team: Team) -> Script:
+def _default_script(scene: Scene, team: Team) -> Script:
     scene.say(f"{team.name} gave no script, and defends.")
     members = islice(cycle(team.members(scene.table)), ACTIONS_A_SCRIPT)
     return tuple(("defend", member.name) for member in members)
@@ -118,7 +118,7 @@ def _play_action(
     scene.say(joined(effects, "; ") or ("A tie does nothing" if tied else "Nothing comes of it"), ". ")
     scene.add(joined(team.standing(scene.table) for team in teams))
     conflict = replace(conflict, teams=(teams[GMS], teams[PATROL]))
-    return _aftermath(scene, conflict, actors[PATROL], actions[PATROL], tests.get(PATROL))
+    return _record_result(scene, conflict, actors[PATROL], actions[PATROL], tests.get(PATROL))
 
 
 def _roll_action(
@@ -137,13 +137,10 @@ def _roll_action(
         about = f"{action.title()}, {VERSUS if kind == VERSUS else f'Ob {kind}'}"
         disarmed = conflict.teams[side].disarmed
         test, decided[side] = roll_in_conflict(scene, actor, attempt, about, dice[side], disarmed=disarmed)
-        tests[side] = (
-            replace(test, obstacle=kind)
-            if isinstance(kind, int)
-            else replace(test, rival=actors[1 - side].name)
-        )
+        rival = actors[1 - side].name
+        tests[side] = replace(test, obstacle=kind) if isinstance(kind, int) else replace(test, rival=rival)
     for side in tests:
-        tests[side] = rolls.as_decided(scene, actors[side], _opposed(tests, side), decided[side])
+        tests[side] = rolls.amend_as_chosen(scene, actors[side], _opposed(tests, side), decided[side])
     return {side: _opposed(tests, side) for side in tests}
 
 
@@ -153,7 +150,7 @@ def _opposed(tests: dict[int, Test], side: int) -> Test:
 
 def _spend_maneuvers(scene: Scene, teams: list[Team]) -> tuple[list[Team], list[Parts]]:
     """A team gets what it asked for if its margin reaches; otherwise the most dice that it can buy."""
-    dice: list[Parts] = [[], []]
+    dice: list[Parts] = [(), ()]
     for side in SIDES:
         margin, wanted, enemy = teams[side].maneuver, WANTED[side].get(scene), 1 - side
         if not margin:
@@ -162,16 +159,16 @@ def _spend_maneuvers(scene: Scene, teams: list[Team]) -> tuple[list[Team], list[
             wanted = [name for name in ("impede", "position", "both") if MANEUVERS[name] <= margin][-1]
         teams[side] = replace(teams[side], maneuver=0)
         if wanted in ("impede", "both"):
-            dice[enemy].append((IMPEDED, "impeded"))
+            dice[enemy] = (*dice[enemy], (IMPEDED, "impeded"))
         if wanted in ("position", "both"):
-            dice[side].append((POSITIONED, "position"))
+            dice[side] = (*dice[side], (POSITIONED, "position"))
         if wanted == "disarm":
             teams[enemy] = replace(teams[enemy], disarmed=True)
             scene.say(f"The maneuver disarms {teams[enemy].name}: no die for gear in this conflict.")
     return teams, dice
 
 
-def _aftermath(
+def _record_result(
     scene: Scene, conflict: Conflict, mouse: Character, action: str, test: Test | None
 ) -> Conflict:
     total, outcome = (test.total, test.outcome) if test else (0, "fail")

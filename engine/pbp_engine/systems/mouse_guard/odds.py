@@ -17,9 +17,10 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
+from pbp_engine.systems.common import chances_of
 from pbp_engine.systems.mouse_guard import traits
 from pbp_engine.systems.mouse_guard.pools import Choices, pool
-from pbp_engine.systems.mouse_guard.rolls import beastly
+from pbp_engine.systems.mouse_guard.rolls import SUCCESS, skill_or_nature
 from pbp_engine.systems.mouse_guard.sheets import rated
 from pbp_engine.systems.mouse_guard.skill_tests import (
     EXPOSED_DICE,
@@ -31,18 +32,16 @@ from pbp_engine.systems.mouse_guard.skill_tests import (
 )
 
 Chances = dict[int, Fraction]
-EVEN = Fraction(1, 2)
-REROLLED = Fraction(3, 4)
 
 
-def successes(dice: int, each: Fraction = EVEN) -> Chances:
-    return {hits: comb(dice, hits) * each**hits * (1 - each) ** (dice - hits) for hits in range(dice + 1)}
+def successes(dice: int) -> Chances:
+    return chances_of(f"{dice}d6>={SUCCESS}")
 
 
 def fated_successes(dice: int, most: int) -> Chances:
     """Up to `most`. A die that succeeds goes on to another success one time in six: a 6, then 4 or more."""
     again = Fraction(1, 6)
-    chances = dict.fromkeys(range(most + 1), Fraction()) | {0: EVEN**dice}
+    chances = dict.fromkeys(range(most + 1), Fraction()) | {0: Fraction(1, 2**dice)}
     for hits, chance in successes(dice).items():
         for more in range(most - hits + 1) if hits else ():
             chances[hits + more] += chance * comb(hits + more - 1, more) * again**more * (1 - again) ** hits
@@ -89,7 +88,7 @@ def odds(scene: Scene, args: Args) -> None:
     )
     helped = {"Fate": fated_successes(dice.dice, max(opposition))} if mouse["fate"] else {}
     if choices.trait and not traits.why_no_reroll(mouse, choices.trait):
-        helped[f"{choices.trait.title()}’s reroll"] = successes(dice.dice, REROLLED)
+        helped[f"{choices.trait.title()}’s reroll"] = chances_of(f"{dice.dice}d4>=2")  # 3 in 4
     for name, chances in helped.items():
         scene.say(f"With {name}: pass ", Strong(percent(outcomes(chances, opposition, ties=ties)["pass"])))
 
@@ -107,7 +106,7 @@ def _opposition(scene: Scene, mouse: Character, request: Request) -> tuple[str, 
         raised = {challenge.successes + hits: chance for hits, chance in successes(exposed).items()}
         return f"{rival.name}’s {challenge.successes}", raised
     _require_known(scene, rival)
-    attempt = beastly(rival, request.attempt.skill)
+    attempt = skill_or_nature(rival, request.attempt.skill)
     if not rated(rival, attempt.using):
         raise Refused(rival, f" has no {attempt.name}. Ask again once ", rival, " has rolled.")
     dice = pool(rival, attempt, Choices()).dice + exposed

@@ -1,10 +1,11 @@
 """How many dice a test has: the rating, and all that adds to it or takes from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Typed, listed, nearest
+from pbp_engine.systems.common import added
 from pbp_engine.systems.mouse_guard import traits
 from pbp_engine.systems.mouse_guard.sheets import ABILITIES, could_be_skill, rated, see_sheet, skills, term
 
@@ -16,7 +17,7 @@ BASES = ("health", "will")
 MOUSELIKE = ("escape", "escaping", "climb", "climbing", "hide", "hiding", "forage", "foraging")
 OCCASIONS = ("fail", "tie", "always")
 
-Parts = list[tuple[int, str]]
+Parts = Sequence[tuple[int, str]]  # numbers of dice, each with its reason
 
 
 @dataclass(frozen=True)
@@ -121,20 +122,15 @@ def read_attempt(args: Args, typed: str, recovers: str = "") -> Attempt:
 def check_attempt(mouse: Character, attempt: Attempt) -> None:
     skill = attempt.skill
     if attempt.beginners_luck and rated(mouse, skill):
-        raise Refused(
-            "Beginner’s Luck is for skills that a mouse lacks, and ",
-            mouse,
-            f" has {skill.title()}. Leave out base=.",
-        )
+        rule = "Beginner’s Luck is for skills that a mouse lacks, and "
+        raise Refused(rule, mouse, f" has {skill.title()}. Leave out base=.")
     if rated(mouse, attempt.using):
         return
     if attempt.using in ABILITIES:
         setting = Typed(f"set {mouse.typed} {attempt.using}=N")
         raise Refused(mouse, f" has no {attempt.using.title()}. To add it, type ", setting, ".")
-    if near := None if mouse.hidden else nearest(skill, [*skills(mouse), *ABILITIES]):
-        guess = f" Did you mean {near}? If not, add"
-    else:
-        guess = " Add"
+    near = None if mouse.hidden else nearest(skill, [*skills(mouse), *ABILITIES])
+    guess = f" Did you mean {near}? If not, add" if near else " Add"
     luck = f"{guess} base=health or base=will for Beginner’s Luck, or type "
     raise Refused(mouse, f" has no {skill.title()}.", luck, Typed(f"test nature for={skill} …"), ".")
 
@@ -146,7 +142,7 @@ def check_choices(mouse: Character, choices: Choices) -> None:
             f"That takes {price} Persona", mouse.veil(", and ", mouse, f" has {mouse['persona']}"), "."
         )
     wises = [skill for skill in skills(mouse) if skill.endswith("wise")]
-    if choices.wise and wises and _stem(choices.wise) not in map(_stem, wises):
+    if choices.wise and wises and _wise_topic(choices.wise) not in map(_wise_topic, wises):
         raise Refused(mouse, " has no such wise.", mouse.veil(" Choose ", listed(wises, "or"), "."))
     if choices.tap and "nature" not in mouse:
         raise Refused(mouse, " has no Nature to tap.", see_sheet(mouse))
@@ -169,7 +165,7 @@ def check_fit(attempt: Attempt, choices: Choices, *, versus: bool) -> None:
         )
 
 
-def _stem(wise: str) -> str:
+def _wise_topic(wise: str) -> str:
     return wise.removesuffix("wise").rstrip("-_")
 
 
@@ -188,14 +184,15 @@ def pay(scene: Scene, mouse: Character, choices: Choices) -> None:
 class Pool:
     dice: int
     working: str
+    plain: bool  # it is the rating alone, so the working says nothing new
 
 
-def pool(mouse: Character, attempt: Attempt, choices: Choices, others: Parts | None = None) -> Pool:
+def pool(mouse: Character, attempt: Attempt, choices: Choices, others: Parts = ()) -> Pool:
     unhurt = attempt.recovers or attempt.using in SOCIAL
     first: Parts = [
         *((-mouse[wound], wound.title()) for wound in ("injured", "sick") if not unhurt),
         (choices.gear, "gear"),
-        (bool(choices.wise), f"{_stem(choices.wise)}-wise"),
+        (bool(choices.wise), f"{_wise_topic(choices.wise)}-wise"),
         *((1, f"from {helper.name}") for helper in mouse.helpers),
     ]
     then: Parts = [
@@ -206,7 +203,7 @@ def pool(mouse: Character, attempt: Attempt, choices: Choices, others: Parts | N
         (mouse["nature"] * choices.tap, "Nature"),
         (choices.bonus, "bonus"),
         *((mouse.bonus(key), "effects") for key in dict.fromkeys((attempt.using, attempt.skill))),
-        *(others or ()),
+        *others,
     ]
     dice = mouse[attempt.using] + sum(number for number, _ in first)
     working = f"{attempt.using.title()} {mouse[attempt.using]}{_added(first)}"
@@ -215,8 +212,9 @@ def pool(mouse: Character, attempt: Attempt, choices: Choices, others: Parts | N
     dice += sum(number for number, _ in then)
     if dice > MOST_DICE:
         raise Refused(f"A test has {MOST_DICE} dice at most.", see_sheet(mouse))
-    return Pool(max(0, dice), working + _added(then))
+    plain = not attempt.beginners_luck and not any(number for number, _ in (*first, *then))
+    return Pool(max(0, dice), working + _added(then), plain)
 
 
 def _added(parts: Parts) -> str:
-    return "".join(f" {'+' if n > 0 else '−'} {abs(n)} {why}" for n, why in parts if n)
+    return "".join(added(number, why) for number, why in parts if number)

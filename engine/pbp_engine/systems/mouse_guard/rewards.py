@@ -22,7 +22,8 @@ from pbp_engine.kit import (
     show_value,
     verb,
 )
-from pbp_engine.systems.mouse_guard.sheets import CONDITIONS, CREED
+from pbp_engine.systems.common import one_or_more
+from pbp_engine.systems.mouse_guard.sheets import CONDITIONS, MOTIVES
 
 TITLES = {"mvp": "MVP", "workhorse": "Workhorse", "roleplay": "best roleplayer"}
 VOTES = {title: Slot(f"vote-{title}", str, lasts="round") for title in TITLES}
@@ -35,9 +36,7 @@ def condition(scene: Scene, args: Args) -> None:
     It takes several names and several conditions.
     """
     mice, clearing = args.characters(), args.flag("clear")
-    given = [args.choice(*CONDITIONS)]
-    while args:
-        given.append(args.choice(*CONDITIONS))
+    given = one_or_more(args, lambda: args.choice(*CONDITIONS))
     for mouse in mice:
         for each in given:
             mouse[each] = not clearing
@@ -102,16 +101,12 @@ def count_votes(scene: Scene) -> None:
             scene.say(listed(leaders), f" tie for {TITLES[title]}. The GM settles it with ", settle, ".")
 
 
-def reading_out(table: Table) -> Iterator[Block]:
-    yield (
-        Strong("Rewards."),
-        " The GM weighs each Belief, Goal and Instinct: ",
-        Typed("award NAME fate=1 persona=1"),
-        ".",
-    )
+def summary_of_rewards(table: Table) -> Iterator[Block]:
+    how = Typed("award NAME fate=1 persona=1")
+    yield Strong("Rewards."), " The GM weighs each Belief, Goal and Instinct: ", how, "."
     for mouse in table.party:
-        if creed := [f"{key.title()} {show_value(mouse.sheet[key])}" for key in CREED if key in mouse]:
-            yield mouse, ": ", joined(creed)
+        if motives := [f"{key.title()} {show_value(mouse.sheet[key])}" for key in MOTIVES if key in mouse]:
+            yield mouse, ": ", joined(motives)
 
 
 REWARDS = Phase(

@@ -62,17 +62,12 @@ def throw(
 
 
 def roll_test(
-    scene: Scene,
-    mouse: Character,
-    attempt: Attempt,
-    choices: Choices,
-    about: str,
-    others: Parts | None = None,
+    scene: Scene, mouse: Character, attempt: Attempt, choices: Choices, about: str, others: Parts = ()
 ) -> Test:
     dice = pool(mouse, attempt, choices, others)
     mouse.take_help()
-    plain = dice.working == f"{attempt.using.title()} {dice.dice}"
-    faces = throw(scene, mouse, dice.dice, (about, "" if plain else mouse.veil(Aside(f" ({dice.working})"))))
+    working = "" if dice.plain else mouse.veil(Aside(f" ({dice.working})"))
+    faces = throw(scene, mouse, dice.dice, (about, working))
     edge = bool(choices.trait) and traits.gives_success(mouse, choices.trait)
     return Test(attempt, faces, trait=choices.trait, tapped=choices.tap, edge=edge)
 
@@ -111,7 +106,7 @@ def with_reroll(scene: Scene, mouse: Character, test: Test, trait: str) -> Test:
     return replace(test, faces=kept + again, trait=trait)
 
 
-def as_decided(scene: Scene, mouse: Character, test: Test, choices: Choices) -> Test:
+def amend_as_chosen(scene: Scene, mouse: Character, test: Test, choices: Choices) -> Test:
     """Do what the player said beforehand, where the dice allow it. The reroll is first, being free."""
     if {test.outcome, "always"} & {*choices.reroll_if} and not why_no_reroll(mouse, test, choices.trait):
         test = with_reroll(scene, mouse, test, choices.trait)
@@ -120,7 +115,7 @@ def as_decided(scene: Scene, mouse: Character, test: Test, choices: Choices) -> 
     return test
 
 
-def beastly(character: Character, skill: str) -> Attempt:
+def skill_or_nature(character: Character, skill: str) -> Attempt:
     """The GM's creatures use Nature for whatever they lack."""
     key = "nature" if character.npc and not rated(character, skill) else skill
     return Attempt(key, key)
@@ -140,7 +135,7 @@ def conceded(scene: Scene, mouse: Character, test: Test, trait: str) -> Test:
 
 def check_tiebreak(mouse: Character, rival: Character, ability: str) -> None:
     for each in (mouse, rival):
-        check_attempt(each, beastly(each, ability))
+        check_attempt(each, skill_or_nature(each, ability))
 
 
 def tie_broken(scene: Scene, mouse: Character, test: Test, ability: str) -> tuple[Test, tuple[int, ...]]:
@@ -150,6 +145,6 @@ def tie_broken(scene: Scene, mouse: Character, test: Test, ability: str) -> tupl
     check_tiebreak(mouse, rival, ability)
     rolled = {}
     for each in (mouse, rival) if mouse.npc else (rival, mouse):
-        attempt = beastly(each, ability)
+        attempt = skill_or_nature(each, ability)
         rolled[each] = roll_test(scene, each, attempt, Choices(), f"Tiebreak, {attempt.name}")
     return replace(test, faces=rolled[mouse].faces, edge=False).against(rolled[rival]), rolled[rival].faces

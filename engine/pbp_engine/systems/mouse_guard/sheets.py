@@ -20,18 +20,19 @@ from pbp_engine.kit import (
     joined,
     show_value,
 )
+from pbp_engine.systems.common import named_value
 
 ABILITIES = {"nature": 7, "will": 6, "health": 6, "resources": 10, "circles": 10}  # and a mouse's most
 POINTS = ("fate", "persona", "checks")
 CONDITIONS = ("hungry", "angry", "tired", "injured", "sick")  # in the order of recovery
-CREED = ("belief", "goal", "instinct")
+MOTIVES = ("belief", "goal", "instinct")
 MARKS = (".passes", ".fails", ".tries")
 TRAIT = "trait."
 MOST_TRAITS = 5
 TOP_LEVEL = 3
 HIGHEST = 20  # for skills, and for the abilities of the GM's beasts
 
-_NOT_SKILLS = (*ABILITIES, *POINTS, *CONDITIONS, *CREED, "age")
+_NOT_SKILLS = (*ABILITIES, *POINTS, *CONDITIONS, *MOTIVES, "age")
 _TERM = re.compile(r"[^\W\d_][\w-]{0,29}")
 
 
@@ -76,7 +77,7 @@ def fill_in(mouse: Character, values: Values) -> None:
 
 
 def _checked(mouse: Character, key: str, value: Value) -> Value:
-    if key in CREED:
+    if key in MOTIVES:
         return Words(value if isinstance(value, str) else show_value(value))
     if key in CONDITIONS and not isinstance(value, bool):
         raise Misread(f"A condition is true or false, as in {key}=true.")
@@ -110,7 +111,7 @@ def _nature(mouse: Character, value: Value) -> Resource:
     return Resource(now, max(now, old.most) if old and old.now < old.most else now)
 
 
-def unwritten(mouse: Character) -> dict[str, bool | int]:
+def defaults(mouse: Character) -> dict[str, bool | int]:
     """What a sheet means by leaving a value out."""
     blank: dict[str, bool | int] = dict.fromkeys(CONDITIONS, False)
     blank |= {skill + mark: 0 for skill in skills(mouse) for mark in (".passes", ".fails")}
@@ -124,7 +125,7 @@ def progress(mouse: Character, skill: str) -> str:
     return f"passes {earned[0]}/{passes}, fails {earned[1]}/{fails}"
 
 
-def layout(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
+def lay_out(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
     abilities = [(f"{key.title()} ", Strong(_shown(mouse, key))) for key in ABILITIES if key in mouse]
     known = [_skill(mouse, skill) for skill in skills(mouse)]
     learning = [
@@ -136,7 +137,7 @@ def layout(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
         (f"{trait.title()} ", Strong(str(level)), Aside(" (used)") if trait in spent_traits else "")
         for trait, level in traits(mouse).items()
     ]
-    points = [(f"{key.title()} ", Strong(str(mouse[key]))) for key in POINTS if mouse[key] or not mouse.npc]
+    points = [named_value(key.title(), mouse, key) for key in POINTS if mouse[key] or not mouse.npc]
     lines: list[tuple[str, tuple[Piece, ...]]] = [
         ("", joined(abilities)),
         ("Skills: ", joined(known)),
@@ -144,7 +145,7 @@ def layout(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
         ("Traits: ", joined(levels)),
         ("", joined(points)),
         ("Conditions: ", joined((Strong(each.title()) for each in conditions(mouse)), ", ")),
-        *((f"{key.title()}: ", (_shown(mouse, key),)) for key in CREED if key in mouse),
+        *((f"{key.title()}: ", (_shown(mouse, key),)) for key in MOTIVES if key in mouse),
         ("", joined(f"{key} {_shown(mouse, key)}" for key in _notes(mouse))),
     ]
     return ((title, *line) for title, line in lines if line)
@@ -153,7 +154,7 @@ def layout(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
 def _skill(mouse: Character, skill: str) -> Piece:
     begun = mouse[f"{skill}.passes"] or mouse[f"{skill}.fails"]
     marks = Aside(f" ({progress(mouse, skill)})") if begun else ""
-    return f"{skill.title()} ", Strong(str(mouse[skill])), marks
+    return named_value(skill.title(), mouse, skill), marks
 
 
 def _shown(mouse: Character, key: str) -> str:
@@ -162,11 +163,11 @@ def _shown(mouse: Character, key: str) -> str:
 
 
 def _notes(mouse: Character) -> list[str]:
-    laid_out = {*ABILITIES, *POINTS, *CONDITIONS, *CREED, *skills(mouse)}
+    laid_out = {*ABILITIES, *POINTS, *CONDITIONS, *MOTIVES, *skills(mouse)}
     return [k for k in mouse.sheet if k not in laid_out and not k.startswith(TRAIT) and not k.endswith(MARKS)]
 
 
-def standing(mouse: Character) -> list[Piece]:
+def tracker_cells(mouse: Character) -> list[Piece]:
     """What changes in play."""
     nature = mouse.resource("nature")
     return [

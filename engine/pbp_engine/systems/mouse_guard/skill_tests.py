@@ -118,28 +118,25 @@ def test(scene: Scene, args: Args) -> None:
     Without the skill: base=health or base=will for Beginner’s Luck, or test nature for=SKILL.
     Decide beforehand with fate-if=fail, reroll-if=fail, tiebreak=health or concede=TRAIT.
     """
-    patient, request = args.flag("wait"), read_test(scene, args)
+    will_wait, request = args.flag("wait"), read_test(scene, args)
     args.done()
     mouse, rival = scene.me, request.rival
     request.check(mouse)
     challenge = challenge_to(mouse, rival) if rival else None
     if not (challenge and rival and not rival.npc):  # standing up to another mouse takes no turn
-        take_turn(scene, mouse, patient=patient)
+        take_turn(scene, mouse, will_wait=will_wait)
     if not rival:
-        _independent(scene, mouse, request, request.attempt.name)
+        _play(scene, mouse, request, request.attempt.name)
     elif challenge:
         _answer(scene, mouse, rival, request, challenge)
     elif rival.npc and not mouse.npc:
-        skill = "SKILL" if rival.hidden else rolls.beastly(rival, request.attempt.skill).skill
+        skill = "SKILL" if rival.hidden else rolls.skill_or_nature(rival, request.attempt.skill).skill
         first = Typed(f"as {rival.typed} test {skill} vs={mouse.typed}")
         raise Waiting("The GM’s side rolls first: ", first, ". Then I will roll this.")
     elif request.choices.expose:
         raise Refused("expose= adds to dice that are on the table, so ", rival, " must roll first.")
     else:
-        rolled = replace(
-            _roll(scene, mouse, request, f"{request.attempt.name} vs {rival.name}"), rival=rival.name
-        )
-        _conclude(scene, mouse, rolls.as_decided(scene, mouse, rolled, request.choices))
+        _play(scene, mouse, request, request.attempt.name)
 
 
 @verb("recover CONDITION [SKILL]", example="recover tired")
@@ -148,7 +145,7 @@ def recover(scene: Scene, args: Args) -> None:
     In this order: hungry (Ob 1 of a skill that you name), angry (Will, Ob 2), tired (Health, Ob 3),
     injured (Health, Ob 4), sick (Will, Ob 4). It takes whatever a test takes, such as persona=1.
     """
-    patient, request = args.flag("wait"), read_recovery(args)
+    will_wait, request = args.flag("wait"), read_recovery(args)
     args.done()
     mouse, condition = scene.me, request.attempt.recovers
     request.check(mouse)
@@ -157,23 +154,25 @@ def recover(scene: Scene, args: Args) -> None:
     if (first := conditions(mouse)[0]) != condition:
         order = f"Conditions are recovered in order: {', '.join(CONDITIONS)}. Type "
         raise Refused(order, Typed(f"recover {first}" + " SKILL" * (first == "hungry")), " first.")
-    take_turn(scene, mouse, patient=patient)
+    take_turn(scene, mouse, will_wait=will_wait)
     if not mouse.npc and not in_players_turn(mouse):
         pay_checks(mouse, RECOVERY_IN_GM_TURN, "Outside the Players’ Turn, recovery")
         scene.say(mouse, f" spends {RECOVERY_IN_GM_TURN} checks", checks_left(mouse), ".")
-    _independent(scene, mouse, request, f"Recovery from {condition.title()}: {request.attempt.name}")
+    _play(scene, mouse, request, f"Recovery from {condition.title()}: {request.attempt.name}")
 
 
-def _roll(scene: Scene, mouse: Character, request: Request, about: str) -> Test:
+def _roll(scene: Scene, mouse: Character, request: Request, name: str) -> Test:
     pools.pay(scene, mouse, request.choices)
-    return rolls.roll_test(scene, mouse, request.attempt, request.choices, about)
+    rival = request.rival.name if request.rival else ""
+    about = f"{name} vs {rival}" if rival else f"{name}, Ob {request.obstacle}"
+    test = rolls.roll_test(scene, mouse, request.attempt, request.choices, about)
+    return replace(test, obstacle=request.obstacle, rival=rival)
 
 
-def _independent(scene: Scene, mouse: Character, request: Request, about: str) -> None:
-    rolled = replace(
-        _roll(scene, mouse, request, f"{about}, Ob {request.obstacle}"), obstacle=request.obstacle
-    )
-    _conclude(scene, mouse, rolls.as_decided(scene, mouse, rolled, request.choices))
+def _play(scene: Scene, mouse: Character, request: Request, name: str) -> None:
+    """An independent test, or the first half of a versus test."""
+    rolled = _roll(scene, mouse, request, name)
+    _conclude(scene, mouse, rolls.amend_as_chosen(scene, mouse, rolled, request.choices))
 
 
 def _answer(scene: Scene, mouse: Character, rival: Character, request: Request, challenge: Challenge) -> None:
@@ -181,9 +180,9 @@ def _answer(scene: Scene, mouse: Character, rival: Character, request: Request, 
     _keep_challenge(mouse, rival)
     gift = rolls.throw(scene, rival, EXPOSED_DICE, f"{mouse.name} is exposed") if choices.expose else ()
     to_beat = challenge.successes + sum(face >= rolls.SUCCESS for face in gift)
-    rolled = _roll(scene, mouse, request, f"{request.attempt.name} vs {rival.name}")
-    mine = replace(rolled, rival=rival.name, obstacle=to_beat, rival_edge=challenge.edge)
-    mine = rolls.as_decided(scene, mouse, mine, choices)
+    rolled = _roll(scene, mouse, request, request.attempt.name)
+    mine = replace(rolled, obstacle=to_beat, rival_edge=challenge.edge)
+    mine = rolls.amend_as_chosen(scene, mouse, mine, choices)
     faces = theirs.faces + gift if theirs else ()
     if mine.outcome == "tie" and (choices.concede or choices.tiebreak):
         scene.say(f"A tie, at {mine.total} each.")
@@ -193,7 +192,7 @@ def _answer(scene: Scene, mouse: Character, rival: Character, request: Request, 
             mine, faces = rolls.tie_broken(scene, mouse, mine, choices.tiebreak)
     _conclude(scene, mouse, mine)
     if theirs and theirs.rival == mouse.name and theirs.obstacle is None:
-        _mirror(scene, rival, replace(theirs, faces=faces, edge=mine.rival_edge), mine)
+        _settle_rivals_test(scene, rival, replace(theirs, faces=faces, edge=mine.rival_edge), mine)
 
 
 def _conclude(scene: Scene, mouse: Character, test: Test, *, amended: bool = False) -> None:
@@ -208,7 +207,7 @@ def _conclude(scene: Scene, mouse: Character, test: Test, *, amended: bool = Fal
     scene.note(mouse, f"amended ({result})" if amended else f"{what} {against} ({result})")
 
 
-def _mirror(scene: Scene, rival: Character, theirs: Test, mine: Test) -> None:
+def _settle_rivals_test(scene: Scene, rival: Character, theirs: Test, mine: Test) -> None:
     """Between two mice, one's pass is the other's failure. The GM's roll is simply done with."""
     if rival.npc:
         TEST.close(rival)
@@ -230,7 +229,7 @@ def _amend(scene: Scene, mouse: Character, test: Test, rivals_faces: tuple[int, 
     theirs = TEST.get(rival) if rival else None
     if rival and theirs and theirs.rival == mouse.name and None not in (test.obstacle, theirs.obstacle):
         faces = theirs.faces if rivals_faces is None else rivals_faces
-        _mirror(scene, rival, replace(theirs, faces=faces, edge=test.rival_edge), test)
+        _settle_rivals_test(scene, rival, replace(theirs, faces=faces, edge=test.rival_edge), test)
 
 
 @verb("fate")

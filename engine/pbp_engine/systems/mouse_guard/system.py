@@ -46,7 +46,7 @@ class MouseGuard(System):
         traits.forget_boosts(character, set(values))
 
     def derived(self, character: Character) -> Mapping[str, bool | int | str]:
-        values = sheets.unwritten(character)
+        values = sheets.defaults(character)
         if (conflict := CONFLICT.get(character.table)) and (side := conflict.side_of(character)) is not None:
             values["disposition"] = conflict.teams[side].disposition
         return values
@@ -55,19 +55,21 @@ class MouseGuard(System):
         turns.check_counter(verb, character, key)
 
     def sheet(self, character: Character) -> Iterable[Block]:
-        return sheets.layout(character, {t for t in sheets.traits(character) if traits.used_up(character, t)})
+        return sheets.lay_out(
+            character, {t for t in sheets.traits(character) if traits.used_up(character, t)}
+        )
 
     def tracker(self, character: Character) -> Piece:
         free = turns.in_players_turn(character) and turns.tests_left(character) > character["checks"]
-        return joined((*sheets.standing(character), "free test" * free))
+        return joined((*sheets.tracker_cells(character), "free test" * free))
 
     def headline(self, table: Table) -> Iterator[Block]:
         if conflict := CONFLICT.get(table):
-            yield from conflicts.how_it_stands(table, conflict)
+            yield from conflicts.summary_of_conflict(table, conflict)
         elif table.phase == turns.PLAYERS_TURN.name:
             yield Strong("The Players’ Turn."), " One test is free, and each check buys another. Take turns."
         elif table.phase == rewards.REWARDS.name:
-            yield from rewards.reading_out(table)
+            yield from rewards.summary_of_rewards(table)
 
     def phases(self, table: Table) -> Sequence[Phase]:
         if table.phase and CONFLICT.get(table):

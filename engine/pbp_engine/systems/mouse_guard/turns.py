@@ -55,9 +55,9 @@ def pay_checks(mouse: Character, price: int, what: str) -> None:
     mouse["checks"] -= price
 
 
-def take_turn(scene: Scene, mouse: Character, *, patient: bool) -> None:
+def take_turn(scene: Scene, mouse: Character, *, will_wait: bool) -> None:
     """In the Players' Turn the first test is free, the rest cost a check, and the mice take turns."""
-    if patient and scene.deferred and not in_players_turn(mouse):
+    if will_wait and scene.deferred and not in_players_turn(mouse):
         raise Refused("That test was waiting for a place in the Players’ Turn, and this is not it.")
     if mouse.npc or not in_players_turn(mouse):
         return
@@ -67,7 +67,7 @@ def take_turn(scene: Scene, mouse: Character, *, patient: bool) -> None:
     others = [other for other in scene.table.waiting if other != mouse and tests_left(other)]
     if others and LAST_TO_TEST.get(scene) == mouse.name:
         rule = ("No mouse tests twice in a row: ", listed(others, "or"), " goes next.")
-        if patient:
+        if will_wait:
             raise Waiting(*rule, " Then I will roll this.")
         raise Refused(*rule, " Add the word wait, and I will roll it when your turn comes.")
     if FREE_TEST_USED.get(mouse):

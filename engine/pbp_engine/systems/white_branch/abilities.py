@@ -1,14 +1,20 @@
-"""Abilities: what a character has, what they cost, and what they leave behind."""
+"""Abilities: what a character has, what they cost, and their buffs, debuffs and dodges."""
 
 from dataclasses import dataclass, replace
 
-from pbp_engine.kit import Character, Effect, Piece, Refused, Scene, Slot, Typed, counted, echo, nearest
+from pbp_engine.kit import Character, Effect, Piece, Refused, Scene, Slot, counted, echo, nearest
 from pbp_engine.systems.common import require_able
 from pbp_engine.systems.white_branch.attributes import XkY
 
 _NO_BONUS = XkY()
 _WHEN = {"always": "always", "combat": "in combat, when named", "noncombat": "outside combat, when named"}
-_DEEDS = {"damage": "an attack", "heal": "heals", "revive": "revives", "buff": "a buff", "debuff": "a debuff"}
+_WHAT_IT_DOES = {
+    "damage": "an attack",
+    "heal": "heals",
+    "revive": "revives",
+    "buff": "a buff",
+    "debuff": "a debuff",
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,12 @@ class Ability:
     does: str = ""
 
     @property
-    def lingers(self) -> bool:
+    def typed(self) -> str:
+        """The name as it must stand in a command."""
+        return f'"{self.name}"' if " " in self.name else self.name
+
+    @property
+    def is_buff_or_debuff(self) -> bool:
         """Whether its bonus is for later rolls, rather than for its own."""
         return self.does in ("buff", "debuff")
 
@@ -39,7 +50,7 @@ class Ability:
             "the pool is 1.3 a level": self.passive == "pool",
             f"attackers discard results of {self.discard} or less": self.discard,
             f"attackers roll {counted(self.fewer, 'die', 'dice')} fewer": self.fewer,
-            _DEEDS.get(self.does, ""): self.does,
+            _WHAT_IT_DOES.get(self.does, ""): self.does,
             bonus: bonus,
             f"dodges {counted(self.dodge, 'attack')}": self.dodge,
             f"lasts {counted(self.rounds, 'round')}": self.rounds,
@@ -50,7 +61,7 @@ class Ability:
 
 
 @dataclass(frozen=True)
-class Boon:
+class LastingEffect:
     """A buff, a debuff or some dodges. It holds while the effect of its name does."""
 
     name: str
@@ -61,7 +72,7 @@ class Boon:
 
 ABILITIES = Slot("abilities", tuple[Ability, ...])
 LAST_USED = Slot("last-used", dict[str, int], lasts="combat")  # in which round, by the ability's name
-BOONS = Slot("boons", tuple[Boon, ...], lasts="tale")
+LASTING_EFFECTS = Slot("boons", tuple[LastingEffect, ...], lasts="tale")
 
 
 def description(name: str) -> Slot[str]:
@@ -102,15 +113,12 @@ def ready_in(character: Character, ability: Ability) -> int | None:
 
 def pay_for(character: Character, ability: Ability) -> Piece:
     """Take an active ability's cost, and start its cooldown. Returns the words that tell of it."""
-    table = character.table
+    table, last_used = character.table, LAST_USED.get(character) or {}
     require_able(character, f"use {ability.name}")
     if ready := ready_in(character, ability):
-        first = (
-            "" if ability.name in (LAST_USED.get(character) or {}) else ", as at the start of every combat"
-        )
-        raise Refused(
-            f"{ability.name} is on cooldown{first}", character.veil(f": it is ready in round {ready}"), "."
-        )
+        first = "" if ability.name in last_used else ", as at the start of every combat"
+        when = character.veil(f": it is ready in round {ready}")
+        raise Refused(f"{ability.name} is on cooldown{first}", when, ".")
     if character["pool"] < ability.cost:
         sums = character.veil(f": {ability.name} costs {ability.cost}, and {character['pool']} is left")
         raise Refused(character, "’s pool is too low", sums, ". It refills when a tale starts.")
@@ -119,57 +127,53 @@ def pay_for(character: Character, ability: Ability) -> Piece:
         character.spend("pool", ability.cost)
         told.append((f"costs {ability.cost}", character.shown("pool")))
     if ability.cooldown and table.in_combat:
-        LAST_USED.set(character, {**(LAST_USED.get(character) or {}), ability.name: table.round or 1})
+        LAST_USED.set(character, {**last_used, ability.name: table.round or 1})
         told += [" and " * len(told), f"is next ready in round {ready_in(character, ability)}"]
     return character.veil(f"{ability.name} ", *told, ".") if told else ()
 
 
-def boons_of(character: Character) -> list[Boon]:
-    return [boon for boon in BOONS.get(character) or () if character.effect(boon.name)]
+def lasting_effects(character: Character) -> list[LastingEffect]:
+    return [lasting for lasting in LASTING_EFFECTS.get(character) or () if character.effect(lasting.name)]
 
 
 def dodges_of(character: Character) -> int:
-    return sum(boon.dodges for boon in boons_of(character))
+    return sum(lasting.dodges for lasting in lasting_effects(character))
 
 
-def bestow(scene: Scene, ability: Ability, target: Character, *, bonus: bool, dodges: bool) -> None:
+def start_lasting_effect(
+    scene: Scene, ability: Ability, target: Character, *, bonus: bool, dodges: bool
+) -> None:
     """Put an ability's lasting part on a character. A second time renews it, and never stacks."""
-    boon = Boon(ability.name, ability.attribute, ability.bonus if bonus else XkY(), ability.dodge * dodges)
-    renewed = target.effect(boon.name) is not None
-    target.affect(Effect(boon.name, ability.rounds or None))
-    _keep(target, boon)
-    gifts = (
-        f"has {boon.bonus.signed} to {boon.attribute.capitalize() or 'every attribute'}"
-        if boon.bonus
-        else "",
-        f"will dodge {counted(boon.dodges, 'attack')}" if boon.dodges else "",
+    lasting = LastingEffect(
+        ability.name, ability.attribute, ability.bonus if bonus else XkY(), ability.dodge * dodges
     )
-    what = " and ".join(filter(None, gifts)) or f"is under {boon.name}"
+    renewed = target.effect(lasting.name) is not None
+    target.affect(Effect(lasting.name, ability.rounds or None))
+    _store(target, lasting)
+    attribute = lasting.attribute.capitalize() or "every attribute"
+    gains = [f"has {lasting.bonus.signed} to {attribute}"] if lasting.bonus else []
+    gains += [f"will dodge {counted(lasting.dodges, 'attack')}"] if lasting.dodges else []
+    what = " and ".join(gains) or f"is under {lasting.name}"
     lasts = f"for {counted(ability.rounds, 'round')}" if ability.rounds else "until the tale ends"
     scene.say(target, f" {what}, {lasts}", ": renewed, not stacked." if renewed else ".")
 
 
-def _keep(character: Character, boon: Boon) -> None:
-    others = (each for each in boons_of(character) if each.name.casefold() != boon.name.casefold())
-    BOONS.set(character, (*others, boon))
+def _store(character: Character, lasting: LastingEffect) -> None:
+    others = (each for each in lasting_effects(character) if each.name.casefold() != lasting.name.casefold())
+    LASTING_EFFECTS.set(character, (*others, lasting))
 
 
 def dodge(character: Character) -> str | None:
     """Use up a dodge, if it has one. Returns the name of the ability that gave it."""
-    boon = next((boon for boon in boons_of(character) if boon.dodges), None)
-    if boon is None:
+    lasting = next((lasting for lasting in lasting_effects(character) if lasting.dodges), None)
+    if lasting is None:
         return None
-    _keep(character, replace(boon, dodges=boon.dodges - 1))
-    if boon.dodges == 1 and not boon.bonus:
-        character.end_effect(boon.name)
-    return boon.name
+    _store(character, replace(lasting, dodges=lasting.dodges - 1))
+    if lasting.dodges == 1 and not lasting.bonus:
+        character.end_effect(lasting.name)
+    return lasting.name
 
 
-def end_boons(character: Character) -> None:
-    for boon in boons_of(character):
-        character.end_effect(boon.name)
-
-
-def how_to_use(ability: Ability, command: str) -> Typed:
-    """`command` has `{}` where the ability's name goes."""
-    return Typed(command.format(f'"{ability.name}"' if " " in ability.name else ability.name))
+def end_lasting_effects(character: Character) -> None:
+    for lasting in lasting_effects(character):
+        character.end_effect(lasting.name)

@@ -12,6 +12,7 @@ from pbp_engine.kit import (
     Refused,
     Scene,
     Strong,
+    Typed,
     counted,
     echo,
     shared,
@@ -24,16 +25,15 @@ from pbp_engine.systems.white_branch.abilities import (
     ability_named,
     description,
     find_ability,
-    how_to_use,
     passives,
 )
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, read_bonus
-from pbp_engine.systems.white_branch.levels import limits, refit
+from pbp_engine.systems.white_branch.levels import limits, resize_resources
 
 BONUS_LIMITS = {"always": XkY(0, 1), "combat": XkY(2, 1), "noncombat": XkY(3, 2)}
 DEFENCE_LIMIT = 2
 PASSIVES = (*BONUS_LIMITS, "health", "pool", "defence")
-DEEDS = ("damage", "heal", "revive", "buff", "debuff")
+ACTIVE_KINDS = ("damage", "heal", "revive", "buff", "debuff")
 
 _NAME = re.compile(r"[^\W\d_](?:[^\W_]|[ '-]){0,39}")
 
@@ -63,16 +63,16 @@ def ability(scene: Scene, args: Args) -> None:
         raise Refused(hero, f" has {name} already, and duplicate abilities are not allowed.")
     if not hero.npc:
         _check_limits(made)
-        _check_room(hero, made)
-    if _agreed(scene, hero, name):
+        _check_may_learn(hero, made)
+    if _approved(scene, hero, name):
         _set_abilities(hero, (*abilities_of(hero), made))
         description(name).set(hero, scene.label or None)
         grown = hero.shown(made.passive) if made.passive in ("health", "pool") else ""
-        scene.say(hero, " gains ", Strong(name), hero.veil(f": {made}"), grown, ".", _use_of(hero, made))
+        scene.say(hero, " gains ", Strong(name), hero.veil(f": {made}"), grown, ".", _how_to_use(hero, made))
     return None
 
 
-def _agreed(scene: Scene, hero: Character, name: str) -> bool:
+def _approved(scene: Scene, hero: Character, name: str) -> bool:
     """A foe's abilities are the GM's own, and wait for nobody."""
     if not scene.approved and not hero.npc:
         scene.propose(name)
@@ -82,11 +82,11 @@ def _agreed(scene: Scene, hero: Character, name: str) -> bool:
 def _set_abilities(hero: Character, abilities: tuple[Ability, ...]) -> None:
     before = limits(hero)
     ABILITIES.set(hero, abilities)
-    refit(hero, before)
+    resize_resources(hero, before)
 
 
 def _give_up(scene: Scene, hero: Character, old: Ability) -> None:
-    if _agreed(scene, hero, old.name):
+    if _approved(scene, hero, old.name):
         _set_abilities(hero, tuple(each for each in abilities_of(hero) if each != old))
         scene.say(hero, " gives up ", Strong(old.name), ".")
 
@@ -117,13 +117,13 @@ def _active(args: Args, name: str, hero: Character) -> Ability:
         cost=args.number_option("cost", 0, most=999),
         dodge=args.number_option("dodge", 0, most=99),
         rounds=args.number_option("rounds", 0, least=1, most=99),
-        does=args.option("does", *DEEDS) or "",
+        does=args.option("does", *ACTIVE_KINDS) or "",
     )
     if made.does == "debuff":
         return replace(made, bonus=made.bonus.as_malus())
     if made.rounds and not made.does and (made.bonus or not made.dodge):
         return replace(made, does="buff")
-    if made.rounds and not made.lingers and not made.dodge:
+    if made.rounds and not made.is_buff_or_debuff and not made.dodge:
         raise Misread(
             f"rounds= is how long a buff, a debuff or a dodge lasts, and does={made.does} is over at once."
         )
@@ -143,7 +143,7 @@ def _check_limits(made: Ability) -> None:
         raise Misread(f"The book limits a defence to discard={DEFENCE_LIMIT} or fewer={DEFENCE_LIMIT}.")
 
 
-def _check_room(hero: Character, made: Ability) -> None:
+def _check_may_learn(hero: Character, made: Ability) -> None:
     if len(abilities_of(hero)) >= hero["level"]:
         has = counted(len(abilities_of(hero)), "ability", "abilities")
         raise Refused(hero, f" has {has} at level {hero['level']}, and the book gives one a level.")
@@ -153,18 +153,18 @@ def _check_room(hero: Character, made: Ability) -> None:
             raise Refused(f"{old.name} does that already, and duplicate abilities are not allowed.")
 
 
-def _use_of(hero: Character, made: Ability) -> Piece:
+def _how_to_use(hero: Character, made: Ability) -> Piece:
     if hero.hidden or made.passive not in ("", "combat", "noncombat"):
         return ""
-    if made.does in ("damage", "debuff", "heal", "revive", "buff"):
-        command = "use {} NAME"
+    if made.does:
+        command = f"use {made.typed} NAME"
     elif not made.bonus:
-        command = "use {}"
+        command = f"use {made.typed}"
     elif made.passive == "noncombat":
-        command = f"roll {made.attribute} with={{}}"
+        command = f"roll {made.attribute} with={made.typed}"
     else:
-        command = f"attack NAME {made.attribute or 'ATTRIBUTE'} with={{}}"
-    return " Type ", how_to_use(made, command), "."
+        command = f"attack NAME {made.attribute or 'ATTRIBUTE'} with={made.typed}"
+    return " Type ", Typed(command), "."
 
 
 @verb("approve NAME [ABILITY]", kind="chore", gm=True, example="approve Aldo Smite")

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.dice.odds import odds as exact_odds
 from pbp_engine.dice.odds import odds_report
 from pbp_engine.kit import (
     Args,
@@ -23,14 +21,14 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
+from pbp_engine.systems.common import chance_that
 from pbp_engine.systems.white_branch.abilities import (
     Ability,
     ability_named,
-    bestow,
     dodge,
     dodges_of,
-    how_to_use,
     pay_for,
+    start_lasting_effect,
 )
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, XkY
 from pbp_engine.systems.white_branch.pools import Throw, attribute_throw, named_abilities, read_changes
@@ -51,7 +49,7 @@ def _spaced(scene: Scene, args: Args) -> Args:
     return Args(scene.table, args.verb, text)
 
 
-def _prepare(scene: Scene, args: Args, target: Character | None = None) -> tuple[Throw, list[Ability]]:
+def _read_roll(scene: Scene, args: Args, target: Character | None = None) -> tuple[Throw, list[Ability]]:
     """The roll that the rest of a command asks for, and the abilities that it names."""
     args = _spaced(scene, args)
     if (bare := XkY.read(args.peek())) is not None and not target:
@@ -67,7 +65,7 @@ def _prepare(scene: Scene, args: Args, target: Character | None = None) -> tuple
     for ability in named:
         if ability.does == "buff" and ability.attribute in ("", attribute):
             throw.changes = [(why, change) for why, change in throw.changes if why != ability.name]
-        elif ability.lingers:
+        elif ability.is_buff_or_debuff:
             continue
         throw.add(ability.name, ability.bonus)
     read_changes(throw, args)
@@ -81,15 +79,15 @@ def _pay(hero: Character, named: Sequence[Ability]) -> tuple[Piece, ...]:
     return joined((pay_for(hero, ability) for ability in named if not ability.passive), " ")
 
 
-def _leave_behind(scene: Scene, ability: Ability, target: Character | None) -> None:
+def _apply_lasting_part(scene: Scene, ability: Ability, target: Character | None) -> None:
     """An ability's lasting part. Dodges go to its user, unless it is a buff or does nothing else."""
     hero = scene.me
     receiver = target if target and ability.does in ("buff", "debuff", "") else hero
     if ability.does == "debuff" and ability.dodge and receiver != hero:
-        bestow(scene, ability, hero, bonus=False, dodges=True)
-    if (ability.lingers or ability.dodge) and not fallen(receiver):
+        start_lasting_effect(scene, ability, hero, bonus=False, dodges=True)
+    if (ability.is_buff_or_debuff or ability.dodge) and not fallen(receiver):
         dodges = ability.does != "debuff" or receiver == hero
-        bestow(scene, ability, receiver, bonus=ability.lingers, dodges=dodges)
+        start_lasting_effect(scene, ability, receiver, bonus=ability.is_buff_or_debuff, dodges=dodges)
 
 
 @verb(
@@ -105,11 +103,11 @@ def roll(scene: Scene, args: Args) -> None:
     """
     if not is_own_roll(scene.command.rest):
         return shared("roll").play(scene, args)
-    throw, named = _prepare(scene, args)
+    throw, named = _read_roll(scene, args)
     paid = _pay(scene.me, named) if named else ()
     result = throw.roll(scene)
     for ability in named:
-        _leave_behind(scene, ability, None)
+        _apply_lasting_part(scene, ability, None)
     scene.show([paid] if paid else [])
     if hero := scene.character:
         verdict = {None: "", True: ", success", False: ", fail"}[result.success]
@@ -123,10 +121,10 @@ def _require_foe(hero: Character, target: Character) -> None:
     require_standing(target)
 
 
-def _strike(scene: Scene, throw: Throw, target: Character, deed: Piece) -> bool:
+def _strike(scene: Scene, throw: Throw, target: Character, action: Piece) -> bool:
     """Roll, and deal that much. Returns whether it landed."""
     throw.against(target)
-    total = max(0, throw.roll(scene, deed).total)
+    total = max(0, throw.roll(scene, action).total)
     if ability := dodge(target):
         left = target.veil(f" by {ability} ({counted(dodges_of(target), 'dodge')} left)")
         scene.say(target, " ", Strong("dodges"), left, ", and takes no damage.")
@@ -146,13 +144,13 @@ def attack(scene: Scene, args: Args) -> None:
     unarmed is −0k1, for want of a proper weapon. with= adds a passive, or pays for an active ability.
     """
     hero, target = scene.me, args.character()
-    throw, named = _prepare(scene, args, target)
+    throw, named = _read_roll(scene, args, target)
     _require_foe(hero, target)
     paid = _pay(hero, named)
     landed = _strike(scene, throw, target, ("attacks ", target))
     for ability in named:
         if landed or ability.does != "debuff":
-            _leave_behind(scene, ability, target if ability.does == "debuff" else None)
+            _apply_lasting_part(scene, ability, target if ability.does == "debuff" else None)
     scene.show([paid] if paid else [])
 
 
@@ -165,7 +163,7 @@ def use(scene: Scene, args: Args) -> None:
     ability = ability_named(hero, args.word("an ability’s name"))
     target = _target_of(scene, args, ability)
     throw, named = None, []
-    if ability.attribute and not ability.lingers:
+    if ability.attribute and not ability.is_buff_or_debuff:
         throw = attribute_throw(hero, ability.attribute)
         names = args.options("with")
         named = named_abilities(hero, names, ability.attribute, attacking=ability.does == "damage")
@@ -176,18 +174,18 @@ def use(scene: Scene, args: Args) -> None:
         read_changes(throw, args)
     paid = pay_for(hero, ability)
     _carry_out(scene, ability, throw, target)
-    _leave_behind(scene, ability, target if ability.does or not throw else None)
+    _apply_lasting_part(scene, ability, target if ability.does or not throw else None)
     scene.show([(paid,)] if paid else [])
 
 
 def _target_of(scene: Scene, args: Args, ability: Ability) -> Character:
     if ability.passive:
-        how = ("Name it in a roll: ", how_to_use(ability, f"roll {ability.attribute} with={{}}"), ".")
+        how = ("Name it in a roll: ", Typed(f"roll {ability.attribute} with={ability.typed}"), ".")
         conditional = ability.passive in ("combat", "noncombat")
         raise Refused(f"{ability.name} is passive. ", how if conditional else "It works by itself.")
     named = args.peek()[:1].isalpha() and args.peek() != "vs"
     if not named and ability.does in ("damage", "debuff", "revive"):
-        raise Misread("On whom? Type ", how_to_use(ability, "use {} NAME"), ".")
+        raise Misread("On whom? Type ", Typed(f"use {ability.typed} NAME"), ".")
     target = args.character() if named else scene.me
     if ability.does == "revive":
         require_fallen(target)
@@ -195,20 +193,20 @@ def _target_of(scene: Scene, args: Args, ability: Ability) -> Character:
         _require_foe(scene.me, target)
     elif ability.does == "heal":
         require_standing(target)
-    elif (why := fallen(target)) and (ability.lingers or ability.dodge or why == DEAD):
+    elif (why := fallen(target)) and (ability.is_buff_or_debuff or ability.dodge or why == DEAD):
         raise Refused(target, f" is {why}, so {ability.name} would be wasted.")
     return target
 
 
 def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Character) -> None:
     hero = scene.me
-    deed = ("uses ", Strong(ability.name), "" if target == hero else (" on ", target))
+    action = ("uses ", Strong(ability.name), "" if target == hero else (" on ", target))
     if throw and ability.does == "damage":
-        _strike(scene, throw, target, deed)
+        _strike(scene, throw, target, action)
         return
-    total = max(0, throw.roll(scene, deed).total) if throw else None
+    total = max(0, throw.roll(scene, action).total) if throw else None
     if total is None:
-        scene.say(hero, " ", deed, ".")
+        scene.say(hero, " ", action, ".")
     whom = "" if target == hero else f" on {target.name}"
     scene.note(hero, f"{ability.name}{whom}{'' if total is None else f' ({total})'}")
     if ability.does == "heal":
@@ -218,7 +216,7 @@ def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Char
     elif not ability.does and not ability.dodge:
         scene.say(Aside("The GM judges what comes of it."))
         if throw and target.npc != hero.npc and not hero.hidden:
-            attacking = how_to_use(ability, f"attack NAME {ability.attribute} with={{}}")
+            attacking = Typed(f"attack NAME {ability.attribute} with={ability.typed}")
             scene.add(" To deal damage with it, type ", attacking, ".")
 
 
@@ -235,7 +233,7 @@ def odds(scene: Scene, args: Args) -> None:
     target = args.character() if args.take("attack") else None
     if not target and not is_own_roll(scene.command.rest):
         return shared("odds").play(scene, args)
-    throw, _ = _prepare(scene, args, target)
+    throw, _ = _read_roll(scene, args, target)
     hero = scene.character
     if hero and hero.hidden and scene.is_public:
         raise Refused("That would give away ", hero, "’s numbers. Put ", Typed("secret"), " before it.")
@@ -255,6 +253,5 @@ def _chance_to_fell(throw: Throw, target: Character) -> Piece:
     if dodges_of(target):
         return target, " will dodge the next attack."
     needed = target["health"] + target["temp_health"]
-    chances = exact_odds(throw.expression)[0].chances
-    chance = sum((chance for total, chance in chances.items() if total >= needed), Fraction())
+    chance = chance_that(throw.expression, lambda total: total >= needed)
     return Strong(percent(chance)), " to fell ", target, target.shown("health"), "."

@@ -1,4 +1,4 @@
-"""Attributes: roll X six-sided dice, and keep the best Y."""
+"""The three classes and their attributes: roll X six-sided dice, and keep the best Y."""
 
 from __future__ import annotations
 
@@ -46,6 +46,12 @@ class XkY:
 
     def as_malus(self) -> XkY:
         return XkY(-abs(self.dice), -abs(self.keep))
+
+
+def require_class(character: Character, name: str, what: str) -> Character:
+    if character.text("class") != name:
+        raise Refused(f"{what} for {name.capitalize()}s, and ", character, " is not one.")
+    return character
 
 
 def attribute_of(character: Character, attribute: str) -> XkY:

@@ -1,35 +1,13 @@
-"""Making a character, and what each level gives: Dice, Health and pool."""
+"""Levels, and what each gives: Dice, Health and pool."""
 
 from dataclasses import replace
 
-from pbp_engine.kit import (
-    Args,
-    Character,
-    Misread,
-    Refused,
-    Resource,
-    Scene,
-    Strong,
-    Typed,
-    Value,
-    Values,
-    counted,
-    listed,
-    verb,
-    write,
-)
+from pbp_engine.kit import Args, Character, Refused, Scene, Strong, Typed, counted, listed, verb
+from pbp_engine.systems.common import one_or_more
 from pbp_engine.systems.white_branch.abilities import passives
-from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, attribute_of, attributes_of
+from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, XkY, attribute_of, attributes_of
 
-EXAMPLE = "join Aldo class=paladin level=1 physical=3k2 cunning=2k1 enchantment=1k1"
 HIGHEST_LEVEL = 100
-_FOLLOW_FROM = {
-    "honour": "Oaths",
-    "conscious": "Health",
-    "runes": "rune and teach",
-    "dodges": "abilities",
-    "untrained": "level",
-}
 
 
 def dice_at(level: int) -> int:
@@ -61,7 +39,7 @@ def limits(character: Character) -> dict[str, int]:
     return {"health": full_health(character), "pool": full_pool(character), "plans": plans}
 
 
-def refit(character: Character, before: dict[str, int]) -> None:
+def resize_resources(character: Character, before: dict[str, int]) -> None:
     """Move each resource, and its most, as far as its limit has moved. That wakes nobody and fells nobody."""
     for key, limit in limits(character).items():
         if (old := character.resource(key)) and (growth := limit - before[key]):
@@ -69,73 +47,6 @@ def refit(character: Character, before: dict[str, int]) -> None:
             most = max(least, old.most + growth)
             now = 0 if key == "health" and not old.now else max(least, old.now + growth)
             character[key] = replace(old, now=min(now, most), most=most)
-
-
-def create(scene: Scene, character: Character, values: Values) -> None:
-    missing = [key for key in ("class", *ATTRIBUTES) if values.get(key) is None]
-    if missing and not character.npc:
-        raise Misread(
-            "A character needs ", listed(f"{key}=" for key in missing), ", as in ", Typed(EXAMPLE), "."
-        )
-    _write_basics(character, {"level": 1, **values})
-    for key, limit in limits(character).items():
-        given = values.get(key)
-        most = given if character.npc and type(given) is int and given > 0 else limit
-        character[key] = Resource(most, most, None if key == "health" else "tale")
-    _write_resources(scene, character, values)
-    if untrained(character):
-        raise _wrong_dice(character)
-
-
-def change(scene: Scene, character: Character, values: Values) -> None:
-    before = limits(character)
-    _write_basics(character, values)
-    refit(character, before)
-    _write_resources(scene, character, values)
-    if untrained(character) < 0 and {"level", *ATTRIBUTES} & set(values):
-        if not scene.is_gm:
-            raise _wrong_dice(character)
-        scene.say("By the GM’s leave: ", *_wrong_dice(character).pieces)
-
-
-def _wrong_dice(character: Character) -> Refused:
-    level = character["level"]
-    placed = dice_at(level) - untrained(character)
-    return Refused(f"That is {placed} Dice in all, and level {level} has {dice_at(level)}: 4, and 2 a level.")
-
-
-def _write_basics(character: Character, values: Values) -> None:
-    resources = ("health", "pool", "plans")
-    write(character, {key: _checked(character, key, values[key]) for key in values if key not in resources})
-
-
-def _checked(character: Character, key: str, value: Value | None) -> Value | None:
-    if key in _FOLLOW_FROM:
-        raise Misread(f"{key}= cannot be set: it follows from {_FOLLOW_FROM[key]}.")
-    if key == "level" and (type(value) is not int or not 1 <= value <= HIGHEST_LEVEL):
-        raise Misread(f"level= takes a number from 1 to {HIGHEST_LEVEL}.")
-    if value is None and character.npc:
-        return None
-    if key == "class":
-        if str(value).casefold() not in PRIMARY:
-            raise Misread("class= takes ", listed(PRIMARY, "or"), ".")
-        return str(value).casefold()
-    if key in ATTRIBUTES:
-        attribute = XkY.read(str(value))
-        if attribute is None or min(attribute.dice, attribute.keep) < 1:
-            raise Misread(f"{key}= takes Dice and Keep, each 1 or more, as in {key}=3k2.")
-        return str(attribute)
-    return value
-
-
-def _write_resources(scene: Scene, character: Character, values: Values) -> None:
-    for key, limit in limits(character).items():
-        value = values.get(key, character[key])
-        if type(value) is not int and not isinstance(value, Resource):
-            raise Misread(f"{key}= takes a number.")
-        if isinstance(value, Resource) and not scene.is_gm and (value.most != limit or value.refill):
-            raise Refused(f"By the book, {key} is {limit} at most here. Leave it out, or ask a GM to set it.")
-        write(character, {key: value})
 
 
 @verb("level NAME", gm=True, example="level Aldo")
@@ -146,7 +57,7 @@ def level(scene: Scene, args: Args) -> None:
         if reached > HIGHEST_LEVEL:
             raise Refused(f"Level {HIGHEST_LEVEL} is the highest.")
         character["level"] = reached
-        refit(character, before)
+        resize_resources(character, before)
         scene.say(character, " gains a level", character.shown("level", "health", "pool"), ".")
         scene.note(character, "gained a level")
         if not character.npc:
@@ -164,9 +75,7 @@ def train(scene: Scene, args: Args) -> None:
     """Place a new level’s two Dice: one for each attribute that you name.
     To put both in one attribute, name it twice.
     """
-    hero, chosen = scene.me, [args.choice(*ATTRIBUTES)]
-    while args:
-        chosen.append(args.choice(*ATTRIBUTES))
+    hero, chosen = scene.me, one_or_more(args, lambda: args.choice(*ATTRIBUTES))
     if len(chosen) > untrained(hero):
         left = counted(max(0, untrained(hero)), "Die", "Dice")
         raise Refused(hero, f" has {left} to place, not {len(chosen)}. Each new level gives two.")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, joined, quote
+from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, Typed, joined, quote
 from pbp_engine.systems.common import label_in_words
-from pbp_engine.systems.white_branch.abilities import Ability, ability_named, boons_of, how_to_use, passives
+from pbp_engine.systems.white_branch.abilities import Ability, ability_named, lasting_effects, passives
 from pbp_engine.systems.white_branch.attributes import XkY, attribute_of
-from pbp_engine.systems.white_branch.classes import honour_of
+from pbp_engine.systems.white_branch.oaths import honour_of
 
 UNARMED = XkY(0, -1)
 
@@ -37,16 +37,15 @@ class Throw:
     @property
     def expression(self) -> str:
         pool = self.pool
-        return "".join(
-            (
-                f"{pool.dice}d6",
-                f"p<={self.discard}" if self.discard else "",
-                f"kh{pool.keep}" if pool.keep < pool.dice else "",
-                f"+{self.honour}[Honour]" if self.honour else "",
-                f"{self.flat:+}" if self.flat else "",
-                "" if self.target is None else f" vs {self.target}",
-            )
+        parts = (
+            f"{pool.dice}d6",
+            f"p<={self.discard}" if self.discard else "",
+            f"kh{pool.keep}" if pool.keep < pool.dice else "",
+            f"+{self.honour}[Honour]" if self.honour else "",
+            f"{self.flat:+}" if self.flat else "",
+            "" if self.target is None else f" vs {self.target}",
         )
+        return "".join(parts)
 
     @property
     def working(self) -> Piece:
@@ -65,9 +64,9 @@ class Throw:
             self.add("defence" if defender.hidden else defence.name, XkY(-defence.fewer, 0))
             self.discard = max(self.discard, defence.discard)
 
-    def roll(self, scene: Scene, deed: Piece = "") -> Result:
+    def roll(self, scene: Scene, action: Piece = "") -> Result:
         hidden = scene.character and scene.character.hidden
-        about = (deed, quote(self.purpose) if self.purpose else "", self.title if hidden else self.working)
+        about = (action, quote(self.purpose) if self.purpose else "", self.title if hidden else self.working)
         return scene.roll(self.expression, joined(about))
 
 
@@ -79,9 +78,9 @@ def attribute_throw(hero: Character, attribute: str) -> Throw:
             throw.add(ability.name, ability.bonus)
     if attribute == "physical":
         throw.honour = honour_of(hero) * throw.pool.keep // 2
-    for boon in boons_of(hero):
-        if boon.attribute in ("", attribute):
-            throw.add(boon.name, boon.bonus)
+    for lasting in lasting_effects(hero):
+        if lasting.attribute in ("", attribute):
+            throw.add(lasting.name, lasting.bonus)
     for effect in hero.effects:
         bonuses = effect.bonuses
         throw.add(effect.name, XkY(bonuses.get(f"{attribute}_dice", 0), bonuses.get(f"{attribute}_keep", 0)))
@@ -116,9 +115,9 @@ def named_abilities(hero: Character, names: list[str], attribute: str, *, attack
             raise Refused(f"{ability.name} works by itself, and adds nothing to a roll. Leave it out.")
         if ability.does in ("heal", "revive") or (ability.does in ("damage", "debuff") and not attacking):
             raise Refused(
-                f"{ability.name} does not go with this roll. Type ", how_to_use(ability, "use {} NAME"), "."
+                f"{ability.name} does not go with this roll. Type ", Typed(f"use {ability.typed} NAME"), "."
             )
-        if attribute and ability.attribute not in ("", attribute) and not ability.lingers:
+        if attribute and ability.attribute not in ("", attribute) and not ability.is_buff_or_debuff:
             raise Refused(f"{ability.name} is for {ability.attribute.capitalize()} rolls.")
         if ability.passive == "noncombat" and (attacking or hero.table.in_combat):
             raise Refused(f"{ability.name} is a non-combat ability, and this is a fight. Leave it out.")

@@ -1,59 +1,169 @@
-"""How a character is shown: the sheet, and its cell in the summary."""
+"""A character's sheet: what may be typed on it, and how it is shown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from pbp_engine.kit import Block, Character, Piece, Strong, Typed, counted, joined, listed, quote, show_value
-from pbp_engine.systems.common import written
-from pbp_engine.systems.white_branch.abilities import (
-    abilities_of,
-    boons_of,
-    description,
-    dodges_of,
-    public_words,
-    ready_in,
+from pbp_engine.kit import (
+    Block,
+    Character,
+    Misread,
+    Piece,
+    Refused,
+    Resource,
+    Scene,
+    Strong,
+    System,
+    Typed,
+    Value,
+    Values,
+    counted,
+    joined,
+    listed,
+    quote,
+    show_value,
+    write,
 )
-from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, attributes_of
-from pbp_engine.systems.white_branch.classes import (
-    MOST_OATHS,
-    honour_of,
-    is_banned,
-    oaths_of,
-    runes_of,
-    runes_to_learn,
-)
-from pbp_engine.systems.white_branch.levels import untrained
-from pbp_engine.systems.white_branch.wounds import health_of
+from pbp_engine.systems.common import other_values, value_text
+from pbp_engine.systems.white_branch import abilities, levels, oaths, runes, wounds
+from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, attributes_of
 
+EXAMPLE = "join Aldo class=paladin level=1 physical=3k2 cunning=2k1 enchantment=1k1"
+_DERIVED_FROM = {
+    "honour": "Oaths",
+    "conscious": "Health",
+    "runes": "rune and teach",
+    "dodges": "abilities",
+    "untrained": "level",
+}
 _LAID_OUT = ("class", "level", *ATTRIBUTES, "health", "temp_health", "pool", "pool_name", "plans")
 
 
-def sheet(character: Character) -> Iterator[Block]:
+class WhiteBranchSheets(System):
+    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        missing = [key for key in ("class", *ATTRIBUTES) if values.get(key) is None]
+        if missing and not character.npc:
+            raise Misread(
+                "A character needs ", listed(f"{key}=" for key in missing), ", as in ", Typed(EXAMPLE), "."
+            )
+        _write_basics(character, {"level": 1, **values})
+        for key, limit in levels.limits(character).items():
+            given = values.get(key)
+            most = given if character.npc and type(given) is int and given > 0 else limit
+            character[key] = Resource(most, most, None if key == "health" else "tale")
+        _write_resources(scene, character, values)
+        if levels.untrained(character):
+            raise _wrong_dice(character)
+
+    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        before = levels.limits(character)
+        _write_basics(character, values)
+        levels.resize_resources(character, before)
+        _write_resources(scene, character, values)
+        if levels.untrained(character) < 0 and {"level", *ATTRIBUTES} & set(values):
+            if not scene.is_gm:
+                raise _wrong_dice(character)
+            scene.say("By the GM’s leave: ", *_wrong_dice(character).pieces)
+
+    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
+        attributes = attributes_of(character)
+        return {
+            "conscious": not wounds.fallen(character),
+            "honour": oaths.honour_of(character),
+            "runes": ", ".join(runes.runes_of(character)),
+            "dodges": abilities.dodges_of(character),
+            "untrained": max(0, levels.untrained(character)),
+            **{f"{key}_dice": attribute.dice for key, attribute in attributes.items()},
+            **{f"{key}_keep": attribute.keep for key, attribute in attributes.items()},
+        }
+
+    def check_counter(self, verb: str, character: Character, key: str) -> None:
+        if key == "level" or (verb == "give" and key in ("pool", "plans")):
+            raise Misread(
+                f"{verb} does not work on {key}: that follows from a character’s own level and class."
+            )
+        if key == "health":
+            wounds.require_standing(character)
+
+    def tracker(self, character: Character) -> Piece:
+        if not character["health"]:
+            return wounds.health_of(character)
+        return joined((*_resources(character), *_cooldowns(character), *_buffs(character)))
+
+    def sheet(self, character: Character) -> Iterator[Block]:
+        yield _first_line(character)
+        for ability in abilities.abilities_of(character):
+            words = abilities.public_words(abilities.description(ability.name), character)
+            yield Strong(ability.name), f": {ability}", (" ", quote(words)) if words else ""
+        for number, (words, kept) in enumerate(oaths.oaths_of(character), 1):
+            yield f"Oath {number}: ", quote(words), "" if kept else (" ", Strong("broken"))
+        if known := runes.runes_of(character):
+            yield (
+                "Runes: ",
+                joined((word + " (banned)" * runes.is_banned(character, word) for word in known), ", "),
+            )
+        if others := other_values(character, _LAID_OUT):
+            yield joined(others)
+        if not character.npc and (choices := _still_to_choose(character)):
+            yield "Still to choose: ", listed(choices), "."
+
+
+def _wrong_dice(character: Character) -> Refused:
+    level = character["level"]
+    placed = levels.dice_at(level) - levels.untrained(character)
+    return Refused(
+        f"That is {placed} Dice in all, and level {level} has {levels.dice_at(level)}: 4, and 2 a level."
+    )
+
+
+def _write_basics(character: Character, values: Values) -> None:
+    resources = ("health", "pool", "plans")
+    write(character, {key: _checked(character, key, values[key]) for key in values if key not in resources})
+
+
+def _checked(character: Character, key: str, value: Value | None) -> Value | None:
+    if key in _DERIVED_FROM:
+        raise Misread(f"{key}= cannot be set: it follows from {_DERIVED_FROM[key]}.")
+    if key == "level" and (type(value) is not int or not 1 <= value <= levels.HIGHEST_LEVEL):
+        raise Misread(f"level= takes a number from 1 to {levels.HIGHEST_LEVEL}.")
+    if value is None and character.npc:
+        return None
+    if key == "class":
+        if str(value).casefold() not in PRIMARY:
+            raise Misread("class= takes ", listed(PRIMARY, "or"), ".")
+        return str(value).casefold()
+    if key in ATTRIBUTES:
+        attribute = XkY.read(str(value))
+        if attribute is None or min(attribute.dice, attribute.keep) < 1:
+            raise Misread(f"{key}= takes Dice and Keep, each 1 or more, as in {key}=3k2.")
+        return str(attribute)
+    return value
+
+
+def _write_resources(scene: Scene, character: Character, values: Values) -> None:
+    for key, limit in levels.limits(character).items():
+        value = values.get(key, character[key])
+        if type(value) is not int and not isinstance(value, Resource):
+            raise Misread(f"{key}= takes a number.")
+        if isinstance(value, Resource) and not scene.is_gm and (value.most != limit or value.refill):
+            raise Refused(f"By the book, {key} is {limit} at most here. Leave it out, or ask a GM to set it.")
+        write(character, {key: value})
+
+
+def _first_line(character: Character) -> Block:
     rank = character.text("class").capitalize()
     attributes = ((f"{key.capitalize()} ", Strong(str(xky))) for key, xky in attributes_of(character).items())
-    yield joined((f"{rank}, level {character['level']}" if rank else "", *attributes, *_resources(character)))
-    for ability in abilities_of(character):
-        words = public_words(description(ability.name), character)
-        yield Strong(ability.name), f": {ability}", (" ", quote(words)) if words else ""
-    for number, (words, kept) in enumerate(oaths_of(character), 1):
-        yield f"Oath {number}: ", quote(words), "" if kept else (" ", Strong("broken"))
-    if runes := runes_of(character):
-        yield "Runes: ", joined((word + " (banned)" * is_banned(character, word) for word in runes), ", ")
-    if notes := [
-        f"{key} {show_value(value)}" for key, value in character.sheet.items() if key not in _LAID_OUT
-    ]:
-        yield joined(notes)
-    if not character.npc and (choices := _still_to_choose(character)):
-        yield "Still to choose: ", listed(choices), "."
+    return joined(
+        (f"{rank}, level {character['level']}" if rank else "", *attributes, *_resources(character))
+    )
 
 
 def _resources(character: Character) -> list[Piece]:
     """The pool is shown once an ability draws on it."""
-    pooled = any(ability.cost or ability.passive == "pool" for ability in abilities_of(character))
+    pooled = any(ability.cost or ability.passive == "pool" for ability in abilities.abilities_of(character))
     pool_name = show_value(character.get("pool_name") or "Pool")
     return [
-        health_of(character) + (f" +{character['temp_health']}" if character["temp_health"] else ""),
-        f"{pool_name} {written(character, 'pool')}" if pooled else "",
-        f"Honour {honour_of(character)}" if character.text("class") == "paladin" else "",
+        wounds.health_of(character) + (f" +{character['temp_health']}" if character["temp_health"] else ""),
+        f"{pool_name} {value_text(character, 'pool')}" if pooled else "",
+        f"Honour {oaths.honour_of(character)}" if character.text("class") == "paladin" else "",
         "Cunning Plan ready" if character["plans"] else "",
     ]
 
@@ -61,30 +171,29 @@ def _resources(character: Character) -> list[Piece]:
 def _still_to_choose(hero: Character) -> list[Piece]:
     rank = hero.text("class")
     choices = (
-        (untrained(hero), "Die", "Dice", "train ATTRIBUTE"),
-        (hero["level"] - len(abilities_of(hero)), "ability", "abilities", "help ability"),
-        (runes_to_learn(hero) if rank == "enchanter" else 0, "Rune", "Runes", "rune WORD"),
-        (MOST_OATHS - len(oaths_of(hero)) if rank == "paladin" else 0, "Oath", "Oaths", "oath TEXT"),
+        (levels.untrained(hero), "Die", "Dice", "train ATTRIBUTE"),
+        (hero["level"] - len(abilities.abilities_of(hero)), "ability", "abilities", "help ability"),
+        (runes.runes_to_learn(hero) if rank == "enchanter" else 0, "Rune", "Runes", "rune WORD"),
+        (
+            oaths.MOST_OATHS - len(oaths.oaths_of(hero)) if rank == "paladin" else 0,
+            "Oath",
+            "Oaths",
+            "oath TEXT",
+        ),
     )
     return [(f"{counted(n, one, many)} (", Typed(how), ")") for n, one, many, how in choices if n > 0]
 
 
-def tracker(character: Character) -> Piece:
-    if not character["health"]:
-        return health_of(character)
-    return joined((*_resources(character), *_cooldowns(character), *_boons(character)))
-
-
 def _cooldowns(character: Character) -> Iterator[str]:
-    for ability in abilities_of(character) if character.table.in_combat else ():
+    for ability in abilities.abilities_of(character) if character.table.in_combat else ():
         if ability.cooldown:
-            ready = ready_in(character, ability)
+            ready = abilities.ready_in(character, ability)
             yield f"{ability.name} ready" + (f" in round {ready}" if ready else "")
 
 
-def _boons(character: Character) -> Iterator[str]:
-    if dodges := dodges_of(character):
+def _buffs(character: Character) -> Iterator[str]:
+    if dodges := abilities.dodges_of(character):
         yield counted(dodges, "dodge")
-    for boon in boons_of(character):
-        if boon.bonus:
-            yield f"{boon.attribute.capitalize() or 'All'} {boon.bonus.signed}"
+    for lasting in abilities.lasting_effects(character):
+        if lasting.bonus:
+            yield f"{lasting.attribute.capitalize() or 'All'} {lasting.bonus.signed}"

@@ -1,77 +1,39 @@
 """The White Branch's verbs, and its part in the shared rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from pbp_engine.kit import (
-    GM,
-    PLAYERS,
-    Args,
-    Block,
-    Character,
-    Misread,
-    Phase,
-    Piece,
-    Scene,
-    System,
-    Table,
-    Values,
-)
+from pbp_engine.kit import GM, PLAYERS, Args, Character, Phase, Scene, Table
 from pbp_engine.systems.white_branch import (
     abilities,
     ability_design,
     actions,
-    classes,
+    cunning_plan,
     levels,
+    oaths,
+    runes,
     sheets,
     wounds,
 )
-from pbp_engine.systems.white_branch.attributes import attributes_of
 
 _EXPLORING = replace(PLAYERS, hints=("act TEXT", "roll ATTRIBUTE", "pass"))
 _FIGHTING = replace(PLAYERS, hints=("attack NAME ATTRIBUTE", "use ABILITY", "act TEXT", "pass"))
 
 
-class WhiteBranch(System):
+class WhiteBranch(sheets.WhiteBranchSheets):
     name = "white-branch"
     title = "The Order of the White Branch"
-    example = levels.EXAMPLE
+    example = sheets.EXAMPLE
     health = "health"
     verbs = (
         *(actions.roll, actions.attack, actions.use, actions.odds, ability_design.ability, levels.train),
-        *(classes.oath, classes.rune, classes.ritual, classes.plan),
-        *(ability_design.approve, levels.level, classes.teach, wounds.damage, wounds.heal, wounds.revive),
+        *(oaths.oath, runes.rune, runes.ritual, cunning_plan.plan),
+        *(ability_design.approve, levels.level, runes.teach, wounds.damage, wounds.heal, wounds.revive),
     )
-    options = (classes.BANNED_RUNES,)
-
-    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        levels.create(scene, character, values)
-
-    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        levels.change(scene, character, values)
-
-    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
-        attributes = attributes_of(character)
-        return {
-            "conscious": not wounds.fallen(character),
-            "honour": classes.honour_of(character),
-            "runes": ", ".join(classes.runes_of(character)),
-            "dodges": abilities.dodges_of(character),
-            "untrained": max(0, levels.untrained(character)),
-            **{f"{key}_dice": attribute.dice for key, attribute in attributes.items()},
-            **{f"{key}_keep": attribute.keep for key, attribute in attributes.items()},
-        }
+    options = (runes.BANNED_RUNES,)
 
     def own_roll(self, text: str) -> bool:
         return actions.is_own_roll(text)
-
-    def check_counter(self, verb: str, character: Character, key: str) -> None:
-        if key == "level" or (verb == "give" and key in ("pool", "plans")):
-            raise Misread(
-                f"{verb} does not work on {key}: that follows from a character’s own level and class."
-            )
-        if key == "health":
-            wounds.require_standing(character)
 
     def unable(self, character: Character) -> str | None:
         return wounds.fallen(character)
@@ -88,12 +50,6 @@ class WhiteBranch(System):
         else:
             super().heal(scene, character, amount)
 
-    def sheet(self, character: Character) -> Iterable[Block]:
-        return sheets.sheet(character)
-
-    def tracker(self, character: Character) -> Piece:
-        return sheets.tracker(character)
-
     def phases(self, table: Table) -> Sequence[Phase]:
         return _FIGHTING if table.in_combat else _EXPLORING, GM
 
@@ -102,4 +58,4 @@ class WhiteBranch(System):
 
     def tale_ended(self, scene: Scene) -> None:
         for character in scene.table.cast:
-            abilities.end_boons(character)
+            abilities.end_lasting_effects(character)

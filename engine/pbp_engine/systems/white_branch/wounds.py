@@ -2,19 +2,8 @@
 
 from dataclasses import replace
 
-from pbp_engine.kit import (
-    Args,
-    Character,
-    Refused,
-    Scene,
-    Strong,
-    Typed,
-    Verb,
-    joined,
-    shared,
-    verb,
-)
-from pbp_engine.systems.common import written
+from pbp_engine.kit import Args, Character, Refused, Scene, Strong, Typed, Verb, joined, shared, verb
+from pbp_engine.systems.common import value_text
 
 UNCONSCIOUS = "unconscious"
 DEAD = "dead"
@@ -26,7 +15,7 @@ def fallen(character: Character) -> str | None:
 
 
 def health_of(character: Character) -> str:
-    return f"Health {written(character, 'health')}"
+    return f"Health {value_text(character, 'health')}"
 
 
 def require_standing(character: Character) -> None:
@@ -56,7 +45,7 @@ def revive(scene: Scene, args: Args) -> None:
     wake(scene, character, health)
 
 
-def _sparing_the_fallen(name: str) -> Verb:
+def _refusing_zero_health(name: str) -> Verb:
     """A shared verb that refuses, before any dice, a name at 0 Health. With `all`, they are passed over."""
 
     def play(scene: Scene, args: Args) -> None:
@@ -69,8 +58,8 @@ def _sparing_the_fallen(name: str) -> Verb:
     return replace(shared(name), play=play)
 
 
-damage = replace(_sparing_the_fallen("damage"), about="Take Health: a number, or dice. At 0 a foe dies.")
-heal = replace(_sparing_the_fallen("heal"), about="Restore Health: a number, or dice. It revives nobody.")
+damage = replace(_refusing_zero_health("damage"), about="Take Health: a number, or dice. At 0 a foe dies.")
+heal = replace(_refusing_zero_health("heal"), about="Restore Health: a number, or dice. It revives nobody.")
 
 
 def recover(scene: Scene, args: Args) -> None:

@@ -4,14 +4,8 @@ from dataclasses import dataclass
 
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Strong, Typed, counted, joined, verb
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.witch_quest import partners
-from pbp_engine.systems.witch_quest.skills import (
-    CAT_ATTRIBUTES,
-    HIGHEST_RANK,
-    WITCH_ATTRIBUTES,
-    skill_named,
-    title,
-)
+from pbp_engine.systems.witch_quest import partners, skills
+from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
 MOST_HELP = 3
 LEVELS = (
@@ -45,7 +39,7 @@ def level_of(doubles: int) -> int:
 
 def read_challenge(me: Character, args: Args) -> Challenge:
     helped = args.number_option("help", 0, most=MOST_HELP)
-    name = " ".join([args.word("a skill or an attribute"), *args.words()]).casefold()
+    name = skills.read_name(args, "a skill or an attribute").casefold()
     args.done()
     if partners.is_cat(me):
         if name not in CAT_ATTRIBUTES:
@@ -56,7 +50,7 @@ def read_challenge(me: Character, args: Args) -> Challenge:
         return Challenge(name, max(1, min(me[name] + me.bonus(name), 30)), 0)
     if not partners.is_witch(me):
         raise Misread("Only witches and cats face challenges. For plain dice, type ", Typed("roll 2d6"), ".")
-    skill = name if name in WITCH_ATTRIBUTES else skill_named(me, name, or_new=bool(helped))
+    skill = name if name in WITCH_ATTRIBUTES else skills.skill_named(me, name, or_new=bool(helped))
     rank = max(0, min(me[skill] + me.bonus(skill), HIGHEST_RANK))
     if not rank and not helped:
         way = Typed(f"challenge {skill} help={MOST_HELP}")

@@ -15,16 +15,10 @@ from pbp_engine.kit import (
     run,
     verb,
 )
+from pbp_engine.systems.witch_quest import skills
 from pbp_engine.systems.witch_quest.moon import DAYS, draw_card
-from pbp_engine.systems.witch_quest.partners import acting
-from pbp_engine.systems.witch_quest.skills import (
-    SKILLS,
-    WITCH_ATTRIBUTES,
-    attribute_of,
-    picks_left,
-    skills_named,
-    title,
-)
+from pbp_engine.systems.witch_quest.partners import actor_with_role
+from pbp_engine.systems.witch_quest.skills import SKILLS, WITCH_ATTRIBUTES, title
 
 POINTS = "2d6+12"
 STRENGTH_AND_BEAUTY = {"male": (2, 1), "female": (1, 2)}
@@ -89,22 +83,22 @@ def _read_tarot(scene: Scene, character: Character) -> tuple[int, int]:
 
 
 def still_to_pick(witch: Character) -> Piece:
-    left = [counted(count, f"{title(attribute)} skill") for attribute, count in picks_left(witch).items()]
+    left = [counted(n, f"{title(attribute)} skill") for attribute, n in skills.picks_left(witch).items()]
     return ("To pick: ", listed(left), ". Type ", Typed("skills SKILL…"), ".") if left else ()
 
 
-def pick_skills(scene: Scene, args: Args) -> None:
-    witch = acting(scene, "witch", "Cats have no skills.")
-    chosen = list(dict.fromkeys(skills_named(witch, args.words())))
+def _pick_skills(scene: Scene, args: Args) -> None:
+    witch = actor_with_role(scene, "witch", "Cats have no skills.")
+    chosen = list(dict.fromkeys(skills.skills_named(witch, args.words())))
     if not chosen:
         raise args.misread("That needs some skills. ", Typed("help skills"), " lists them.")
     if witch["grown"]:
         raise Refused("Only a new witch picks skills. At a party, type ", Typed("grow skill NAME"), ".")
     for skill in chosen:
-        attribute = attribute_of(skill)
+        attribute = skills.attribute_of(skill)
         if skill in witch or not attribute:
             raise Misread(witch, f" has {title(skill)} already.")
-        if attribute not in picks_left(witch):
+        if attribute not in skills.picks_left(witch):
             rule = f"A witch has as many {title(attribute)} skills as her {title(attribute)}"
             raise Refused(rule, witch.veil(f" of {witch[attribute]}"), f": {title(skill)} is one too many.")
         witch[skill] = 0
@@ -116,11 +110,11 @@ def pick_skills(scene: Scene, args: Args) -> None:
     scene.result(None)
 
 
-skills = Verb(
+pick_skills = Verb(
     ("skills SKILL…",),
     "Pick a new witch’s skills, and roll a die for each.\n"
     "She has as many of each kind as her rating in its attribute. "
     + " ".join(f"{title(attribute)}: {', '.join(names)}." for attribute, names in SKILLS.items()),
-    pick_skills,
+    _pick_skills,
     example="skills sewing wind-reading flying-high",
 )

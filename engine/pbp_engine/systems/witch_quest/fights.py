@@ -23,7 +23,7 @@ from pbp_engine.kit import (
     listed,
     verb,
 )
-from pbp_engine.systems.common import require_able
+from pbp_engine.systems.common import one_or_more, require_able
 from pbp_engine.systems.witch_quest import partners
 
 COVER = "cover"
@@ -61,7 +61,7 @@ def fight(scene: Scene, args: Args) -> None:
         covers = covers.casefold()
     elif covers:
         covers = _ally(scene.table.named(covers)).name
-    if me.text("role") == "foe":
+    if partners.is_foe(me):
         raise Misread("Foes do not roll: they hit whoever fights them and throws a 6.")
     if tail and not partners.is_cat(me):
         raise Misread("Only a cat can bet its tail.")
@@ -70,9 +70,8 @@ def fight(scene: Scene, args: Args) -> None:
     if scene.table.round is None:
         raise Refused("A fight needs rounds. A GM begins them with ", Typed("combat start"), ".")
     if scene.table.phase == COVER or THROWS.get(me):
-        raise NoActionLeft(
-            "This round’s dice are thrown. To post ahead, type ", Typed("queue fight NAME"), "."
-        )
+        later = Typed("queue fight NAME")
+        raise NoActionLeft("This round’s dice are thrown. To post ahead, type ", later, ".")
     require_able(foe)
     about = f"fights {foe.name}" + ", tail bet" * tail
     hits, blows = hits_and_blows(scene.roll("2d6", about, total=False).kept, tail=tail)
@@ -84,7 +83,7 @@ def fight(scene: Scene, args: Args) -> None:
 
 
 def _ally(character: Character) -> Character:
-    if character.text("role") == "foe":
+    if partners.is_foe(character):
         raise Misread(character, " is a foe. Only witches and cats can be covered.")
     return character
 
@@ -94,10 +93,10 @@ def cover(scene: Scene, args: Args) -> None:
     """Give up one of your cat’s 1s to cancel a 6, a friend’s or your own.
     For two, type two names, or one twice. To keep your hits, pass.
     """
-    cat = partners.acting(scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), "."))
-    allies = [_ally(args.character())]
-    while args:
-        allies.append(_ally(args.character()))
+    cat = partners.actor_with_role(
+        scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), ".")
+    )
+    allies = one_or_more(args, lambda: _ally(args.character()))
     if not THROWS.get(cat):
         raise NoActionLeft("Covering takes a 1 from this round’s dice. Type ", Typed("fight NAME"), " first.")
     if scene.table.phase != COVER and _throw(cat).hits and len(set(allies)) == 1:
@@ -128,7 +127,7 @@ def _cover(scene: Scene, friend: Character, ally: Character) -> None:
     scene.note(friend, "parried" if ally == friend else f"covered {ally.name}")
 
 
-def _in_order_of_care(friend: Character, fighters: list[Character]) -> list[Character]:
+def _covered_unasked(friend: Character, fighters: list[Character]) -> list[Character]:
     """Whom its 1s cover unasked."""
     chosen = _throw(friend).covers
     named = [ally for ally in fighters if ally.name == chosen]
@@ -142,7 +141,7 @@ def _cover_unasked(scene: Scene) -> None:
     fighters = THROWS.holders(scene)
     # Witches go first, since their hits would do no damage.
     for friend in sorted(fighters, key=partners.is_cat):
-        for ally in _in_order_of_care(friend, fighters):
+        for ally in _covered_unasked(friend, fighters):
             while _throw(friend).hits and _throw(ally).blows:
                 _cover(scene, friend, ally)
 
@@ -190,7 +189,7 @@ def land_hits(scene: Scene) -> None:
         if throw.blows:
             _strike(scene, foe, fighter, throw.blows)
     for character in struck:
-        partners.leave_if_fallen(scene, character)
+        partners.leave_at_zero_hp(scene, character)
     scene.result(None)
 
 

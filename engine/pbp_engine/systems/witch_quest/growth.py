@@ -21,7 +21,13 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.witch_quest import moon, partners
-from pbp_engine.systems.witch_quest.skills import HIGHEST_RANK, WITCH_ATTRIBUTES, skill_named, title
+from pbp_engine.systems.witch_quest.skills import (
+    HIGHEST_RANK,
+    WITCH_ATTRIBUTES,
+    read_name,
+    skill_named,
+    title,
+)
 
 EXPERIENCE_A_GROWTH = 50
 MOST_WHISKERS = 3
@@ -34,6 +40,7 @@ BOUGHT = Slot("bought", tuple[str, ...])
 class Improvement:
     cost: int
     gives: dict[str, int]
+    whiskers: bool = False
 
     def __str__(self) -> str:
         names = {"hp": "HP", "mp": "MP"}
@@ -41,10 +48,10 @@ class Improvement:
 
 
 IMPROVEMENTS = {
-    "Exceptional Whiskers": Improvement(20, {"strength": 1}),
-    "Pretty Whiskers": Improvement(20, {"beauty": 1}),
-    "Stubborn Whiskers": Improvement(20, {"hp": 3}),
-    "Mysterious Whiskers": Improvement(20, {"mp": 3}),
+    "Exceptional Whiskers": Improvement(20, {"strength": 1}, whiskers=True),
+    "Pretty Whiskers": Improvement(20, {"beauty": 1}, whiskers=True),
+    "Stubborn Whiskers": Improvement(20, {"hp": 3}, whiskers=True),
+    "Mysterious Whiskers": Improvement(20, {"mp": 3}, whiskers=True),
     "Sharp Claws": Improvement(50, {"strength": 2}),
     "Splendid Coat": Improvement(80, {"beauty": 2}),
     "Exceptional Tail": Improvement(100, {"beauty": 2}),
@@ -54,6 +61,11 @@ IMPROVEMENTS = {
     "Graceful Body": Improvement(100, {"strength": 2, "beauty": 2}),
     "Tough Body": Improvement(100, {"hp": 10}),
 }
+
+
+def next_growth(witch: Character) -> int:
+    """The experience at which she grows again."""
+    return (witch["grown"] + 1) * EXPERIENCE_A_GROWTH
 
 
 def growths_due(witch: Character) -> int:
@@ -84,15 +96,14 @@ def grow(scene: Scene, args: Args) -> None:
     An attribute rises by 1; a skill, old or new, by a die; both stop at 12. Hit Points rise by a die, and so
     does Magical Power, on the day of a drawn card.
     """
-    witch = partners.acting(scene, "witch", ("A cat grows with ", Typed("buy NAME"), "."))
+    witch = partners.actor_with_role(scene, "witch", ("A cat grows with ", Typed("buy NAME"), "."))
     way = args.choice("attribute", "skill", "power", "hp")
     key = args.choice(*WITCH_ATTRIBUTES) if way == "attribute" else ""
     if way == "skill":
-        key = skill_named(witch, " ".join([args.word("a skill"), *args.words()]).casefold(), or_new=True)
+        key = skill_named(witch, read_name(args, "a skill").casefold(), or_new=True)
     _require_party(scene, "A witch grows only at the month’s party")
     if not growths_due(witch):
-        needed = (witch["grown"] + 1) * EXPERIENCE_A_GROWTH
-        raise Refused(witch, f" next grows at {needed} experience", witch.shown("xp"), ".")
+        raise Refused(witch, f" next grows at {next_growth(witch)} experience", witch.shown("xp"), ".")
     if key and witch[key] >= HIGHEST_RANK:
         raise Refused(f"Nothing rises above {HIGHEST_RANK}, and {title(key)} is there already.")
     witch.gain("grown")
@@ -113,11 +124,8 @@ def _grow_power(scene: Scene, witch: Character) -> None:
     card = moon.draw_card(scene, "draws from the tarot")
     witch[f"power.{card}"] += scene.roll("1d6", "Magical Power").total
     when = "the Trickster’s day" if card == moon.TRICKSTER else f"day {card}"
-    scene.add(
-        f": that much more on {when}",
-        witch.veil(", now ", Strong(show_value(moon.power_on(witch, card)))),
-        ".",
-    )
+    now = Strong(show_value(moon.power_on(witch, card)))
+    scene.add(f": that much more on {when}", witch.veil(", now ", now), ".")
     highest = max(moon.power_on(witch, each) for each in moon.CARDS)
     tied = [each for each in moon.CARDS if moon.power_on(witch, each) == highest]
     if card not in tied:
@@ -150,15 +158,15 @@ def _improvement_named(typed: str) -> str:
     raise Misread("The Cat Bank offers no such thing. ", hint)
 
 
-def buy_improvement(scene: Scene, args: Args) -> None:
-    cat = partners.acting(scene, "cat", ("A witch grows with ", Typed("grow"), "."))
-    name = _improvement_named(" ".join([args.word("an improvement"), *args.words()]))
+def _buy(scene: Scene, args: Args) -> None:
+    cat = partners.actor_with_role(scene, "cat", ("A witch grows with ", Typed("grow"), "."))
+    name = _improvement_named(read_name(args, "an improvement"))
     improvement, owned = IMPROVEMENTS[name], BOUGHT.get(cat) or ()
     _require_party(scene, "A cat buys only at the month’s meeting")
-    if not name.endswith("Whiskers"):
+    if not improvement.whiskers:
         if name in owned:
             raise Refused(cat, f" has {name} already. Only Whiskers can be bought more than once.")
-    elif sum(each.endswith("Whiskers") for each in owned) >= MOST_WHISKERS:
+    elif sum(IMPROVEMENTS[each].whiskers for each in owned) >= MOST_WHISKERS:
         raise Refused(cat, f" has {MOST_WHISKERS} Whiskers improvements, which is the most.")
     if cat["bank"] < improvement.cost:
         raise Refused(cat, f" cannot pay {improvement.cost} for {name}", cat.shown("bank"), ".")
@@ -176,6 +184,6 @@ buy = Verb(
     "It may have three Whiskers in all, and one of each of the others. "
     + "; ".join(f"{name} {each.cost} ({each})" for name, each in IMPROVEMENTS.items())
     + ".",
-    buy_improvement,
+    _buy,
     example='buy "Sharp Claws"',
 )

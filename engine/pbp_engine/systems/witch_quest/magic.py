@@ -20,7 +20,9 @@ from pbp_engine.kit import (
     show_value,
     verb,
 )
+from pbp_engine.systems.common import added
 from pbp_engine.systems.witch_quest import moon, partners
+from pbp_engine.systems.witch_quest.skills import read_name
 
 MOST_HELP = 2
 ALWAYS_FAILS = 36
@@ -38,7 +40,7 @@ class Amount:
     def __str__(self) -> str:
         return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
 
-    def settle(self, scene: Scene, about: str) -> int:
+    def roll(self, scene: Scene, about: str) -> int:
         return scene.roll(str(self), about).total if self.dice else self.plus
 
 
@@ -115,22 +117,20 @@ def cast(scene: Scene, args: Args) -> None:
     adult, child, wild, pet, town, forest, toy or modern. With help=1 or 2, your cat adds that many dice,
     and pays what they show in Cat Points. In combat it is your action.
     """
-    witch = partners.acting(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
+    witch = partners.actor_with_role(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
     casting = read_casting(witch, args)
     if scene.table.in_combat:
         scene.use_action()
     cat = partners.ask_help(witch, 1) if casting.help else None
-    terms = {"Magical Power": _magical_power(scene, witch)}
-    terms["difficulty"] = casting.difficulty.settle(scene, "difficulty")
-    terms["belief"] = casting.belief.settle(scene, f"belief ({casting.believer})".removesuffix(" ()"))
+    power, believer = _magical_power(scene, witch), casting.believer
+    terms = {"difficulty": casting.difficulty.roll(scene, "difficulty")}
+    terms["belief"] = casting.belief.roll(scene, f"belief ({believer})" if believer else "belief")
     if cat:
         terms["help"] = scene.roll(f"{casting.help}d6", "helps", by=cat).total
         scene.add(" · that uses ", partners.use_cat_points(cat, terms["help"]), ".")
-    rate = sum(terms.values())
-    working = " + ".join(f"{show_value(number)} {term}" for term, number in terms.items())
-    scene.say(
-        witch.veil("Success rate: ", working.replace("+ −", "− "), " = ", Strong(show_value(rate)), ".")
-    )
+    rate = power + sum(terms.values())
+    working = f"{show_value(power)} Magical Power" + "".join(added(terms[term], term) for term in terms)
+    scene.say(witch.veil("Success rate: ", working, " = ", Strong(show_value(rate)), "."))
     about: Piece = ("casts ", quote(casting.name)) if casting.name else "casts"
     first, second = scene.roll("2d6", about, total=False).kept
     product = first * second
@@ -153,8 +153,10 @@ def spell(scene: Scene, args: Args) -> None:
     """A cat’s magic: it always works, and costs Magic Points.
     A spell that the game lists needs no cost. In combat it is your action.
     """
-    cat = partners.acting(scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), "."))
-    name = " ".join([args.word("the spell’s name"), *args.words()])
+    cat = partners.actor_with_role(
+        scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), ".")
+    )
+    name = read_name(args, "the spell’s name")
     name, listed_cost = CAT_SPELLS.of(scene).get(name.casefold(), (name, None))
     cost = args.number_option("cost", listed_cost)
     if cost is None:
@@ -175,7 +177,7 @@ def spell(scene: Scene, args: Args) -> None:
 @verb("sleep")
 def sleep(scene: Scene, args: Args) -> None:
     """A cat sleeps for ten hours, and has all its Magic Points again."""
-    cat = partners.acting(scene, "cat", "Only a cat has Magic Points to sleep for.")
+    cat = partners.actor_with_role(scene, "cat", "Only a cat has Magic Points to sleep for.")
     if scene.table.in_combat:
         raise Refused("It takes ten hours of unbroken sleep, so it must wait until the fight is over.")
     wake_rested(scene, cat)
@@ -191,16 +193,16 @@ def wake_rested(scene: Scene, cat: Character) -> None:
 @verb("soak NAME…", gm=True, example="soak Soot")
 def soak(scene: Scene, args: Args) -> None:
     """Cold water: a cat loses a die of Magic Points."""
-    _wet(scene, args.characters(), "1d6", "soaked")
+    _lose_magic_to_water(scene, args.characters(), "1d6", "soaked")
 
 
 @verb("wash NAME…", gm=True, example="wash Soot")
 def wash(scene: Scene, args: Args) -> None:
     """A bath: a cat loses two dice of Magic Points."""
-    _wet(scene, args.characters(), "2d6", "washed")
+    _lose_magic_to_water(scene, args.characters(), "2d6", "washed")
 
 
-def _wet(scene: Scene, cats: list[Character], dice: str, how: str) -> None:
+def _lose_magic_to_water(scene: Scene, cats: list[Character], dice: str, how: str) -> None:
     for cat in cats:
         if not partners.is_cat(cat):
             raise Misread(cat, " is not a cat, and has no Magic Points to lose.")

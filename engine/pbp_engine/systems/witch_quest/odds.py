@@ -1,9 +1,7 @@
-"""Exact chances. The largest is a few hundred sums, so none is ever refused for its size."""
+"""The exact chances of a challenge, a spell, a fight and a search."""
 
-from collections import Counter
 from fractions import Fraction
 from itertools import product
-from math import comb
 
 from pbp_engine.kit import (
     Args,
@@ -18,10 +16,11 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
+from pbp_engine.systems.common import chances_of
 from pbp_engine.systems.witch_quest import moon, partners
 from pbp_engine.systems.witch_quest.challenges import LEVELS, level_of, read_challenge
 from pbp_engine.systems.witch_quest.fights import hits_and_blows
-from pbp_engine.systems.witch_quest.magic import Amount, Casting, read_casting, works
+from pbp_engine.systems.witch_quest.magic import Casting, read_casting, works
 from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, WITCH_ATTRIBUTES, book_name
 
 DOUBLES = Fraction(1, 6)
@@ -30,25 +29,21 @@ TWO_DICE = list(product(range(1, 7), repeat=2))
 
 def level_chances(throws: int) -> list[Fraction]:
     chances = [Fraction()] * (level_of(throws) + 1)
-    for doubles in range(throws + 1):
-        chances[level_of(doubles)] += (
-            comb(throws, doubles) * DOUBLES**doubles * (1 - DOUBLES) ** (throws - doubles)
-        )
+    for doubles, chance in chances_of(f"{throws}d6>=6").items():  # one throw in six is a double
+        chances[level_of(doubles)] += chance
     return chances
 
 
 def casting_chance(witch: Character, casting: Casting) -> Fraction:
-    rates = Counter({moon.power_today(witch): len(moon.DAYS)})
-    if moon.holds_trickster(witch):
-        rates[moon.power_on(witch, moon.TRICKSTER)] += 1
-    amounts = (casting.difficulty, casting.belief, Amount(casting.help))
-    for sides in (amount.sides for amount in amounts for _ in range(amount.dice)):
-        before, rates = rates, Counter()
-        for (rate, ways), face in product(before.items(), range(1, sides + 1)):
-            rates[rate + face] += ways
-    plus = sum(amount.plus for amount in amounts) + witch.bonus("power")
-    won = sum(ways for rate, ways in rates.items() for a, b in TWO_DICE if works(a * b, rate + plus))
-    return Fraction(won, rates.total() * len(TWO_DICE))
+    added = chances_of(f"{casting.difficulty} + {casting.belief} + {casting.help}d6")
+
+    def chance_on(day: int) -> Fraction:
+        power = moon.power_on(witch, day) + witch.bonus("power")
+        won = (chance for n, chance in added.items() for a, b in TWO_DICE if works(a * b, power + n))
+        return sum(won, Fraction()) / len(TWO_DICE)
+
+    trickster = Fraction(moon.holds_trickster(witch), len(moon.CARDS))
+    return trickster * chance_on(moon.TRICKSTER) + (1 - trickster) * chance_on(moon.today(witch.table))
 
 
 def fight_chances(*, tail: bool) -> tuple[list[Fraction], list[Fraction]]:

@@ -35,7 +35,11 @@ def is_cat(character: Character) -> bool:
     return character.text("role") == "cat"
 
 
-def acting(scene: Scene, role: str, rule: Piece) -> Character:
+def is_foe(character: Character) -> bool:
+    return character.text("role") == "foe"
+
+
+def actor_with_role(scene: Scene, role: str, rule: Piece) -> Character:
     """The actor, who must have this role and still be in the story."""
     me = scene.me
     if me.text("role") != role:
@@ -58,7 +62,7 @@ def pair_up(character: Character, name: str) -> None:
     require_able(partner)
     if (taken := partner_of(partner)) and taken != character:
         raise Refused(partner, " has a partner already: ", taken, ".")
-    part(character)
+    separate(character)
     character["partner"], partner["partner"] = partner.name, character.name
     witch, cat = (character, partner) if is_witch(character) else (partner, character)
     if (left := LEFT_BEHIND.get(witch)) is not None:
@@ -66,18 +70,18 @@ def pair_up(character: Character, name: str) -> None:
         LEFT_BEHIND.clear(witch)
 
 
-def part(character: Character) -> None:
+def separate(character: Character) -> None:
     if partner := partner_of(character):
         partner["partner"] = ""
     if "partner" in character:
         character["partner"] = ""
 
 
-def leave_if_fallen(scene: Scene, character: Character) -> None:
+def leave_at_zero_hp(scene: Scene, character: Character) -> None:
     if character["hp"] > 0 or character.retired:
         return
     partner = partner_of(character)
-    part(character)
+    separate(character)
     character.retire(OUT)
     scene.say(character, " leaves the story.")
     if partner and is_witch(partner):
@@ -88,20 +92,14 @@ def leave_if_fallen(scene: Scene, character: Character) -> None:
         scene.add(" ", partner, " has no witch now, and is free.")
 
 
-def helping_cat(witch: Character, points: int) -> Character:
-    """Her cat, if it has this many Cat Points."""
+def ask_help(witch: Character, points: int) -> Character:
+    """Her cat, once it has agreed, if it has this many Cat Points."""
     cat = partner_of(witch)
     if not cat or cat.unable:
         raise Refused(witch, " has no cat to help her. Leave out help=.")
     if cat["cat_points"] < points:
         why = "" if witch.table.tale else " They are handed out when a tale starts."
         raise Refused(cat, " has too few Cat Points for that help", cat.shown("cat_points"), ".", why)
-    return cat
-
-
-def ask_help(witch: Character, points: int) -> Character:
-    """Her cat, once it has agreed."""
-    cat = helping_cat(witch, points)
     if cat not in witch.helpers:
         raise Waiting("The roll is made when ", cat, " agrees: ", Typed(f"assist {witch.typed}"), ".")
     witch.take_help()
@@ -144,7 +142,7 @@ def search(scene: Scene, args: Args) -> None:
     Seeking your old cat, reborn, takes 7 days a try; seeking a new cat takes one.
     """
     kind = args.choice(*SEARCH_DAYS)
-    witch = acting(scene, "witch", "It is the witch who searches.")
+    witch = actor_with_role(scene, "witch", "It is the witch who searches.")
     if cat := partner_of(witch):
         raise Refused(witch, " has a partner: ", cat, ". A witch searches only when she has none.")
     if scene.table.in_combat:

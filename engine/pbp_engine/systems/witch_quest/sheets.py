@@ -1,6 +1,6 @@
 """The sheets of witches, cats and foes: what may be typed on them, and how they are laid out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pbp_engine.kit import (
     Aside,
@@ -12,6 +12,7 @@ from pbp_engine.kit import (
     Resource,
     Scene,
     Strong,
+    System,
     Typed,
     Value,
     Values,
@@ -19,18 +20,10 @@ from pbp_engine.kit import (
     show_value,
     write,
 )
-from pbp_engine.systems.common import written
-from pbp_engine.systems.witch_quest import creation, moon, partners
-from pbp_engine.systems.witch_quest.growth import EXPERIENCE_A_GROWTH, bought
-from pbp_engine.systems.witch_quest.skills import (
-    CAT_ATTRIBUTES,
-    HIGHEST_RANK,
-    WITCH_ATTRIBUTES,
-    attribute_of,
-    book_name,
-    skills_of,
-    title,
-)
+from pbp_engine.systems.common import named_value, other_values, value_text
+from pbp_engine.systems.witch_quest import creation, moon, partners, skills
+from pbp_engine.systems.witch_quest.growth import bought, growths_due, next_growth
+from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
 WITCH = "join Wren role=witch normal=3 witch=5 broom=4 sewing=3 hp=21 power=3"
 CAT = "join Soot role=cat partner=Wren strength=1 beauty=2 hp=21 mp=19"
@@ -40,41 +33,80 @@ _BLANK: dict[str, dict[str, Value]] = {
     "cat": {**dict.fromkeys(CAT_ATTRIBUTES, 1), "hp": 14, "mp": 14, "bank": 0},
     "foe": {"hp": 10, "attack": 1},
 }
-_POOLS = ("hp", "mp", "cat_points")
-_ROLLED = (*WITCH_ATTRIBUTES, *CAT_ATTRIBUTES, *_POOLS, "power", "portent", "shadow", "xp", "grown", "bank")
+_CARDS = ("portent", "shadow")
+_RESOURCES = ("hp", "mp", "cat_points")
+_ROLLED = (*WITCH_ATTRIBUTES, *CAT_ATTRIBUTES, *_RESOURCES, *_CARDS, "power", "xp", "grown", "bank")
 _BOUNDS = {
     **dict.fromkeys(WITCH_ATTRIBUTES, (1, HIGHEST_RANK)),
     **dict.fromkeys(CAT_ATTRIBUTES, (1, 30)),
-    **dict.fromkeys(("portent", "shadow"), (0, max(moon.CARDS))),
-    **dict.fromkeys(("xp", "grown", "bank", *_POOLS), (0, 999_999)),
+    **dict.fromkeys(_CARDS, (0, max(moon.CARDS))),
+    **dict.fromkeys(("xp", "grown", "bank", *_RESOURCES), (0, 999_999)),
     **dict.fromkeys(("power", *(f"power.{card}" for card in moon.CARDS)), (-99, 99)),
 }
 
 
-def make(scene: Scene, character: Character, typed: Values) -> None:
-    values = dict(typed)
-    rolled = values.pop("rolled", False)
-    role = character["role"] = _role(character, values.pop("role", None))
-    if rolled and (given := [key for key in values if key.partition(".")[0] in _ROLLED or book_name(key)]):
-        raise Misread(f"The dice decide {given[0]}. To bring your own numbers, type ", Typed(WITCH), ".")
-    blank = _BLANK[role] | ({} if role == "foe" else {"partner": ""})
-    if role == "cat":
-        blank["cat_points"] = partners.ALLOWANCE.get(scene) or 0
-    _fill(scene, character, blank | values)
-    if character["hp"] < 1:
-        raise Misread("A new character has 1 hp or more.")
-    if rolled and role != "foe":
-        (creation.roll_up_witch if role == "witch" else creation.roll_up_cat)(scene, character)
-        scene.result(None)
+class WitchQuestSheets(System):
+    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        values = dict(values)
+        rolled = values.pop("rolled", False)
+        role = character["role"] = _role(character, values.pop("role", None))
+        if rolled and (
+            given := [key for key in values if key.partition(".")[0] in _ROLLED or skills.book_name(key)]
+        ):
+            raise Misread(f"The dice decide {given[0]}. To bring your own numbers, type ", Typed(WITCH), ".")
+        blank = _BLANK[role] | ({} if role == "foe" else {"partner": ""})
+        if role == "cat":
+            blank["cat_points"] = partners.ALLOWANCE.get(scene) or 0
+        _fill_in(scene, character, blank | values)
+        if character["hp"] < 1:
+            raise Misread("A new character has 1 hp or more.")
+        if rolled and role != "foe":
+            (creation.roll_up_witch if role == "witch" else creation.roll_up_cat)(scene, character)
+            scene.result(None)
 
+    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        if "role" in values:
+            raise Misread("A role cannot be changed. Make a new character with ", Typed("create"), ".")
+        _fill_in(scene, character, values)
+        if character["hp"] > 0 and character.unable == partners.OUT:
+            character.retire(None)
+        partners.leave_at_zero_hp(scene, character)
 
-def change(scene: Scene, character: Character, values: Values) -> None:
-    if "role" in values:
-        raise Misread("A role cannot be changed. Make a new character with ", Typed("create"), ".")
-    _fill(scene, character, values)
-    if character["hp"] > 0 and character.unable == partners.OUT:
-        character.retire(None)
-    partners.leave_if_fallen(scene, character)
+    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
+        return {"power": moon.power_today(character)} if partners.is_witch(character) else {}
+
+    def check_counter(self, verb: str, character: Character, key: str) -> None:
+        ruled = key in _BOUNDS or skills.book_name(key)
+        if verb == "give" and ruled:
+            raise Refused(f"{key} is for its owner alone, and cannot be handed over, even to a partner.")
+        if verb == "spend" and ruled and key not in ("mp", "cat_points"):
+            raise Refused(
+                f"{key} is not spent by hand. A GM changes it with ", Typed("set NAME key=value"), "."
+            )
+        if verb == "gain" and ruled and key not in ("xp", "bank", "mp", "cat_points"):
+            raise Refused(f"To change {key}, type ", Typed(f"set {character.typed} {key}=N"), ".")
+
+    def sheet(self, character: Character) -> Iterator[Block]:
+        known = [*_BOUNDS, "role", "partner", "gender", "color", "attack"]
+        if partners.is_foe(character):
+            yield joined(
+                (named_value("HP", character, "hp"), f"Attack Power {value_text(character, 'attack')}")
+            )
+        elif partners.is_witch(character):
+            known += skills.skills_of(character)
+            yield from _witch_lines(character)
+        else:
+            yield from _cat_lines(character)
+        if others := other_values(character, known):
+            yield joined(others)
+
+    def tracker(self, character: Character) -> Piece:
+        cells = [f"HP {value_text(character, 'hp')}"]
+        if partners.is_witch(character):
+            cells.append(f"Magical Power {show_value(moon.power_today(character))}")
+        elif partners.is_cat(character):
+            cells += [f"MP {value_text(character, 'mp')}", f"Cat Points {character['cat_points']}"]
+        return joined(cells)
 
 
 def _role(character: Character, typed: Value | None) -> str:
@@ -85,7 +117,7 @@ def _role(character: Character, typed: Value | None) -> str:
     return role
 
 
-def _fill(scene: Scene, character: Character, typed: Values) -> None:
+def _fill_in(scene: Scene, character: Character, typed: Values) -> None:
     values = {"color" if key == "colour" else key: value for key, value in typed.items()}
     for key, value in values.items():
         _check(scene, character, key, value)
@@ -94,7 +126,7 @@ def _fill(scene: Scene, character: Character, typed: Values) -> None:
         values = {f"power.{day}": power for day in moon.DAYS} | values
     if gender := values.get("gender"):
         values["gender"] = str(gender).casefold()
-    for key in _POOLS:
+    for key in _RESOURCES:
         old, number = character.resource(key), values.get(key)
         if type(number) is int and (not old or number > old.most):
             values[key] = Resource(number, number)
@@ -102,20 +134,20 @@ def _fill(scene: Scene, character: Character, typed: Values) -> None:
     if partner:
         partners.pair_up(character, str(partner))
     elif "partner" in typed:
-        partners.part(character)
+        partners.separate(character)
         character["partner"] = ""
     # Growth may make her shadow card her portent too, so only what is typed is checked.
     cards = character.get("portent"), character.get("shadow")
-    if {"portent", "shadow"} & set(values) and cards[0] is not None and cards[0] == cards[1]:
+    if set(_CARDS) & set(values) and cards[0] is not None and cards[0] == cards[1]:
         raise Misread("The portent and the shadow are two different cards.")
 
 
 def _check(scene: Scene, character: Character, key: str, value: Value | None) -> None:
-    bounds = _BOUNDS.get(key) or ((0, HIGHEST_RANK) if book_name(key) else None)
+    bounds = _BOUNDS.get(key) or ((0, HIGHEST_RANK) if skills.book_name(key) else None)
     if value is None:
-        if key in _BOUNDS and key not in ("portent", "shadow"):
+        if key in _BOUNDS and key not in _CARDS:
             raise Misread(f"The rules need {key}, so it cannot be removed.")
-    elif bounds and not (key in _POOLS and isinstance(value, Resource)):
+    elif bounds and not (key in _RESOURCES and isinstance(value, Resource)):
         if type(value) is not int or not bounds[0] <= value <= bounds[1]:
             raise Misread(f"{key} is a whole number from {show_value(bounds[0])} to {bounds[1]:,}.")
     elif key.startswith("power."):
@@ -132,44 +164,21 @@ def _is_attack(scene: Scene, foe: Character, value: Value) -> bool:
     return type(value) is int and value >= 0
 
 
-def check_counter(verb: str, character: Character, key: str) -> None:
-    ruled = key in _BOUNDS or book_name(key)
-    if verb == "give" and ruled:
-        raise Refused(f"{key} is for its owner alone, and cannot be handed over, even to a partner.")
-    if verb == "spend" and ruled and key not in ("mp", "cat_points"):
-        raise Refused(f"{key} is not spent by hand. A GM changes it with ", Typed("set NAME key=value"), ".")
-    if verb == "gain" and ruled and key not in ("xp", "bank", "mp", "cat_points"):
-        raise Refused(f"To change {key}, type ", Typed(f"set {character.typed} {key}=N"), ".")
+def _who_it_is(character: Character) -> Block:
+    partner = partners.partner_of(character)
+    looks = [value_text(character, key) for key in ("gender", "color") if key in character]
+    cards = [f"{title(key)}: {moon.card_name(character[key])}" for key in _CARDS if key in character]
+    role = character.text("role").capitalize()
+    return joined((role, *looks, ("partner of ", partner) if partner else "no partner", *cards))
 
 
-def lay_out(character: Character) -> Iterator[Block]:
-    role, partner = character.text("role"), partners.partner_of(character)
-    if role == "foe":
-        yield joined((_pool(character, "hp", "HP"), f"Attack Power {written(character, 'attack')}"))
-    else:
-        looks = [written(character, key) for key in ("gender", "color") if key in character]
-        cards = [
-            f"{name}: {moon.card_name(character[key])}"
-            for key, name in (("portent", "Portent"), ("shadow", "Shadow"))
-            if key in character
-        ]
-        yield joined(
-            (role.capitalize(), *looks, ("partner of ", partner) if partner else "no partner", *cards)
-        )
-        yield from _witch(character) if role == "witch" else _cat(character)
-    known = (*_BOUNDS, "role", "partner", "gender", "color", "attack")
-    shown = skills_of(character) if role == "witch" else {}
-    if others := [key for key in character.sheet if key not in known and key not in shown]:
-        yield joined(f"{key} {written(character, key)}" for key in others)
-
-
-def _witch(witch: Character) -> Iterator[Block]:
-    next_growth = (witch["grown"] + 1) * EXPERIENCE_A_GROWTH
-    growth = "may grow at a party" if witch["xp"] >= next_growth else f"grows at {next_growth}"
-    yield joined((_pool(witch, "hp", "HP"), (_pool(witch, "xp", "Experience"), f" ({growth})")))
-    skills = skills_of(witch)
+def _witch_lines(witch: Character) -> Iterator[Block]:
+    yield _who_it_is(witch)
+    growth = "may grow at a party" if growths_due(witch) else f"grows at {next_growth(witch)}"
+    yield joined((named_value("HP", witch, "hp"), (named_value("Experience", witch, "xp"), f" ({growth})")))
+    ranks = skills.skills_of(witch)
     for attribute in (*WITCH_ATTRIBUTES, None):
-        own = [f"{title(skill)} {rank}" for skill, rank in skills.items() if attribute_of(skill) == attribute]
+        own = [f"{title(skill)} {ranks[skill]}" for skill in ranks if skills.attribute_of(skill) == attribute]
         if attribute or own:
             heading = f"{title(attribute)} {witch[attribute]}" if attribute else "Other"
             yield (Strong(heading), ": " if own else "", joined(own, ", "))
@@ -184,24 +193,10 @@ def _witch(witch: Character) -> Iterator[Block]:
         yield (picks,)
 
 
-def _cat(cat: Character) -> Iterator[Block]:
-    yield joined(_pool(cat, key, title(key)) for key in CAT_ATTRIBUTES)
+def _cat_lines(cat: Character) -> Iterator[Block]:
+    yield _who_it_is(cat)
+    yield joined(named_value(title(key), cat, key) for key in CAT_ATTRIBUTES)
     names = {"hp": "HP", "mp": "MP", "cat_points": "Cat Points", "bank": "Cat Bank"}
-    yield joined(
-        _pool(cat, key, name) for key, name in names.items() if key != "cat_points" or cat.table.tale
-    )
+    yield joined(named_value(names[key], cat, key) for key in names if key != "cat_points" or cat.table.tale)
     if improvements := bought(cat):
         yield (joined(improvements, ", "),)
-
-
-def _pool(character: Character, key: str, name: str) -> Piece:
-    return f"{name} ", Strong(written(character, key))
-
-
-def tracker(character: Character) -> Piece:
-    cells = [f"HP {written(character, 'hp')}"]
-    if partners.is_witch(character):
-        cells.append(f"Magical Power {show_value(moon.power_today(character))}")
-    elif partners.is_cat(character):
-        cells += [f"MP {written(character, 'mp')}", f"Cat Points {character['cat_points']}"]
-    return joined(cells)

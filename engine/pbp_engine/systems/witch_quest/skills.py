@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from pbp_engine.kit import Character, Misread, Typed, echo, nearest
+from pbp_engine.kit import Args, Character, Misread, Typed, echo, nearest
 
 HIGHEST_RANK = 12
 CAT_ATTRIBUTES = ("strength", "beauty")
@@ -39,6 +39,11 @@ def _letters(name: str) -> str:
 
 _BOOK = {_letters(skill): skill for skills in SKILLS.values() for skill in skills}
 _BOOK |= {_letters(other): skill for other, skill in _OTHER_NAMES.items()}
+
+
+def read_name(args: Args, what: str) -> str:
+    """All the words that are left, as one name: `wind reading`."""
+    return " ".join([args.word(what), *args.words()])
 
 
 def book_name(name: str) -> str | None:

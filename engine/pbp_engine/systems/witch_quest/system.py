@@ -1,21 +1,8 @@
 """Witch Quest's verbs, and its part in the shared rules."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from pbp_engine.kit import (
-    Args,
-    Block,
-    Character,
-    Phase,
-    Piece,
-    Refused,
-    Scene,
-    Strong,
-    System,
-    Table,
-    Typed,
-    Values,
-)
+from pbp_engine.kit import Args, Block, Character, Phase, Refused, Scene, Strong, Table, Typed
 from pbp_engine.systems.witch_quest import (
     challenges,
     creation,
@@ -31,29 +18,17 @@ from pbp_engine.systems.witch_quest import (
 USUAL_CAT_POINTS = 100
 
 
-class WitchQuest(System):
+class WitchQuest(sheets.WitchQuestSheets):
     name = "witch-quest"
     title = "Witch Quest"
     example = "create witch Wren"
     verbs = (
-        *(creation.create, creation.skills, challenges.challenge, magic.cast, magic.spell, magic.sleep),
+        *(creation.create, creation.pick_skills, challenges.challenge, magic.cast, magic.spell, magic.sleep),
         *(fights.fight, fights.cover, growth.grow, growth.buy, partners.search, odds.odds),
         *(moon.day, magic.soak, magic.wash, growth.party),
     )
     without = ("initiative",)
     options = (magic.WITCH_SPELLS, magic.CAT_SPELLS)
-
-    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        sheets.make(scene, character, values)
-
-    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        sheets.change(scene, character, values)
-
-    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
-        return {"power": moon.power_today(character)} if partners.is_witch(character) else {}
-
-    def check_counter(self, verb: str, character: Character, key: str) -> None:
-        sheets.check_counter(verb, character, key)
 
     def unable(self, character: Character) -> str | None:
         return partners.OUT if character["hp"] <= 0 else None
@@ -62,19 +37,13 @@ class WitchQuest(System):
         character.gain("hp", -amount)
         scene.say(character, " takes ", Strong(str(amount)), character.shown("hp"), ".")
         scene.note(character, f"took {amount}")
-        partners.leave_if_fallen(scene, character)
+        partners.leave_at_zero_hp(scene, character)
 
     def heal(self, scene: Scene, character: Character, amount: int) -> None:
         if character["hp"] <= 0:
             way = Typed(f"set {character.typed} hp=N")
             raise Refused(character, " has left the story. To overrule that, type ", way, ".")
         super().heal(scene, character, amount)
-
-    def sheet(self, character: Character) -> Iterable[Block]:
-        return sheets.lay_out(character)
-
-    def tracker(self, character: Character) -> Piece:
-        return sheets.tracker(character)
 
     def headline(self, table: Table) -> Iterator[Block]:
         party = " The month’s party is on." if growth.PARTY.get(table) else ""
