@@ -10,6 +10,7 @@ import pytest
 
 from pbp.errors import UsageError
 from pbp.games.systems import load_system, shipped_files
+from pbp.script.playing import play_script
 from pbp_engine.game import SHARED_USAGES, Game, rules_for
 from pbp_engine.systems.house import BadSystem, HouseSystem
 from tests.support import ROOT, pbp
@@ -223,6 +224,16 @@ def test_a_move_may_have_the_name_of_a_shared_verb(name):
     table.say("alice", "!join Ash")
     reply = table.say("alice", f"!{name}", 5)
     assert (reply["total"], reply["Ash.luck"]) == (5, 2)
+
+
+def test_a_missed_deadline_does_not_play_a_move_called_pass(tmp_path):
+    (tmp_path / "p.toml").write_text("[values]\nluck = 0\n[moves.pass]\nself.gain.luck = 1")
+    steps = '{ by = "a", text = "!join Ash" }, { by = "gm", text = "!tale start X" }, { after = "2h" }'
+    (tmp_path / "try.toml").write_text(
+        f'system = "p.toml"\ngms = "gm"\noptions.deadline = "1h"\npost = [{steps}]'
+    )
+    *_, last = play_script(tmp_path / "try.toml")
+    assert (last.facts["turn.phase"], last.facts["Ash.luck"]) == ("gm", 0)
 
 
 def test_the_check_of_a_file_names_the_shared_verbs_that_its_moves_replace(tmp_path):

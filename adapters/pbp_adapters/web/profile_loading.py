@@ -9,7 +9,6 @@ from typing import Any
 
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.web.profile import OwnProfile, Profile
-from pbp_adapters.web.profile_check import check_profile
 from pbp_adapters.web.selector import Selector
 
 _BUILT_IN = Path(__file__).with_name("profiles")
@@ -29,6 +28,8 @@ def load_profile(
     table = _merged(_merged(table, own.table if own else {}), {"selectors": selectors or {}})
     profile: Profile = _converted(Profile, table)
     if own or selectors:
+        from pbp_adapters.web.profile_check import check_profile  # `pbp scan` starts sooner without it
+
         try:
             check_profile(profile)
         except (ValueError, re.error) as error:
