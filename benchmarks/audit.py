@@ -19,8 +19,8 @@ from sqlmodel import select
 from pbp.audit.export import FORMATS
 from pbp.config.settings import load_config
 from pbp.demo.sample_game import GAME, SampleGame
+from pbp.desk.gms import games_by_gm
 from pbp.desk.server import new_link, serving
-from pbp.desk.tokens import games_by_gm
 from pbp.games.context import utc_now
 from pbp.store.tables import Entry, Flag, Flagged, GameRow, PostRow
 
@@ -109,15 +109,15 @@ def measure_export(config_file, format):
 
 def main(total=1_000_000):
     with TemporaryDirectory() as folder:
-        performance = SampleGame(Path(folder), "freeform")
-        list(performance.play())
-        database = performance.installation.database
+        sample = SampleGame(Path(folder), "freeform")
+        list(sample.play())
+        database = sample.installation.database
         fill(database, total)
         print(f"{total:,} entries. Pages are fetched over HTTP, best of {ROUNDS}.")
-        time_pages(database, load_config(performance.config_file), total)
+        time_pages(database, load_config(sample.config_file), total)
         database.close()
         for format in FORMATS:
-            measure_export(performance.config_file, format)
+            measure_export(sample.config_file, format)
 
 
 if __name__ == "__main__":

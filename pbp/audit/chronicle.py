@@ -6,19 +6,16 @@ from importlib.resources import files
 from itertools import chain, pairwise
 
 from markupsafe import Markup
-from sqlmodel import col, select
 
-from pbp.audit.query import Log, Record
 from pbp.render.blocks import naming
 from pbp.render.markup import MARKDOWN, html_of
 from pbp.render.safe_html import safe_html, web_address
-from pbp.store.entries import report_of
-from pbp.store.tables import Flag, PostRow, ThreadRow
+from pbp.store.log import Log
+from pbp.store.records import Record
+from pbp.store.tables import PostRow
 from pbp_adapters.document import Paragraph
-from pbp_engine.values.report import Report
+from pbp_engine.values.events import EventKind
 
-_BATCH = 200
-_TOLD = (Flag.EDITED, Flag.DELETED, Flag.ADDED, Flag.UNDONE)  # the flags that the thread knows of
 _HEAD = Markup("""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -37,20 +34,9 @@ class Chapter:
     seq: int
 
 
-@dataclass(frozen=True)
-class Result:
-    seq: int
-    report: Report
-    flags: tuple[Flag, ...]
-
-    @property
-    def label(self) -> str:
-        return " ".join((f"#{self.seq}", *self.flags))
-
-
 def html(log: Log) -> Iterator[str]:
     style = Markup(files("pbp.audit").joinpath("chronicle.css").read_text("utf-8"))
-    yield _HEAD.format(title=title_of(log), style=style, about=_about(log))
+    yield _HEAD.format(title=log.title, style=style, about=_about(log))
     if starts := sorted((log.tale_span(tale)[0], tale) for tale in log.distinct("tale")):
         links = (Markup('<li><a href="#t{}">{}</a>').format(*start) for start in starts)
         yield Markup("<nav><ol>{}</ol></nav>").format(Markup().join(links))
@@ -58,28 +44,29 @@ def html(log: Log) -> Iterator[str]:
         match piece:
             case Chapter(title, seq):
                 yield Markup('<h2 id="t{}">{}</h2>').format(seq, title)
-            case Result(seq, report, flags):
-                yield _RESULT.format(" ".join(flags), seq, piece.label, html_of(report, naming(log.name_of)))
+            case Record(entry):
+                said = html_of(piece.report, naming(log.name_of))
+                yield _RESULT.format(" ".join(piece.public_flags), entry.seq, _label(piece), said)
             case PostRow():
                 link = Markup(' href="{}"').format(url) if (url := web_address(piece.url)) else ""
                 yield _POST.format(piece.author, link, _date(piece), _body(piece))
-    yield Markup("<footer>{}</footer></html>").format(_colophon(log))
+    yield Markup("<footer>{}</footer></html>").format(_footer(log))
 
 
 def markdown(log: Log) -> Iterator[str]:
-    yield f"# {_escaped(title_of(log))}\n\n{_escaped(_about(log))}\n"
+    yield f"# {_escaped(log.title)}\n\n{_escaped(_about(log))}\n"
     for piece in _story(log):
         match piece:
             case Chapter(title):
                 yield f"## {_escaped(title)}\n"
-            case Result(_, report):
-                lines = f"`{piece.label}` {MARKDOWN.write(naming(log.name_of).blocks(report))}".split("\n")
-                yield "".join(f"> {line}\n" for line in lines)
+            case Record():
+                said = MARKDOWN.write(naming(log.name_of).blocks(piece.report))
+                yield "".join(f"> {line}\n" for line in f"`{_label(piece)}` {said}".split("\n"))
             case PostRow():
                 lines = [_escaped(line) for line in (_absence(piece) or piece.text).splitlines()]
                 yield f"### {_escaped(piece.author)} · {_date(piece)}\n"
                 yield "".join(f"{line}  \n" if line else "\n" for line in lines)
-    yield f"---\n\n{_escaped(_colophon(log))}"
+    yield f"---\n\n{_escaped(_footer(log))}"
 
 
 def _escaped(text: str) -> str:
@@ -87,19 +74,19 @@ def _escaped(text: str) -> str:
     return MARKDOWN.write([Paragraph(((text,),))])
 
 
-def _story(log: Log) -> Iterator[Chapter | Result | PostRow]:
+def _story(log: Log) -> Iterator[Chapter | Record | PostRow]:
     """Only a chapter that something is told in."""
     for piece, following in pairwise(chain(_pieces(log), [None])):
         if piece and not (isinstance(piece, Chapter) and isinstance(following, Chapter | None)):
             yield piece
 
 
-def _pieces(log: Log) -> Iterator[Chapter | Result | PostRow]:
-    posts = _posts(log)
+def _pieces(log: Log) -> Iterator[Chapter | Record | PostRow]:
+    posts = (post for post in log.posts() if not post.own)  # the bot's own say only what the ledger does
     post, tale = next(posts, None), None
     for record in log.all():
         entry = record.entry
-        if not (report := report_of(entry)):
+        if not record.report:
             continue
         # A tale begins above the post that began it.
         while post and _comes_before(post, record) and post.id != entry.post:
@@ -111,8 +98,9 @@ def _pieces(log: Log) -> Iterator[Chapter | Result | PostRow]:
         if post and post.id == entry.post:
             yield post
             post = next(posts, None)
-        yield Result(entry.seq, report, () if entry.hidden else tuple(f for f in record.flags if f in _TOLD))
-        if entry.kind == "tale" and entry.tale is None and tale is not None:
+        yield record
+        # What the bot says for itself belongs to no tale, but a command is played in the current one.
+        if record.body.kind == EventKind.COMMAND and entry.tale is None and tale is not None:
             tale = None
             yield Chapter("Between tales", entry.seq)
     yield from chain(filter(None, [post]), posts)
@@ -124,15 +112,8 @@ def _comes_before(post: PostRow, record: Record) -> bool:
     return post.posted_at <= record.entry.at and not post.tags
 
 
-def _posts(log: Log) -> Iterator[PostRow]:
-    """As they were first seen. The bot's own say only what the ledger does."""
-    theirs = select(PostRow.id).join(ThreadRow).where(ThreadRow.game == log.game.name, ~col(PostRow.own))
-    for ids in log.session.exec(
-        theirs.order_by(col(PostRow.id)).execution_options(yield_per=_BATCH)
-    ).partitions():
-        yield from log.session.exec(
-            select(PostRow).where(col(PostRow.id).in_(ids)).order_by(col(PostRow.id))
-        ).all()
+def _label(record: Record) -> str:
+    return " ".join((f"#{record.entry.seq}", *record.public_flags))
 
 
 def _body(post: PostRow) -> Markup:
@@ -153,16 +134,11 @@ def _date(post: PostRow) -> str:
     return f"{post.posted_at.day} {post.posted_at:%B %Y, %H:%M} UTC"
 
 
-def title_of(log: Log) -> str:
-    home = select(ThreadRow.title).where(ThreadRow.game == log.game.name, ThreadRow.url == log.game.home_url)
-    return log.session.exec(home).first() or log.game.name
-
-
 def _about(log: Log) -> str:
     return f"A chronicle of the game played at {log.game.home_url}"
 
 
-def _colophon(log: Log) -> str:
+def _footer(log: Log) -> str:
     game = log.game
     return (
         f"Kept by pbp. Table {game.table_id}, {game.length:,} entries, head {game.head}. "

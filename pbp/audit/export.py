@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from pbp.audit import chronicle
-from pbp.audit.query import Log
 from pbp.audit.spreadsheet import spreadsheet
 from pbp.proofs.keys import SCHEME
 from pbp.store.ledger import Ledger
+from pbp.store.log import Log
 from pbp.store.tables import Entry
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 
-from pbp.audit.query import Filter, Log
 from pbp.errors import UsageError
 from pbp.render.blocks import printable
+from pbp.store.log import Filter, Log
 from pbp.store.seats import name_key
 from pbp.store.tables import Flag
 from pbp_engine.values.text import clean, nearest

@@ -1,14 +1,15 @@
 """The audit log as text and as JSON: for the GM's eyes, secrets included."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import asdict
 from difflib import SequenceMatcher
 from typing import Any, Literal
 
-from pbp.audit.query import Log, Record
 from pbp.render.blocks import naming, printable
 from pbp.render.plain import LOG_TEXT
-from pbp.store.entries import part, report_of, whispers_of
+from pbp.store.entries import edit_of, whispers_of
+from pbp.store.log import Log
+from pbp.store.records import Record
 from pbp.store.tables import Entry
 from pbp_engine.values.report import Report
 
@@ -23,14 +24,14 @@ def lines_of(log: Log, report: Report) -> Iterator[str]:
 
 
 def as_text(log: Log, record: Record) -> Iterator[str]:
-    entry = record.entry
+    entry, body = record.entry, record.body
     facts = [f"#{entry.seq}", f"{entry.at:%Y-%m-%d %H:%M} UTC", entry.kind, record.player or ""]
-    facts += [f"post {entry.body['post']}"] if "post" in entry.body else []
-    facts += [f"({flag})" for flag in (*record.flags, *notes_on(entry))]
+    facts += [f"post {body.post}"] if body.post else []
+    facts += [f"({flag})" for flag in (*record.flags, *record.notes)]
     yield printable("  ".join(filter(None, facts)))
-    said = [*lines_of(log, report_of(entry))]
-    if entry.body.get("hidden") and (command := part(entry, "words").get("command")):
-        said.append(f"typed: {printable(command)}")
+    said = [*lines_of(log, record.report)]
+    if body.hidden and record.command:
+        said.append(f"typed: {printable(record.command)}")
     said += (f"privately: {line}" for line in _whispered(log, entry) if line)
     if change := what_changed(entry):
         said.append(printable(f"changed: {' '.join(_MARKS[how].format(text) for how, text in change)}"))
@@ -38,33 +39,27 @@ def as_text(log: Log, record: Record) -> Iterator[str]:
 
 
 def as_json(log: Log, record: Record) -> dict[str, Any]:
-    entry = record.entry
+    entry, edit = record.entry, edit_of(record.entry)
     return {name: value for name, value in entry.body.items() if name != "digests"} | {
         "player": record.player,
         "character": entry.character,
         "tale": entry.tale,
         "round": entry.round,
         "flags": list(record.flags),
-        "notes": notes_on(entry),
+        "notes": record.notes,
         "url": record.url or None,
-        "command": part(entry, "words").get("command"),
-        "said": list(lines_of(log, report_of(entry))),
+        "command": record.command or None,
+        "said": list(lines_of(log, record.report)),
         "privately": _whispered(log, entry),
-        "edit": part(entry, "edit") or None,
+        "edit": edit and asdict(edit),
     }
-
-
-def notes_on(entry: Entry) -> list[str]:
-    """What is worth knowing beside the flags: `refused`, `desk`, `private`, `revealed`."""
-    notes = ["refused"] if entry.body.get("refused") else []
-    notes += [note for note in entry.body.get("flags", ()) if note != "added"]
-    return notes + ["revealed"] * (bool(entry.body.get("hidden")) and not entry.hidden)
 
 
 def what_changed(entry: Entry) -> list[Piece]:
     """An edit, word by word, with a few of the words around each change."""
-    edit = part(entry, "edit")
-    before, after = (re.findall(r"\S+", edit.get(when, "")) for when in ("before", "after"))
+    if not (edit := edit_of(entry)):
+        return []
+    before, after = edit.before.split(), edit.after.split()
     matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _MOST_WORDS)
     pieces: list[Piece] = []
     for group in matcher.get_grouped_opcodes(_WORDS_AROUND):

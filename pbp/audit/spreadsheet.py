@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Iterator
 
-from pbp.audit.log import lines_of, notes_on
-from pbp.audit.query import Log, Record
+from pbp.audit.log import lines_of
 from pbp.render.blocks import printable
-from pbp.store.entries import part, report_of
+from pbp.store.log import Log
+from pbp.store.records import Record
 
 COLUMNS = (
     *("seq", "at", "kind", "player", "character", "tale", "round", "command", "said"),
@@ -32,25 +32,29 @@ def spreadsheet(log: Log) -> Iterator[str]:
         row.truncate()
 
 
-def _cells(log: Log, record: Record) -> dict[str, str | int | None]:
-    entry, body = record.entry, record.entry.body
-    said = "\n".join(lines_of(log, report_of(entry)))
+def _cells(log: Log, record: Record) -> dict[str, object]:
+    entry, body = record.entry, record.body
+    said = "\n".join(lines_of(log, record.report))
     if entry.hidden:
         return {"seq": entry.seq, "kind": entry.kind, "said": said, "flags": "secret"}
-    draws = body.get("draws", ())
+    draw = body.draw
     return {
         "seq": entry.seq,
-        "at": body["at"],
+        "at": body.at,
         "kind": entry.kind,
         "player": printable(record.player or ""),
         "character": entry.character,
         "tale": entry.tale,
         "round": entry.round,
-        "command": printable(part(entry, "words").get("command", "")),
+        "command": printable(record.command),
         "said": said,
-        "expression": " | ".join(roll["expression"] for draw in draws for roll in draw["rolls"]),
-        "faces": " ".join(str(face) for draw in draws for face in draw["faces"]),
-        "flags": " ".join((*record.flags, *notes_on(entry))),
+        "expression": draw and " | ".join(roll.expression for roll in draw.rolls),
+        "faces": draw and " ".join(map(str, draw.faces)),
+        "flags": " ".join((*record.flags, *record.notes)),
         "url": record.url,
-        **{name: body.get(name) for name in ("total", "outcome", "post", "request", "proof")},
+        "total": body.total,
+        "outcome": body.outcome,
+        "post": body.post,
+        "request": draw and draw.request,
+        "proof": body.signature and body.signature.proof,
     }

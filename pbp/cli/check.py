@@ -12,9 +12,9 @@ from pbp.setup.records import key_findings, read_records
 def check(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Try the config, the login, reading and the right to reply. Posts nothing."""
     loaded = load_config(config)
-    venues = assemble(loaded)
+    contexts = assemble(loaded)
     records = read_records(loaded)
-    forums = (Checkup(loaded, venue, records).findings() for venue in venues if venue.campaigns)
+    forums = (Checkup(loaded, context, records).findings() for context in contexts if context.campaigns)
     failed = False
     for finding in chain(key_findings(loaded, records), *forums):
         failed |= finding.is_failure

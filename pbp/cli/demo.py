@@ -15,13 +15,11 @@ from pbp.bot.scheduler import Scheduler
 from pbp.cli.options import DEFAULT_HOST, Port, wait_for_signal
 from pbp.config.settings import load_config
 from pbp.demo.sample_game import BOT, GAME, SampleGame
-from pbp.desk.tokens import games_by_gm
+from pbp.desk.gms import games_by_gm
 from pbp.errors import OperationError
 from pbp.games.assembly import assemble
 from pbp.games.context import utc_now
 from pbp.proofs.receipts import RECEIPT_TITLE
-from pbp.store.ledger import Ledger
-from pbp.store.tables import GameRow
 from pbp.verify.export import verify_export
 from pbp_adapters.markup.words import visible
 from pbp_adapters.practice import MARKUP, Message
@@ -43,11 +41,11 @@ def demo(
     console = Console()
     console.width = min(console.width, _WIDTH)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        performance = SampleGame(Path(folder), system)
-        for message, recipient in performance.play():
+        sample = SampleGame(Path(folder), system)
+        for message, recipient in sample.play():
             console.print(_panel(message, recipient))
-        with performance.installation.database.reading() as session:
-            found = verify_export(jsonl(Ledger(session, session.get_one(GameRow, GAME))))
+        with sample.installation.database.reading() as store:
+            found = verify_export(jsonl(store.ledger(GAME)))
     if found.faults:
         raise OperationError(str(found.faults[0]))
     console.print(f"Verified with the public key alone: {found.entries} entries and {found.rolls} rolls.")
@@ -57,17 +55,17 @@ def _serve(system: str, port: int) -> None:
     from pbp.desk.server import new_link, serving  # here, since the plain demo needs no FastAPI
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        performance = SampleGame(Path(folder), system)
-        for _ in performance.play():
+        sample = SampleGame(Path(folder), system)
+        for _ in sample.play():
             pass
-        config = load_config(performance.config_file)
-        installation = replace(performance.installation, clock=utc_now)
+        config = load_config(sample.config_file)
+        app = replace(sample.installation, clock=utc_now)
         [gm] = games_by_gm(config)
         with (
-            serving(installation.database, lambda: config, DEFAULT_HOST, port, say=lambda _: None) as address,
-            Scheduler(installation, config, assemble(config)).running(),
+            serving(app.database, lambda: config, DEFAULT_HOST, port, say=lambda _: None) as address,
+            Scheduler(app, config, assemble(config)).running(),
         ):
-            link = f"{new_link(installation.database, gm, address)}&practice={GAME}"
+            link = f"{new_link(app.database, gm, address)}&practice={GAME}"
             print(f"The practice forum and the GM's desk are at\n  {link}")
             print("Ctrl-C ends the demo, and nothing is kept.", flush=True)
             if sys.stdout.isatty():

@@ -1,26 +1,22 @@
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from sqlmodel import col, or_, select
 
 from pbp.audit.filters import seats_named
-from pbp.audit.query import Log
-from pbp.bot.send.outbox import Outbox, undelivered
+from pbp.bot.send.outbox import Outbox
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
 from pbp.config.settings import load_config
 from pbp.errors import UsageError
 from pbp.games.assembly import assemble
 from pbp.store.erased import FORGOTTEN
-from pbp.store.erasure.forget import Rewrite, forget_player, forget_post, posts_of
+from pbp.store.erasure.forget import Rewrite, forget_player, forget_post
 from pbp.store.ledger import Ledger
+from pbp.store.log import Log
+from pbp.store.replies import Replies
 from pbp.store.seats import Seats, name_key
-from pbp.store.tables import Delivery, PostRow, Reply, ThreadRow
+from pbp.store.tables import Delivery, PostRow
 from pbp_engine.values.wording import counted
-
-Forgetting = Callable[[Rewrite | None], set[int]]
 
 
 def forget(
@@ -37,40 +33,45 @@ def forget(
     if bool(player) == bool(post):
         raise UsageError("Say what to forget: either --player NAME or --post ID.")
     with ledger_of(game, config, writing=True) as ledger:
-        forgetting, posts = _player(ledger, player) if player else _post(ledger, post or "")
-        erased = forgetting(_outbox(ledger, config))
-        left = undelivered(game).where(Reply.state != Delivery.WAITING, col(Reply.to_seat).is_(None))
-        on_their_way = ledger.session.exec(left).all()
-    print(f"Erased {counted(posts, 'post')}, and the words of {counted(len(erased), 'entry', 'entries')}.")
+        log, replies = Log(ledger), Replies(ledger.session, game)
+        seats, posts = _player(log, player) if player else ([], [_post(log, (post or "").strip())])
+        # Only if a reply is waiting, since rewriting it needs the forum's settings, passwords and all.
+        rewrite = _rewriter(ledger, config) if replies.undelivered() else None
+        erased = (
+            forget_player(ledger, seats, posts, rewrite) if player else forget_post(ledger, posts[0], rewrite)
+        )
+        on_their_way = any(
+            reply.state != Delivery.WAITING and not reply.to_seat for reply in replies.undelivered()
+        )
+    print(
+        f"Erased {counted(len(posts), 'post')}, and the words of {counted(len(erased), 'entry', 'entries')}."
+    )
     print("The forum itself, earlier exports and backups are not changed.")
     if on_their_way:
         print("A reply had already left for the forum. The bot will keep it as it finds it there.")
 
 
-def _player(ledger: Ledger, name: str) -> tuple[Forgetting, int]:
+def _player(log: Log, name: str) -> tuple[list[int], list[PostRow]]:
+    """Their seats and their posts, those made as a guest included."""
     if name_key(name) == FORGOTTEN:
         raise UsageError("They have been forgotten already.")
-    as_guest = [p for p in posts_of(ledger) if not (p.seat or p.own) and name_key(p.author) == name_key(name)]
+    as_guest = [p for p in log.posts() if not (p.seat or p.own) and name_key(p.author) == name_key(name)]
     try:
-        seats = seats_named(Log(ledger), name)
+        seats = seats_named(log, name)
     except UsageError:
         if not as_guest:
             raise
         seats = []
-    posts = as_guest + [post for post in posts_of(ledger) if post.seat in seats]
-    return partial(forget_player, ledger, seats, posts), len(posts)
+    return seats, as_guest + [post for post in log.posts() if post.seat in seats]
 
 
-def _post(ledger: Ledger, typed: str) -> tuple[Forgetting, int]:
-    named = or_(PostRow.forum_id == typed.strip().lstrip("#"), PostRow.url == typed.strip())
-    match ledger.session.exec(
-        select(PostRow).join(ThreadRow).where(ThreadRow.game == ledger.game.name, named)
-    ).all():
+def _post(log: Log, typed: str) -> PostRow:
+    match log.posts_with(id=typed.lstrip("#"), url=typed):
         case [post]:
-            return partial(forget_post, ledger, post), 1
+            return post
         case []:
             raise UsageError(
-                f'Game {ledger.game.name} has no post "{typed}". `pbp log` and `pbp scan` show the ids.'
+                f'Game {log.game.name} has no post "{typed}". `pbp log` and `pbp scan` show the ids.'
             )
         case several:
             raise UsageError(
@@ -78,11 +79,8 @@ def _post(ledger: Ledger, typed: str) -> tuple[Forgetting, int]:
             )
 
 
-def _outbox(ledger: Ledger, config: Path) -> Rewrite | None:
-    """Only if a reply is waiting, since it needs the forum's settings, passwords and all."""
-    if not ledger.session.exec(undelivered(ledger.game.name)).first():
-        return None
-    for campaign in (campaign for venue in assemble(load_config(config)) for campaign in venue.campaigns):
-        if campaign.name == ledger.game.name:
-            return Outbox(ledger, campaign, Seats(ledger.session, campaign.name, campaign.site)).rewrite
+def _rewriter(ledger: Ledger, config: Path) -> Rewrite | None:
+    for game in (game for context in assemble(load_config(config)) for game in context.campaigns):
+        if game.name == ledger.game.name:
+            return Outbox(ledger, game, Seats(ledger.session, game.name, game.site)).rewrite
     return None

@@ -7,9 +7,10 @@ import typer
 
 from pbp.audit.filters import read_filter
 from pbp.audit.log import as_json, as_text
-from pbp.audit.query import Log, Record
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
 from pbp.games.context import utc_now
+from pbp.store.log import Log
+from pbp.store.records import Record
 from pbp.store.tables import Flag
 
 
@@ -39,23 +40,23 @@ def log(
     typed = {"player": player, "character": character, "tale": tale, "round": round}
     typed |= {"kind": kind, "since": since, "until": until, "flag": flag}
     with ledger_of(game, config) as ledger:
-        book = Log(ledger)
-        wanted = read_filter(book, typed, utc_now())
-        records = reversed(book.latest(wanted, last)) if last else book.all(wanted)
-        (_print_json if in_json else _print_text)(book, records)
+        entries = Log(ledger)
+        wanted = read_filter(entries, typed, utc_now())
+        records = reversed(entries.latest(wanted, last)) if last else entries.all(wanted)
+        (_print_json if in_json else _print_text)(entries, records)
 
 
-def _print_text(book: Log, records: Iterable[Record]) -> None:
+def _print_text(entries: Log, records: Iterable[Record]) -> None:
     record = None
     for record in records:
-        print(*as_text(book, record), sep="\n")
+        print(*as_text(entries, record), sep="\n")
     if not record:
-        kinds = ", ".join(book.distinct("kind"))
+        kinds = ", ".join(entries.distinct("kind"))
         print(f"No entry matches. The kinds of entry so far: {kinds}.", file=sys.stderr)
 
 
-def _print_json(book: Log, records: Iterable[Record]) -> None:
+def _print_json(entries: Log, records: Iterable[Record]) -> None:
     print("[", end="")
     for number, record in enumerate(records):
-        print("," * bool(number), json.dumps(as_json(book, record)), sep="\n", end="")
+        print("," * bool(number), json.dumps(as_json(entries, record)), sep="\n", end="")
     print("\n]")

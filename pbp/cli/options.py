@@ -1,20 +1,18 @@
 """What several commands share."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
 from typing import Annotated
 
 import typer
-from sqlmodel import select
 
 from pbp.config.settings import load_config, unknown
 from pbp.errors import OperationError, UsageError
 from pbp.store.database import has_database, open_database
 from pbp.store.ledger import Ledger
-from pbp.store.tables import GameRow
 
 DEFAULT_CONFIG = Path("config.toml")
 ConfigFile = Annotated[Path, typer.Option("--config", metavar="FILE", help="The config file.")]
@@ -42,14 +40,13 @@ def wait_for_signal() -> None:
 def ledger_of(game: str, config_file: Path, *, writing: bool = False) -> Iterator[Ledger]:
     """Needs neither the key nor a password, and finds games that have left the config too."""
     config = load_config(config_file)
-    played: dict[str, GameRow] = {}
+    played: Sequence[str] = ()
     if has_database(config):
         database = open_database(config)
-        with closing(database), database.writing() if writing else database.reading() as session:
-            if row := session.get(GameRow, game, with_for_update=writing or None):
-                yield Ledger(session, row)
+        with closing(database), database.writing() if writing else database.reading() as store:
+            if game in (played := store.game_names()):
+                yield store.ledger(game, lock=writing)
                 return
-            played = {row.name: row for row in session.exec(select(GameRow))}
     if game in config.games:
         raise OperationError(f"Game {game} has not begun: `pbp run` opens it.")
-    raise UsageError(f"{config_file}: {unknown('game', game, {**config.games, **played})}")
+    raise UsageError(f"{config_file}: {unknown('game', game, {*config.games, *played})}")

@@ -17,7 +17,7 @@ from pbp.cli.options import (
     wait_for_signal,
 )
 from pbp.config.settings import Config, load_config, unknown
-from pbp.desk.tokens import games_by_gm
+from pbp.desk.gms import games_by_gm
 from pbp.errors import OperationError
 from pbp.store.database import open_database
 from pbp.store.seats import name_key
@@ -45,7 +45,7 @@ def serve(
     address, gms = address_of(host, port, url), games_by_gm(loaded)
     with loaded.at("games"):
         if not (named := [gm for gm in gms if gm.key == name_key(link)]):
-            raise unknown("GM", link, {gm.name: gm for gm in gms})
+            raise unknown("GM", link, {gm.name for gm in gms})
     database = open_database(loaded)
     for gm in named:
         print(f"{gm.name} ({', '.join(gms[gm])}): {new_link(database, gm, address)}")

@@ -6,11 +6,10 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from pbp.desk import pages, practice, signing_in
+from pbp.desk import monitoring, pages, practice, signing_in
+from pbp.desk.context import Desk
 from pbp.desk.guard import Guard
-from pbp.desk.monitoring import monitoring
 from pbp.desk.rendering import render
-from pbp.desk.visit import Desk
 from pbp.errors import OperationError
 from pbp.verify.page import verifier_page
 
@@ -21,9 +20,8 @@ def desk_app(desk: Desk, guard: Guard) -> FastAPI:
     app.middleware("http")(guard)
     for error in (HTTPException, RequestValidationError, OperationError, Exception):
         app.add_exception_handler(error, _explain)
-    for router in (signing_in.router, pages.router, practice.router):
+    for router in (signing_in.router, pages.router, practice.router, monitoring.router):
         app.include_router(router)
-    app.include_router(monitoring(desk.database, lambda: desk.config().forums))
     app.get("/verifier")(_verifier)
     app.mount("/static", StaticFiles(packages=[("pbp.desk", "static")]))
     return app
@@ -37,7 +35,7 @@ def _verifier() -> HTMLResponse:
 def _explain(_request: Request, error: Exception) -> HTMLResponse:
     match error:
         case HTTPException(status_code=401):
-            return HTMLResponse(render("sign_in", visit=None, refusal=""), 401)
+            return HTMLResponse(render("sign_in", context=None, refusal=""), 401)
         case HTTPException(detail="Not Found"):
             status, problem = 404, "There is no such page."
         case HTTPException():
@@ -48,4 +46,4 @@ def _explain(_request: Request, error: Exception) -> HTMLResponse:
             status, problem = 503, "The database or the game’s set-up is at fault. `pbp check` says how."
         case _:
             status, problem = 500, "A fault in pbp itself. Its log has the details."
-    return HTMLResponse(render("problem", visit=None, problem=problem), status)
+    return HTMLResponse(render("problem", context=None, problem=problem), status)

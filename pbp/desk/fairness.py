@@ -5,10 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlmodel import select
-
-from pbp.audit.query import Log
-from pbp.store.tables import Tally
+from pbp.store.log import Log
 
 LEAST_EXPECTED = 5  # of each face: with fewer, the chi-squared test misleads
 FEWEST_FOR_LUCK = 20
@@ -17,7 +14,7 @@ _NORMAL_95 = 1.96
 
 
 @dataclass(frozen=True)
-class Fit:
+class Throws:
     """All the throws of one kind of die."""
 
     counts: Sequence[int]
@@ -27,12 +24,12 @@ class Fit:
         return len(self.counts)
 
     @property
-    def throws(self) -> int:
+    def total(self) -> int:
         return sum(self.counts)
 
     @property
     def expected(self) -> float:
-        return self.throws / self.sides
+        return self.total / self.sides
 
     @property
     def needed(self) -> int:
@@ -45,7 +42,7 @@ class Fit:
     @property
     def p(self) -> float | None:
         """How often fair dice are at least this uneven. None if there are too few throws to say."""
-        return chi_squared_tail(self.statistic, self.sides - 1) if self.throws >= self.needed else None
+        return chi_squared_tail(self.statistic, self.sides - 1) if self.total >= self.needed else None
 
     @property
     def is_unusual(self) -> bool:
@@ -70,15 +67,15 @@ class Luck:
         return "running high" if self.average > 0.5 else "running low"
 
 
-def fairness(log: Log) -> tuple[list[Fit], list[Luck]]:
+def fairness(log: Log) -> tuple[list[Throws], list[Luck]]:
     """The most thrown come first."""
     by_sides, by_seat = defaultdict(list), defaultdict(list)
-    for tally in log.session.exec(select(Tally).where(Tally.game == log.game.name)):
+    for tally in log.tallies():
         by_sides[tally.sides].append(tally.counts)
         by_seat[tally.seat].append(tally.counts)
-    fits = [Fit(list(map(sum, zip(*rows, strict=True)))) for rows in by_sides.values()]
+    throws = [Throws(list(map(sum, zip(*rows, strict=True)))) for rows in by_sides.values()]
     lucks = [luck_of(log.name_of(seat) if seat else "The bot", dice) for seat, dice in by_seat.items()]
-    return sorted(fits, key=lambda fit: -fit.throws), sorted(lucks, key=lambda luck: -luck.throws)
+    return sorted(throws, key=lambda die: -die.total), sorted(lucks, key=lambda luck: -luck.throws)
 
 
 def luck_of(player: str, dice: Sequence[Sequence[int]]) -> Luck:

@@ -5,9 +5,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from pbp.desk.context import Context, Field, Submitting, Viewing
+from pbp.desk.game_view import GameView
 from pbp.desk.rendering import segment
-from pbp.desk.standing import Standing
-from pbp.desk.visit import Field, Submitting, Visit, Visiting
 from pbp.games.forums import open_forum
 from pbp.proofs.receipts import RECEIPT_TITLE
 from pbp.render.safe_html import safe_html
@@ -23,60 +23,60 @@ router = APIRouter()
 
 
 @router.get("/practice/{name:path}")
-def thread(visit: Visiting, name: str, author: str = "") -> HTMLResponse:
-    return _page(visit, visit.own_game(name), author or visit.games[name].name)
+def thread(context: Viewing, name: str, author: str = "") -> HTMLResponse:
+    return _page(context, context.own_game(name), author or context.games[name].name)
 
 
 @router.post("/practice/{name:path}")
 def post(
-    visit: Submitting, name: str, author: Field = "", text: Field = "", privately: Field = ""
+    context: Submitting, name: str, author: Field = "", text: Field = "", privately: Field = ""
 ) -> Response:
-    standing = visit.own_game(name)
-    forum, author, text = _forum(visit, standing), " ".join(author.split()), text.replace("\r\n", "\n")
+    game = context.own_game(name)
+    forum, author, text = _forum(context, game), " ".join(author.split()), text.replace("\r\n", "\n")
     board, bot = forum.board, forum.settings.username
     if not 0 < len(author) <= _LONGEST_NAME or name_key(author) == name_key(bot):
         return _page(
-            visit,
-            standing,
+            context,
+            game,
             author,
             text,
             f"Post under a name of up to {_LONGEST_NAME} letters, but not the bot’s.",
         )
     if not text.strip():
-        return _page(visit, standing, author, text, "Write something first.")
+        return _page(context, game, author, text, "Write something first.")
     try:
         if privately:
             board.whisper(author, bot, text)
         else:
-            board.post(forum.thread(standing.config.thread).id, author, text)
+            board.post(forum.thread(game.config.thread).id, author, text)
     except ForumError as error:
-        return _page(visit, standing, author, text, str(error))
+        return _page(context, game, author, text, str(error))
     return RedirectResponse(f"/practice/{segment(name)}?author={segment(author)}#write", 303)
 
 
-def _forum(visit: Visit, standing: Standing) -> PracticeForum:
-    if not standing.is_practice:
+def _forum(context: Context, game: GameView) -> PracticeForum:
+    if not game.is_practice:
         raise HTTPException(404, "That game is not on the practice forum.")
-    forum = open_forum(visit.config.forums[standing.config.forum], visit.config.folder, {})
+    forum = open_forum(context.config.forums[game.config.forum], context.config.folder, {})
     assert isinstance(forum, PracticeForum)
     return forum
 
 
-def _page(visit: Visit, standing: Standing, author: str, draft: str = "", refusal: str = "") -> HTMLResponse:
-    forum = _forum(visit, standing)
-    board, thread = forum.board, forum.thread(standing.config.thread).id
+def _page(context: Context, game: GameView, author: str, draft: str = "", refusal: str = "") -> HTMLResponse:
+    forum = _forum(context, game)
+    board, thread = forum.board, forum.thread(game.config.thread).id
     public = board.posts(thread, max(board.count(thread) - _SHOWN, 0))
     private = [message for message in board.inbox(author) if public and message.id > public[0].id]
     messages = sorted((*public, *private), key=lambda message: message.id)
-    return visit.page(
+    return context.page(
         "practice",
         400 if refusal else 200,
-        game=standing,
+        game=game,
         author=author,
         draft=draft,
         refusal=refusal,
         bot=forum.settings.username,
-        people=sorted({*standing.config.gms, *standing.log.names.values()} - {"practice"}),
+        people=sorted({*game.config.gms, *game.log.names.values()} - {"practice"}),
         messages=[(message, message in private, *_shown(message, forum, thread)) for message in messages],
     )
 

@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pbp.audit.log import notes_on, what_changed
-from pbp.desk.commands import phase_mark, secret_number
+from pbp.audit.log import what_changed
+from pbp.desk.commands import can_undo, kept_secret
 from pbp.render.blocks import naming
 from pbp.render.markup import html_of
 from pbp.render.safe_html import web_address
-from pbp.store.entries import part, report_of, whispers_of
+from pbp.store.entries import whispers_of
 from pbp.store.erased import dice_of
 from pbp_adapters.practice import ADDRESS
 from pbp_engine.values.times import show_length, show_moment
@@ -53,8 +53,7 @@ _TEMPLATES.filters |= {
     "thousands": partial(str.format, "{:,}"),
 }
 _TEMPLATES.globals |= {
-    each.__name__: each
-    for each in (dice_of, notes_on, part, phase_mark, report_of, secret_number, what_changed, whispers_of)
+    each.__name__: each for each in (can_undo, dice_of, kept_secret, what_changed, whispers_of)
 }
 
 

@@ -10,12 +10,13 @@ import uvicorn
 
 from pbp.config.settings import Config
 from pbp.desk.app import desk_app
+from pbp.desk.context import Desk
+from pbp.desk.gms import Gm, games_by_gm
 from pbp.desk.guard import Guard
-from pbp.desk.tokens import Gm, games_by_gm, has_token, new_token
-from pbp.desk.visit import Desk
 from pbp.errors import OperationError, UsageError
 from pbp.games.context import Clock, utc_now
 from pbp.store.database import Database
+from pbp.store.desk_tokens import has_token, new_token
 
 _SECONDS_TO_FINISH = 3
 
@@ -73,14 +74,14 @@ def address_of(host: str, port: int, url: str | None) -> str:
 
 
 def new_link(database: Database, gm: Gm, address: str) -> str:
-    with database.writing() as session:
-        return f"{address}/sign-in?token={new_token(session, gm)}"
+    with database.writing() as store:
+        return f"{address}/sign-in?token={new_token(store, gm.forum, gm.key)}"
 
 
 def _invite(database: Database, config: Config, address: str, say: Callable[[str], object]) -> None:
     gms = games_by_gm(config)
-    with database.reading() as session:
-        new = [gm for gm in gms if not has_token(session, gm)]
+    with database.reading() as store:
+        new = [gm for gm in gms if not has_token(store, gm.forum, gm.key)]
     for gm in new:
         say(f"{gm.name} ({', '.join(gms[gm])}) signs in with this link, which is shown only once:")
         say(f"  {new_link(database, gm, address)}")

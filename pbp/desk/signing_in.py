@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
+from pbp.desk.context import MOST_TOKENS, Context, Field, Submitting, Viewing
+from pbp.desk.gms import opened_by
 from pbp.desk.rendering import segment
-from pbp.desk.tokens import opened_by
-from pbp.desk.visit import MOST_TOKENS, Field, Submitting, Visit, Visiting
 
 _A_YEAR = 365 * 24 * 3600
 
@@ -13,30 +13,37 @@ router = APIRouter()
 
 
 @router.get("/sign-in")
-def by_link(visit: Visiting, token: str = "", practice: str = "") -> Response:
+def by_link(context: Viewing, token: str = "", practice: str = "") -> Response:
     if not token:
-        return visit.page("sign_in", refusal="")
-    return _sign_in(visit, token, f"/practice/{segment(practice)}#write" if practice else "/")
+        return context.page("sign_in", refusal="")
+    return _sign_in(context, token, f"/practice/{segment(practice)}#write" if practice else "/")
 
 
 @router.post("/sign-in")
-def by_form(visit: Visiting, token: Field = "") -> Response:
-    return _sign_in(visit, token.strip().rpartition("token=")[2], "/")
+def by_form(context: Viewing, token: Field = "") -> Response:
+    return _sign_in(context, token.strip().rpartition("token=")[2], "/")
 
 
 @router.post("/sign-out")
-def sign_out(visit: Submitting) -> Response:
+def sign_out(context: Submitting) -> Response:
     response = RedirectResponse("/sign-in", 303)
-    response.delete_cookie(visit.desk.cookie)
+    response.delete_cookie(context.desk.cookie)
     return response
 
 
-def _sign_in(visit: Visit, token: str, then: str) -> Response:
-    if not opened_by(visit.session, visit.config, [token]):
-        return visit.page("sign_in", 401, refusal="That link is not a GM’s, or a newer one has replaced it.")
-    tokens = list(dict.fromkeys([token, *visit.tokens]))[:MOST_TOKENS]
+def _sign_in(context: Context, token: str, then: str) -> Response:
+    if not opened_by(context.store, context.config, [token]):
+        return context.page(
+            "sign_in", 401, refusal="That link is not a GM’s, or a newer one has replaced it."
+        )
+    tokens = list(dict.fromkeys([token, *context.tokens]))[:MOST_TOKENS]
     response = RedirectResponse(then, 303)
     response.set_cookie(
-        visit.desk.cookie, ".".join(tokens), _A_YEAR, secure=visit.desk.secure, httponly=True, samesite="lax"
+        context.desk.cookie,
+        ".".join(tokens),
+        _A_YEAR,
+        secure=context.desk.secure,
+        httponly=True,
+        samesite="lax",
     )
     return response

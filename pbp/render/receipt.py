@@ -5,20 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from pbp.proofs.receipts import ALL_TAGS, FORM_NAMES, Note, Opening, Proof, fingerprint
-from pbp.store.entries import report_of
+from pbp.store.body import Body, Terms
+from pbp.store.entries import body_of, report_of
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Entry, PostRow
+from pbp.store.tables import Entry
+from pbp_engine.values.events import EventKind
 from pbp_engine.values.report import Address
 
 
 def small_print(ledger: Ledger, entries: Sequence[Entry]) -> Iterator[Opening | Proof | Note]:
-    for entry in [entry for entry in entries if "public_key" in entry.body][-1:]:
-        yield from _terms(entry)
-    yield from _proofs(ledger, entries)
+    bodies = [(entry, body_of(entry)) for entry in entries]
+    for entry, terms in [(entry, body.terms) for entry, body in bodies if body.terms][-1:]:
+        yield from _terms(entry, terms)
+    yield from _proofs(ledger, bodies)
     posts: dict[str, list[str]] = defaultdict(list)
     facts: dict[str, list[str]] = defaultdict(list)
-    for entry in entries:
-        for listed, said in ((posts, _answered(ledger, entry)), (facts, _facts(entry))):
+    for entry, body in bodies:
+        for listed, said in ((posts, _answered(ledger, entry, body)), (facts, _facts(body))):
             for heading, value in said:
                 listed[heading].append(f"#{entry.seq}={value}" if value else f"#{entry.seq}")
     if posts:
@@ -26,51 +29,48 @@ def small_print(ledger: Ledger, entries: Sequence[Entry]) -> Iterator[Opening | 
     yield from (Note(topic, tuple(words)) for topic, words in facts.items())
 
 
-def _terms(entry: Entry) -> Iterator[Opening | Note]:
-    body = entry.body
-    yield Opening(body["table"], body["dialect"], body["beacon_chain"], body["public_key"])
-    if re.fullmatch(r"[\w-]+", body["system"]):  # not a file on the GM's disk
-        yield Note("system", (body["system"],))
-    if len(body["forms"]) < len(FORM_NAMES):
-        yield Note("forms", tuple(FORM_NAMES[form] for form in body["forms"]))
-    if len(body["threads"]) > 1:
-        yield Note("threads", tuple(body["threads"]))
+def _terms(entry: Entry, terms: Terms) -> Iterator[Opening | Note]:
+    yield Opening(terms.table, terms.dialect, terms.beacon_chain, terms.public_key)
+    if re.fullmatch(r"[\w-]+", terms.system):  # not a file on the GM's disk
+        yield Note("system", (terms.system,))
+    if len(terms.forms) < len(FORM_NAMES):
+        yield Note("forms", tuple(FORM_NAMES[form] for form in terms.forms))
+    if len(terms.threads) > 1:
+        yield Note("threads", tuple(terms.threads))
     spans = (span for line in report_of(entry) if isinstance(line, tuple) for span in line)
     links = (span.url for span in spans if isinstance(span, Address))
-    if former := tuple(url for url in links if url not in body["threads"]):
+    if former := tuple(url for url in links if url not in terms.threads):
         yield Note("from", former)
 
 
-def _proofs(ledger: Ledger, entries: Sequence[Entry]) -> Iterator[Proof]:
+def _proofs(ledger: Ledger, bodies: Sequence[tuple[Entry, Body]]) -> Iterator[Proof]:
     shown: dict[tuple[str, str, str, int | None], list[tuple[int, int]]] = defaultdict(list)
-    for entry in entries:
-        rolled = [] if entry.body.get("hidden") else [entry]
-        rolled += [ledger[seq] for seq in entry.body.get("reveals", ())]
-        for body in (each.body for each in rolled if "draws" in each.body):
-            proof = body["request"], body["proof"], body["beacon"], body.get("beacon_round")
-            shown[proof].append((entry.seq, body["draws"][0]["tag"]))
+    for entry, body in bodies:
+        revealed = [body_of(ledger[seq]) for seq in body.reveals]
+        for each in revealed if body.hidden else (body, *revealed):
+            if (draw := each.draw) and (signed := each.signature):
+                proof = draw.request, signed.proof, signed.beacon, signed.beacon_round
+                shown[proof].append((entry.seq, draw.tag))
     return (Proof(*proof, tuple(dice)) for proof, dice in shown.items())
 
 
-def _answered(ledger: Ledger, entry: Entry) -> Iterator[tuple[str, str]]:
+def _answered(ledger: Ledger, entry: Entry, body: Body) -> Iterator[tuple[str, str]]:
     """The post whose tag the entry accepted or refused, if any, and the tag's fingerprint."""
-    if not entry.post or entry.kind == "guest":
+    if body.kind == EventKind.GUEST or not (post := ledger.post_of(entry)):
         return
-    post = ledger.session.get_one(PostRow, entry.post)
-    if entry.body.get("refused"):
-        yield post.forum_id, ALL_TAGS if entry.kind == "fault" else ""
+    if body.refused:
+        yield post.forum_id, ALL_TAGS if body.kind == EventKind.FAULT else ""
     accepted = (slot["played"] for slot in post.tags if slot["entry"] == entry.seq)
     yield from ((post.forum_id, fingerprint(wording)) for wording in accepted)
 
 
-def _facts(entry: Entry) -> Iterator[tuple[str, str]]:
-    body = entry.body
-    if entry.kind in ("secret", "sealed"):
-        yield entry.kind, ""
+def _facts(body: Body) -> Iterator[tuple[str, str]]:
+    if body.kind in (EventKind.SECRET, EventKind.SEALED):
+        yield body.kind.value, ""
     facts = {
-        "reveals": None if body.get("hidden") else ",".join(map(str, body.get("reveals", ()))),
-        "undoes": body.get("undoes"),
-        "flags": ",".join(map(str, body.get("concerns", ()))),
-        "announces": body.get("announces"),
+        "reveals": None if body.hidden else ",".join(map(str, body.reveals)),
+        "undoes": body.undoes,
+        "flags": ",".join(map(str, body.concerns or ())),
+        "announces": body.announces,
     }
     yield from ((topic, str(value)) for topic, value in facts.items() if value)

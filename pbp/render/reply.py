@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from pbp.proofs.receipts import RECEIPT_TITLE, Marker, unmarked
 from pbp.render.blocks import Renderer
 from pbp.render.receipt import small_print
+from pbp.store.body import Source
+from pbp.store.entries import body_of
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
-from pbp.store.tables import Entry, PostRow
+from pbp.store.tables import Entry
 from pbp_adapters.document import Block, Bold, Folded, Heading, Italic, Mention, Paragraph, Span
 from pbp_engine.commands.tags import defuse, find_tags
 from pbp_engine.game import Rules
@@ -31,7 +33,7 @@ class Layout:
         """What an entry says, under its number, which links the post that caused it."""
         blocks = self.blocks(said)
         number = self._renderer.span(report.Cite(f"#{entry.seq}", entry.seq))
-        mark = (" ", Italic("(added by an edit)")) if "added" in entry.body.get("flags", ()) else ()
+        mark = (" ", Italic("(added by an edit)")) if body_of(entry).source == Source.ADDED else ()
         match blocks:
             case []:
                 return []
@@ -59,7 +61,7 @@ class Layout:
 
     def _url_of(self, seq: int) -> str:
         entry = self._ledger.get(seq)
-        post = self._ledger.session.get(PostRow, entry.post) if entry and entry.post else None
+        post = self._ledger.post_of(entry) if entry else None
         return post.url if post else ""
 
 

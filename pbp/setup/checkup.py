@@ -1,6 +1,7 @@
 """Trying each forum and game without posting, and saying what to do about what fails."""
 
 import time
+from collections import defaultdict
 from collections.abc import Generator, Iterator
 from itertools import chain, islice
 
@@ -10,8 +11,9 @@ from pbp.games.assembly import ForumContext
 from pbp.games.context import GameContext
 from pbp.games.forums import open_as_guest
 from pbp.setup.findings import Finding, fail, note, ok
-from pbp.setup.records import Records
+from pbp.setup.records import GameRecord, Records
 from pbp.store.seats import name_key
+from pbp.store.tables import Delivery
 from pbp_adapters import errors
 from pbp_adapters.pages import follow
 from pbp_adapters.posts import Account, Page, Thread
@@ -41,22 +43,22 @@ class _Everything(frozenset[str]):
 class Checkup:
     """Of one forum and its games."""
 
-    def __init__(self, config: Config, venue: ForumContext, records: Records) -> None:
-        self._config, self._venue, self._records = config, venue, records
-        self._subject = f"Forum {venue.name}"
+    def __init__(self, config: Config, context: ForumContext, records: Records) -> None:
+        self._config, self._context, self._records = config, context, defaultdict(GameRecord, records)
+        self._subject = f"Forum {context.name}"
         # A saved login would hide a wrong password. The adapter gets a copy, so that the bot keeps its own.
-        self._memory = dict(venue.memory)
-        settings = venue.forum.settings
+        self._memory = dict(context.memory)
+        settings = context.forum.settings
         if settings.password and not getattr(settings, "cookie", ""):
             for key in ("cookies", "account", "blocked"):
                 self._memory.pop(key, None)
-        self._forum = type(venue.forum)(settings, self._memory)
+        self._forum = type(context.forum)(settings, self._memory)
 
     def findings(self) -> Iterator[Finding]:
         try:
             bot = yield from self._log_in()
-            for campaign in self._venue.campaigns:
-                yield from self._game(campaign, bot)
+            for game in self._context.campaigns:
+                yield from self._game(game, bot)
             if bot:
                 yield from self._limits(bot)
         except errors.ForumError as error:
@@ -75,12 +77,12 @@ class Checkup:
         return bot
 
     def _keep_login(self) -> None:
-        saved = self._venue.memory
+        saved = self._context.memory
         changed = dict(self._memory.items() - saved.items())
         saved.reload()  # a running bot may have written to it meanwhile
         saved.pop("blocked", None)
         saved.update(changed)
-        lockout.forget_refusal(self._venue.forum)
+        lockout.forget_refusal(self._context.forum)
 
     def _mail(self) -> Finding:
         without = "Without them there are no sealed actions, and the GM reads secret rolls in `pbp log`."
@@ -95,10 +97,10 @@ class Checkup:
             return note(self._subject, f"private messages do not work. {error} {without}")
         return ok(self._subject, "can use private messages.")
 
-    def _game(self, campaign: GameContext, bot: Account | None) -> Iterator[Finding]:
-        subject = f"Game {campaign.name}"
+    def _game(self, game: GameContext, bot: Account | None) -> Iterator[Finding]:
+        subject = f"Game {game.name}"
         pages = {}
-        for thread in campaign.threads.values():
+        for thread in game.threads.values():
             try:
                 pages[thread] = page = self._forum.page(thread)
                 title = f"“{page.title}”" if page.title else thread.url
@@ -109,25 +111,25 @@ class Checkup:
             except _FORUM_WIDE:
                 raise
             except errors.ForumError as error:
-                deed = "reply there." if thread in pages else f"read <{thread.url}>."
-                yield fail(subject, f"cannot {deed} {error}")
-        if bot and campaign.stage in pages and not self._guests_can_read(campaign.stage):
+                action = "reply there." if thread in pages else f"read <{thread.url}>."
+                yield fail(subject, f"cannot {action} {error}")
+        if bot and game.stage in pages and not self._guests_can_read(game.stage):
             yield note(
                 subject,
                 "guests cannot read the thread, so `pbp verify` cannot either. Players can check the dice "
-                f"in what `pbp export {campaign.name}` gives them.",
+                f"in what `pbp export {game.name}` gives them.",
             )
-        if campaign.status_post and bot and not self._forum.traits.edits:
+        if game.status_post and bot and not self._forum.traits.edits:
             yield note(subject, "the bot cannot edit its posts on this forum, so it keeps no status post.")
-        if held := self._records.held[campaign.name]:
+        if held := self._records[game.name].replies[Delivery.HELD]:
             yield note(
                 subject, f"the forum holds {held} of the bot's posts. Ask a moderator to approve them."
             )
         if pages:
-            yield from self._gms(subject, campaign, pages, bot)
+            yield from self._gms(subject, game, pages, bot)
 
     def _guests_can_read(self, thread: Thread) -> bool:
-        guest = open_as_guest(self._config.forums[self._venue.name], self._config.folder)
+        guest = open_as_guest(self._config.forums[self._context.name], self._config.folder)
         time.sleep(guest.settings.request_gap.total_seconds())
         try:
             guest.page(guest.thread(thread.url))
@@ -138,12 +140,12 @@ class Checkup:
         return True
 
     def _gms(
-        self, subject: str, campaign: GameContext, pages: dict[Thread, Page], bot: Account | None
+        self, subject: str, game: GameContext, pages: dict[Thread, Page], bot: Account | None
     ) -> Iterator[Finding]:
-        if not campaign.gms:
+        if not game.gms:
             yield note(subject, "`gms` is empty, so nobody can give a GM's commands.")
-        names = dict(self._records.names[campaign.name])
-        wanted = set(map(name_key, campaign.gms))
+        names = dict(self._records[game.name].names)
+        wanted = set(map(name_key, game.gms))
         is_whole = True
         for thread, first in pages.items():
             walk = chain([first], follow(self._forum.page, thread, first, lambda page: page.next))
@@ -153,7 +155,7 @@ class Checkup:
                     break
             is_whole &= page.next is None
         where = "the thread" if is_whole else f"the thread's first {PAGES_SEARCHED} pages"
-        for gm in campaign.gms:
+        for gm in game.gms:
             if bot and name_key(gm) == name_key(bot.name):
                 yield note(
                     subject, f"the bot never plays its own posts, so the GM needs another account than {gm}."
@@ -169,7 +171,7 @@ class Checkup:
         settings = self._forum.settings
         if settings.kind in ("practice", "discord"):
             return
-        if not any(self._records.delivered[campaign.name] for campaign in self._venue.campaigns):
+        if not any(self._records[game.name].replies[Delivery.DELIVERED] for game in self._context.campaigns):
             remedy = _AGAINST_HOLDING.get(settings.kind, "to exempt {} from approval").format(bot.name)
             yield note(
                 self._subject,

@@ -2,7 +2,9 @@ import re
 
 import pytest
 
+from pbp.store.erasure.quotations import quotations_in, without
 from pbp_adapters.errors import Unreachable
+from pbp_engine.values.report import Cite, Grid, Quoted, Roll, Strong, Title
 from tests.audit.support import call, exports, logged, play
 from tests.table.skirmish import Skirmish
 
@@ -92,6 +94,24 @@ def test_other_peoples_words_and_secrets_stay(world):
     assert re.findall("seat . and “(.*)”", reply) == ["(forgotten)", "secret roll 1d4"]
     assert (reply.count("1d4 →"), "hp 7/7" in reply, "“act swim”" in reply) == (2, True, True)
     world.entries()
+
+
+def test_a_quoted_order_is_erased_though_its_reader_typed_the_same_words(world):
+    play(world, *TABLE, "Zelphine: !order act swim", "Bob: I would never act swim.\n\n!sheet Ash")
+    assert "“act swim”" in call(world, "log", "keep", "--player", "Bob")
+    call(world, "forget", "keep", "--player", "Zelphine")
+    assert "swim" not in call(world, "log", "keep")
+
+
+def test_a_quotation_is_found_in_any_span_and_by_its_marks_alone():
+    def report(theirs, flattened):
+        roll = Roll((Strong(f"Ash: {flattened}"), " “mine”"))
+        return (Title(flattened), Grid(("Who",), (((theirs, Cite("#3", 3)),),)), (roll, Quoted(flattened)))
+
+    said = report(Quoted("“a”", seat=2), "“b”")
+    assert [quoted.text for quoted in quotations_in(said)] == ["“b”", "“a”", "“b”", "“mine”", "“b”"]
+    erased = without(said, lambda quoted: quoted.seat == 2 or quoted.text == "“b”")
+    assert erased == report(Quoted("“(forgotten)”"), "“(forgotten)”")
 
 
 def test_a_forgotten_gm_leaves_hidden_numbers_and_the_game_in_place(world):

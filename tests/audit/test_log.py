@@ -1,6 +1,6 @@
 import pytest
 
-from pbp.audit import query
+from pbp.store import log as query
 from tests.audit.support import call, logged, play
 from tests.bot.world import World, showing
 

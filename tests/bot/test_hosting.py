@@ -6,13 +6,13 @@ from pbp.bot.incidents import describe
 from pbp.bot.logs import Log
 from pbp.bot.scheduler import run_once
 from pbp.bot.shift import Shift
-from pbp.desk.monitoring import vitals
+from pbp.store.health import health_of
 from tests.bot.world import words
 
 
 def measure(world):
     with world.installation.database.reading() as session:
-        return vitals(session, ["home"], world.now)
+        return health_of(session, ["home"], world.now)
 
 
 def test_the_vitals_tell_a_bot_at_work_from_one_that_hangs_or_has_left(world):

@@ -25,12 +25,18 @@ def world_with_desk(folder, location="pbp.db"):
     world.post("Morgan", "!tale start The ford")
     world.board.whisper("Morgan", "dicebot", "!npc Wolf hp=777500 hidden\n!secret roll 1d37+888000 # ambush")
     world.run()
+    with desk_for(world):
+        yield world
+
+
+@contextmanager
+def desk_for(world):
     config, said = load_config(world.config), []
     database = open_database(config)
     with serving(database, lambda: config, "127.0.0.1", 0, say=said.append, clock=world.clock) as address:
         world.address = address
         world.links = dict(re.findall(r"(\w+) \(.*\n +(\S+)", "\n".join(said)))
-        yield world
+        yield
     database.close()
 
 

@@ -91,6 +91,6 @@ def test_only_a_digest_is_kept_and_a_new_link_ends_the_old(world):
 def test_mistakes_are_explained(world, morgan):
     assert "Did you mean" in morgan.get("/log/keep?player=Alicia").text
     assert [morgan.get(path).status_code for path in ("/log/keep?up_to=x", "/export/pdf/keep")] == [400, 404]
-    assert '"Morgan"' in call(world, "serve", "--link", "Morgen", code=2)
+    assert "Did you mean Morgan?" in call(world, "serve", "--link", "Morgen", code=2)
     assert "--port" in call(world, "serve", "--port", world.address.rpartition(":")[2], code=1)
     assert "--url" in call(world, "serve", "--port", 0, "--url", "desk.example", code=2)

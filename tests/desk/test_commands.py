@@ -37,7 +37,10 @@ def test_the_thread_is_spared_mistakes_double_clicks_and_stale_pages(world):
     morgan = world.morgan
     [form] = morgan.page("/game/keep").xpath("//form[button = 'Next phase']")
     stale = dict(form.fields)
-    assert "That is no deadline" in morgan.press("/game/keep", "Move deadline", argument="soon").text
+    assert (
+        'role="alert">That is no deadline'
+        in morgan.press("/game/keep", "Move deadline", argument="soon").text
+    )
     assert "no such command" in morgan.post("/game/keep", **stale | {"verb": "damage Ash 9"}).text
     assert [morgan.post("/game/keep", **stale).status_code for _ in range(2)] == [200, 400]
     [reply] = world.run()

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pbp.audit.query import Log
-from pbp.desk.fairness import Fit, chi_squared_tail, fairness, luck_of
-from pbp.desk.pace import pace_of
+from pbp.desk.activity import activity_of
+from pbp.desk.fairness import Throws, chi_squared_tail, fairness, luck_of
 from pbp.store.ledger import Ledger
+from pbp.store.log import Log
 from pbp.store.tables import GameRow
 from tests.audit.support import play
 from tests.bot.world import World
@@ -33,13 +33,13 @@ def test_fair_dice_are_called_unusual_one_time_in_twenty():
     dice = random.Random(1)
     games = [Counter(dice.choices(range(6), k=120)) for _ in range(2000)]
     counts = [[game[face] for face in range(6)] for game in games]
-    assert sum(Fit(each).is_unusual for each in counts) == pytest.approx(100, abs=25)
+    assert sum(Throws(each).is_unusual for each in counts) == pytest.approx(100, abs=25)
     assert sum(luck_of("", [each]).verdict != "ordinary" for each in counts) == pytest.approx(100, abs=25)
 
 
 def test_a_loaded_die_is_found_but_only_with_enough_throws():
-    assert (Fit([29, 0, 0, 0, 0, 0]).p, luck_of("", [[19, 0]]).verdict) == (None, "too few to tell")
-    assert (Fit([30, 0, 0, 0, 0, 0]).is_unusual, luck_of("", [[20, 0]]).verdict) == (True, "running low")
+    assert (Throws([29, 0, 0, 0, 0, 0]).p, luck_of("", [[19, 0]]).verdict) == (None, "too few to tell")
+    assert (Throws([30, 0, 0, 0, 0, 0]).is_unusual, luck_of("", [[20, 0]]).verdict) == (True, "running low")
 
 
 def test_the_tallies_are_the_ledgers_open_dice(tmp_path):
@@ -57,5 +57,5 @@ def test_the_tallies_are_the_ledgers_open_dice(tmp_path):
 
 def test_pace():
     now = datetime(2027, 3, 1, tzinfo=UTC)
-    pace = pace_of("Alice", [now - timedelta(days=days) for days in (200, 8, 5, 3)], now)
+    pace = activity_of("Alice", [now - timedelta(days=days) for days in (200, 8, 5, 3)], now)
     assert (pace.weeks, pace.usual_gap) == ([0] * 10 + [1, 2], timedelta(days=3))

@@ -5,33 +5,39 @@ is redacted instead: it also holds hidden numbers and the way to earlier secrets
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from pbp.store.entries import changes_of, part
-from pbp.store.erased import FORGOTTEN
-from pbp.store.erasure.traces import QUOTE, Traces, gist
+from pbp.store import reports
+from pbp.store.entries import body_of, changes_of, command_of, event_of, part, report_of
+from pbp.store.erased import FORGOTTEN, is_erased
+from pbp.store.erasure.quotations import pieces_of, quotations_in, without
+from pbp.store.erasure.traces import Traces, gist
 from pbp.store.ledger import Ledger
-from pbp.store.tables import Entry, PostRow
+from pbp.store.tables import Entry
 from pbp_engine.game import is_round_log
-from pbp_engine.values.events import Change
+from pbp_engine.values.events import Change, EventKind
+from pbp_engine.values.report import Cite, Quoted, Strong
 
 NAMING_VERBS = ("seat", "gm")  # they take an account's name, in any case
 _BATCH = 500
 
 
 class Erasure:
-    def __init__(self, ledger: Ledger, traces: Traces, is_theirs: Callable[[Entry], bool]) -> None:
-        self._ledger, self._traces, self._is_theirs = ledger, traces, is_theirs
-        self._seats: set[int | None] = set()
+    def __init__(
+        self, ledger: Ledger, traces: Traces, is_theirs: Callable[[Entry], bool], seats: Collection[int] = ()
+    ) -> None:
+        """All words of `seats` go, wherever they are quoted."""
+        self._ledger, self.traces, self._is_theirs, self._forgotten = ledger, traces, is_theirs, seats
+        self._authors: set[int | None] = set()  # the seats of their entries so far
         self._tainted: dict[str, set[str]] = defaultdict(set)  # their text in the state, by key
-        self._deeds: set[int] = set()  # entries whose line in a summary is theirs
+        self._round_log: set[Cite] = set()  # their lines in it, as a summary cites them
         self.erased: set[int] = set()
 
     def run(self, first: int) -> None:
         state: dict[str, Change] = {}
         for entry in self._entries(first):
-            self._visit(entry)
+            self._erase_from(entry)
             if self._tainted:
                 state |= {change.key: change for change in changes_of(entry) if change.key in self._tainted}
         self._ledger.apply(state.values())
@@ -40,12 +46,12 @@ class Erasure:
         for start in range(first, self._ledger.game.length + 1, _BATCH):
             yield from self._ledger.between(start, start + _BATCH - 1)
 
-    def _visit(self, entry: Entry) -> None:
+    def _erase_from(self, entry: Entry) -> None:
         gone = set()
         if theirs := self._is_theirs(entry):
             self._learn(entry)
             gone |= {"author", "edit"}
-        elif any(map(self._traces.names, part(entry, "edit").values())):
+        elif any(map(self.traces.names, part(entry, "edit").values())):
             gone.add("edit")
         if source := theirs or self._repeats(entry):
             self.erased.add(entry.seq)
@@ -62,67 +68,73 @@ class Erasure:
             entry.parts = kept
 
     def _learn(self, entry: Entry) -> None:
-        self._seats.add(entry.seat)
-        typed = self._typed(entry)
-        for quoted in _quotes([part(entry, "words"), part(entry, "secret")]):
-            if gist(quoted) in typed:
-                self._traces.add_phrase(quoted)
+        self._authors.add(entry.seat)
+        typed, event = self._typed(entry), event_of(entry)
+        in_secret = tuple(_strings(part(entry, "secret").get("changes")))
+        for quoted in quotations_in((event.command, event.report, event.whispers, in_secret)):
+            if gist(quoted.text) in typed:
+                self.traces.add_phrase(quoted.text)
         for text in part(entry, "edit").values():
-            self._traces.add_post(text)
+            self.traces.add_post(text)
 
     def _repeats(self, entry: Entry) -> bool:
-        words = part(entry, "words")
-        command, report = words.get("command", ""), words.get("report", [])
-        quotes = [*_quotes(report), *(_strings(report) if entry.kind == "guest" else ())]
+        body, command = body_of(entry), command_of(entry)
+        report = () if is_erased(entry, "words") else report_of(entry)
+        pieces = list(pieces_of(report))
+        # A guest has no seat, so their name stands in the report itself.
+        guest = [each.text for each in pieces if isinstance(each, Strong) and body.kind == EventKind.GUEST]
+        quotations = (*quotations_in(report), *map(Quoted, (command, *guest)))
         return (
-            self._traces.names(command, any_case=entry.kind in NAMING_VERBS)
-            or not self.erased.isdisjoint(entry.body.get("reveals", ()))
-            or not self._deeds.isdisjoint(_cited_deeds(report))
-            or any(self._is_repeated(entry, quoted) for quoted in (*quotes, command))
+            self.traces.names(command, any_case=body.verb in NAMING_VERBS)
+            or not self.erased.isdisjoint(body.reveals)
+            or any(isinstance(each, Cite) and each in self._round_log for each in pieces)
+            or any(self._is_repeated(entry, quoted) for quoted in quotations)
         )
 
-    def _is_repeated(self, entry: Entry, quoted: str) -> bool:
+    def _is_repeated(self, entry: Entry, quoted: Quoted) -> bool:
         """Someone else may well have typed the same label for themselves."""
-        return self._traces.names(quoted) or (
-            self._traces.has_phrase(quoted) and gist(quoted) not in self._typed(entry, afresh=True)
+        text = quoted.text
+        return (
+            quoted.seat in self._forgotten
+            or self.traces.names(text)
+            or (self.traces.has_phrase(text) and gist(text) not in self._typed(entry, afresh=True))
         )
 
     def _typed(self, entry: Entry, *, afresh: bool = False) -> str:
         """With `afresh`, not a command that was kept for later by someone who is being forgotten."""
-        kept = afresh and entry.seat in self._seats
-        texts = [] if kept else [part(entry, "words").get("command", "")]
-        post = self._ledger.session.get(PostRow, entry.post) if entry.post else None
+        kept = afresh and entry.seat in self._authors
+        texts = [] if kept else [command_of(entry)]
+        post = self._ledger.post_of(entry)
         if post and post.seat == entry.seat:
             texts += [post.text, *(slot["played"] for slot in post.tags)]
         return gist(" ".join(texts))
 
     def _follow(self, entry: Entry, key: str, new: set[str], source: bool) -> None:
         """Text that an entry puts into the state belongs to whoever caused that entry."""
-        if not new or "undoes" in entry.body:
+        if not new or body_of(entry).undoes:
             return
         if not source:
             self._tainted.get(key, set()).difference_update(new)
             return
         self._tainted[key] |= new
         if is_round_log(key):
-            self._deeds.add(entry.seq)
+            self._round_log.update(Cite(text, entry.seq) for text in new)
         else:
             for text in new:
-                self._traces.add_phrase(text)
+                self.traces.add_phrase(text)
 
     def _holds_theirs(self, key: str, value: Any) -> bool:
         return key in self._tainted and not self._tainted[key].isdisjoint(_strings(value))
 
     def _redacted(self, entry: Entry, theirs: bool, source: bool) -> dict[str, Any]:
-        def quotation(text: str) -> str:
-            return QUOTE.sub(
-                lambda found: f"“{FORGOTTEN}”" if theirs or self._is_repeated(entry, found[1]) else found[0],
-                text,
-            )
+        def whispered(stored: list[Any]) -> Any:
+            report = reports.load(stored)
+            redacted = without(report, lambda quoted: theirs or self._is_repeated(entry, quoted))
+            return stored if redacted == report else reports.dump(redacted)
 
         secret = dict(part(entry, "secret"))
         if "whispers" in secret:
-            secret["whispers"] = _mapped(secret["whispers"], lambda text, *_: quotation(text))
+            secret["whispers"] = [[seats, whispered(report)] for seats, report in secret["whispers"]]
         if "changes" in secret:
             typed = self._typed(entry)
             secret["changes"] = [
@@ -166,18 +178,6 @@ def _leaves(value: Any, field: str = "") -> Iterator[tuple[str, str]]:
 
 def _strings(value: Any) -> set[str]:
     return {text for text, _ in _leaves(value) if any(map(str.isalpha, text))}
-
-
-def _quotes(value: Any) -> Iterator[str]:
-    return (quoted for text, field in _leaves(value) if field != "cite" for quoted in QUOTE.findall(text))
-
-
-def _cited_deeds(report: list[Any]) -> Iterator[int]:
-    """A summary cites an entry by what was done in it, and anything else by its number."""
-    for span in (span for line in report if isinstance(line, list) for span in line):
-        match span:
-            case {"cite": [text, seq]} if text.casefold() not in (f"#{seq}", f"entry {seq}"):
-                yield seq
 
 
 def _mapped(

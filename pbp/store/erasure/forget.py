@@ -2,12 +2,11 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 
 from sqlalchemy import event
 from sqlmodel import Session, col, delete, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from pbp.proofs import chain
 from pbp.proofs.receipts import STATUS, markers_in
@@ -15,20 +14,11 @@ from pbp.store.entries import part
 from pbp.store.erased import FORGOTTEN
 from pbp.store.erasure.entries import NAMING_VERBS, Erasure
 from pbp.store.erasure.traces import Traces
+from pbp.store.game_reader import GameReader
 from pbp.store.ledger import Ledger
+from pbp.store.replies import Replies
 from pbp.store.seats import name_key
-from pbp.store.tables import (
-    Arrival,
-    ArrivalKind,
-    Delivery,
-    DeskToken,
-    Entry,
-    Incident,
-    PostRow,
-    Reply,
-    Seat,
-    ThreadRow,
-)
+from pbp.store.tables import Arrival, ArrivalKind, DeskToken, Entry, Incident, PostRow, Reply, Seat, ThreadRow
 from pbp_engine.game import has_character
 
 Rewrite = Callable[[Reply, int, str | None], None]  # writes a reply again, for a thread and under a post
@@ -38,21 +28,13 @@ _SECONDS_FOR_READERS = 10
 log = logging.getLogger(__name__)
 
 
-def posts_of(ledger: Ledger) -> Iterator[PostRow]:
-    session = ledger.session
-    ids = session.exec(select(PostRow.id).join(ThreadRow).where(ThreadRow.game == ledger.game.name)).all()
-    for start in range(0, len(ids), _BATCH):
-        yield from session.exec(select(PostRow).where(col(PostRow.id).in_(ids[start : start + _BATCH]))).all()
-
-
 def forget_post(ledger: Ledger, post: PostRow, rewrite: Rewrite | None) -> set[int]:
     """Returns the entries that lost their words. Without `rewrite`, their unsent replies are dropped."""
     played = ledger.session.exec(select(Entry.seq).where(Entry.post == post.id))
     first = min(played, default=ledger.game.length + 1)
     # What a post sets off, such as a summary or another player's standing order, is not its author's.
-    erased = _erase(
-        ledger, Traces(), [post], lambda entry: (entry.post, entry.seat) == (post.id, post.seat), first
-    )
+    erasure = Erasure(ledger, Traces(), lambda entry: (entry.post, entry.seat) == (post.id, post.seat))
+    erased = _erase(ledger, erasure, [post], first)
     _write_again(ledger, erased, rewrite)
     return erased
 
@@ -62,13 +44,14 @@ def forget_player(
 ) -> set[int]:
     """Their seats stay, with the characters and the dice, but nothing says whose they were."""
     session, game = ledger.session, ledger.game.name
-    traces = _unseat(ledger, seats, {post.author for post in posts})
+    traces = _anonymise(ledger, seats, {post.author for post in posts})
     for arrival in session.exec(
         select(Arrival).where(Arrival.game == game, col(Arrival.seat).in_(seats))
     ).all():
-        _withdraw(session, arrival)
+        _discard(session, arrival)
     as_guest = {post.id for post in posts if not post.seat}
-    erased = _erase(ledger, traces, posts, lambda entry: entry.seat in seats or entry.post in as_guest)
+    erasure = Erasure(ledger, traces, lambda entry: entry.seat in seats or entry.post in as_guest, seats)
+    erased = _erase(ledger, erasure, posts)
     _write_again(ledger, erased, rewrite)
     return erased
 
@@ -76,15 +59,15 @@ def forget_player(
 def forget_account(ledger: Ledger, number: int) -> None:
     """Only who it was: what they wrote is still on the forum."""
     if ledger.session.get_one(Seat, (ledger.game.name, number)).account is not None:
-        _erase(ledger, _unseat(ledger, [number], set()), [], lambda _: False)
+        _erase(ledger, Erasure(ledger, _anonymise(ledger, [number], set()), lambda _: False), [])
 
 
-def _unseat(ledger: Ledger, numbers: Collection[int], names: set[str]) -> Traces:
+def _anonymise(ledger: Ledger, numbers: Collection[int], names: set[str]) -> Traces:
     session, game = ledger.session, ledger.game.name
     for entry in session.exec(select(Entry).where(Entry.game == game, col(Entry.seat).in_(numbers))):
         names.add(part(entry, "author").get("name", FORGOTTEN))
         entry.parts = {name: each for name, each in entry.parts.items() if name != "author"}
-    for post in posts_of(ledger):
+    for post in GameReader(ledger).posts():
         if post.seat in numbers:
             names.add(post.author)
             post.author = FORGOTTEN
@@ -105,38 +88,31 @@ def _unseat(ledger: Ledger, numbers: Collection[int], names: set[str]) -> Traces
     )
 
 
-def _erase(
-    ledger: Ledger,
-    traces: Traces,
-    posts: Sequence[PostRow],
-    is_theirs: Callable[[Entry], bool],
-    first: int = 1,
-) -> set[int]:
-    session, game = ledger.session, ledger.game.name
-    erasure = Erasure(ledger, traces, is_theirs)
+def _erase(ledger: Ledger, erasure: Erasure, posts: Sequence[PostRow], first: int = 1) -> set[int]:
+    session, game, traces = ledger.session, ledger.game.name, erasure.traces
     erasure.run(first)
     for post in posts:
         traces.add_post(post.text)
         _blank(post)
         post.author = FORGOTTEN
-    for post in posts_of(ledger):
+    for post in GameReader(ledger).posts():
         _clean(post, traces, erasure.erased)
     ids = {post.id for post in posts}
     for arrival in session.exec(select(Arrival).where(Arrival.game == game)).all():
         arrival.text, arrival.before = map(traces.without_names, (arrival.text, arrival.before))
         if arrival.post in ids:
-            _withdraw(session, arrival)
-    for reply in session.exec(_undelivered(game)):
+            _discard(session, arrival)
+    for reply in Replies(session, game).undelivered():
         reply.text = traces.without_names(reply.text)
     for thread in session.exec(select(ThreadRow).where(ThreadRow.game == game)):
         thread.status_text = thread.status_digest = ""
-    for trouble in session.exec(select(Incident)):
-        trouble.message = traces.without_names(trouble.message)
-    event.listen(session, "after_commit", _empty_the_journal, once=True)
+    for incident in session.exec(select(Incident)):
+        incident.message = traces.without_names(incident.message)
+    event.listen(session, "after_commit", _empty_write_ahead_log, once=True)
     return erasure.erased
 
 
-def _withdraw(session: Session, arrival: Arrival) -> None:
+def _discard(session: Session, arrival: Arrival) -> None:
     arrival.text = arrival.before = ""
     if arrival.kind != ArrivalKind.DELETION:  # which the bot may be playing at this moment
         session.delete(arrival)
@@ -179,9 +155,9 @@ def _without_names(slot: dict[str, object], traces: Traces) -> dict[str, object]
 
 def _write_again(ledger: Ledger, erased: set[int], rewrite: Rewrite | None) -> None:
     """A reply keeps its place in the outbox: one that may have been stored must not be sent twice."""
-    session, waiting = ledger.session, _undelivered(ledger.game.name)
+    replies = Replies(ledger.session, ledger.game.name)
     batches: dict[object, list[Reply]] = {}
-    for reply in session.exec(waiting):
+    for reply in replies.undelivered():
         if reply.to_seat or reply.status or not erased.isdisjoint(range(reply.first, reply.last + 1)):
             batches.setdefault((reply.thread, reply.first, reply.to_seat, reply.status), []).append(reply)
     for old in batches.values() if erased else ():
@@ -190,21 +166,14 @@ def _write_again(ledger: Ledger, erased: set[int], rewrite: Rewrite | None) -> N
             each.marker: {name: getattr(each, name) for name in ("state", "sends", "sent_at")} for each in old
         }
         for each in old:
-            session.delete(each)
+            replies.remove(each)
         if rewrite and not reply.status:
             rewrite(reply, reply.thread, reply.under)
-            same = waiting.filter_by(
-                thread=reply.thread, first=reply.first, to_seat=reply.to_seat, status=False
-            )
-            for new in session.exec(same):
-                new.sqlmodel_update(fates.get(new.marker, {"state": Delivery.WAITING}))
+            for new in replies.waiting_parts_of(reply):
+                new.sqlmodel_update(fates.get(new.marker, {}))
 
 
-def _undelivered(game: str) -> SelectOfScalar[Reply]:
-    return select(Reply).where(Reply.game == game, Reply.state != Delivery.DELIVERED)
-
-
-def _empty_the_journal(session: Session) -> None:
+def _empty_write_ahead_log(session: Session) -> None:
     """SQLite overwrites what is deleted, but keeps older copies of its pages in the write-ahead log."""
     url = session.get_bind().engine.url
     if url.get_backend_name() == "sqlite" and url.database:

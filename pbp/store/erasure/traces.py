@@ -7,8 +7,6 @@ from html import unescape
 from pbp.store.erased import FORGOTTEN
 from pbp_engine.dice import looks_like_dice
 
-# The bot puts whatever people wrote between these marks.
-QUOTE = re.compile("“([^”]*)”")
 _ELEMENT = re.compile("<[^<>]*>")
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_LETTERS = r"[\\\u200a\u200b]*"  # what a reply's writer adds, so that a name is not markup

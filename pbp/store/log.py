@@ -2,18 +2,18 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from sqlmodel import col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from pbp.store.erased import FORGOTTEN, is_erased
-from pbp.store.ledger import Ledger
-from pbp.store.tables import Entry, Flag, Flagged, PostRow, Seat
+from pbp.store.game_reader import GameReader
+from pbp.store.records import Record
+from pbp.store.tables import Entry, Flag, Flagged, PostRow
 
 _BATCH = 500
 
@@ -33,28 +33,7 @@ class Filter:
 EVERYTHING = Filter()
 
 
-@dataclass(frozen=True)
-class Record:
-    """An entry, with what the rest of the database knows of it."""
-
-    entry: Entry
-    player: str | None
-    flags: tuple[Flag, ...]
-    url: str  # of its post, if it has one
-
-
-class Log:
-    def __init__(self, ledger: Ledger) -> None:
-        self.game, self.session = ledger.game, ledger.session
-
-    @cached_property
-    def names(self) -> Mapping[int, str]:
-        seats = select(Seat.number, Seat.name).where(Seat.game == self.game.name).order_by(col(Seat.number))
-        return dict(self.session.exec(seats).all())
-
-    def name_of(self, seat: int) -> str:
-        return self.names.get(seat, f"seat {seat}")
-
+class Log(GameReader):
     def all(self, wanted: Filter = EVERYTHING) -> Iterator[Record]:
         """Oldest first, a batch at a time."""
         first, last = self._span(wanted)
@@ -72,7 +51,7 @@ class Log:
         counts = select(Flagged.flag, func.count()).where(
             Flagged.game == self.game.name, col(Flagged.flag).in_(Flag), Flagged.seq >= self._first_at(since)
         )
-        return {Flag(flag): count for flag, count in self.session.exec(counts.group_by(Flagged.flag))}
+        return {Flag(flag): count for flag, count in self._session.exec(counts.group_by(Flagged.flag))}
 
     def distinct(self, name: str) -> list[str]:
         """Every character, tale or kind. It leaps through the index, from each value to the next."""
@@ -81,12 +60,12 @@ class Log:
         found = least.cte(recursive=True)
         following = least.where(column > found.c.value).correlate(found).scalar_subquery()
         found = found.union_all(select(following).where(found.c.value.is_not(None)))
-        return [value for value in self.session.exec(select(found.c.value)) if value]
+        return [value for value in self._session.exec(select(found.c.value)) if value]
 
     def tale_span(self, tale: str) -> tuple[int, int]:
         def end(which: Any) -> int:
             found = select(which(Entry.seq)).where(Entry.game == self.game.name, Entry.tale == tale)
-            return self.session.exec(found).one() or 0
+            return self._session.exec(found).one() or 0
 
         return end(func.min), end(func.max)
 
@@ -103,7 +82,7 @@ class Log:
 
         def time_of(seq: int) -> datetime:
             found = select(Entry.at).where(Entry.game == self.game.name, Entry.seq == seq)
-            return self.session.exec(found).one()
+            return self._session.exec(found).one()
 
         return bisect_left(range(self.game.length + 1), moment, lo=1, key=time_of)
 
@@ -120,7 +99,7 @@ class Log:
         return found.where(col(Entry.seq).in_(flagged.where(col(Flagged.seq).between(first, last))))
 
     def _records(self, matching: SelectOfScalar[int], most: int) -> list[Record]:
-        seqs = self.session.exec(matching.limit(most)).all()
+        seqs = self._session.exec(matching.limit(most)).all()
         return [
             record
             for start in range(0, len(seqs), _BATCH)
@@ -132,12 +111,12 @@ class Log:
         flagged = select(Flagged.seq, Flagged.flag).where(
             Flagged.game == self.game.name, col(Flagged.flag).in_(Flag), col(Flagged.seq).in_(seqs)
         )
-        for seq, flag in self.session.exec(flagged):
+        for seq, flag in self._session.exec(flagged):
             flags[seq].append(Flag(flag))
         entries = select(Entry, PostRow.url).outerjoin(PostRow)
         records = {
             entry.seq: Record(entry, self._player(entry), tuple(sorted(flags[entry.seq])), url or "")
-            for entry, url in self.session.exec(
+            for entry, url in self._session.exec(
                 entries.where(Entry.game == self.game.name, col(Entry.seq).in_(seqs))
             )
         }

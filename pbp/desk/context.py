@@ -9,17 +9,15 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Form, HTTPException, Request
 from fastapi.responses import HTMLResponse
-from sqlmodel import Session
 
 from pbp.config.settings import Config, GameConfig
+from pbp.desk.game_view import GameView
+from pbp.desk.gms import Gm, opened_by
 from pbp.desk.rendering import render
-from pbp.desk.standing import Standing
-from pbp.desk.tokens import Gm, opened_by
 from pbp.games.assembly import rules_of
 from pbp.games.context import Clock
 from pbp.store.database import Database
-from pbp.store.ledger import Ledger
-from pbp.store.tables import GameRow
+from pbp.store.transaction import Transaction
 from pbp_engine.game import Rules
 
 MOST_TOKENS = 10  # in one browser: a GM has one for each forum
@@ -42,9 +40,9 @@ class Desk:
         return self._rules[name][1]
 
 
-class Visit:
-    def __init__(self, desk: Desk, request: Request, session: Session) -> None:
-        self.desk, self.request, self.session = desk, request, session
+class Context:
+    def __init__(self, desk: Desk, request: Request, store: Transaction) -> None:
+        self.desk, self.request, self.store = desk, request, store
         self.config = desk.config()
         self.now: datetime = desk.clock()
         self._cookie = request.cookies.get(desk.cookie, "")
@@ -52,7 +50,7 @@ class Visit:
 
     @cached_property
     def games(self) -> dict[str, Gm]:
-        return opened_by(self.session, self.config, self.tokens)
+        return opened_by(self.store, self.config, self.tokens)
 
     @property
     def form_key(self) -> str:
@@ -63,40 +61,41 @@ class Visit:
         if not self.games:
             raise HTTPException(401)
 
-    def own_game(self, name: str) -> Standing:
+    def own_game(self, name: str) -> GameView:
         self.require_gm()
         if name not in self.games:
             raise HTTPException(404, "You are the GM of no such game.")
-        if not (standing := self.standing(name)):
+        if not (game := self.game(name)):
             raise HTTPException(404, "That game has not begun: `pbp run` opens it.")
-        return standing
+        return game
 
-    def standing(self, name: str) -> Standing | None:
-        row = self.session.get(GameRow, name) if name in self.config.games else None
-        return self.look_at(Ledger(self.session, row)) if row else None
+    def game(self, name: str) -> GameView | None:
+        """None if there is no such game, or it has not begun."""
+        has_begun = name in self.config.games and self.store.game(name)
+        return self.view(self.store, name) if has_begun else None
 
-    def look_at(self, ledger: Ledger) -> Standing:
-        return Standing(ledger, self.config, self.desk.rules(self.config, ledger.game.name), self.now)
+    def view(self, store: Transaction, name: str) -> GameView:
+        return GameView(store, name, self.config, self.desk.rules(self.config, name), self.now)
 
     def page(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
-        return HTMLResponse(render(template, visit=self, now=self.now, **values), status)
+        return HTMLResponse(render(template, context=self, now=self.now, **values), status)
 
 
-def _visit(request: Request) -> Iterator[Visit]:
+def _context(request: Request) -> Iterator[Context]:
     desk: Desk = request.app.state.desk
-    with desk.database.reading() as session:
-        yield Visit(desk, request, session)
+    with desk.database.reading() as store:
+        yield Context(desk, request, store)
 
 
-Visiting = Annotated[Visit, Depends(_visit)]
+Viewing = Annotated[Context, Depends(_context)]
 Field = Annotated[str, Form()]
 
 
-def _submission(visit: Visiting, key: Field = "") -> Visit:
-    visit.require_gm()
-    if not hmac.compare_digest(key.encode(errors="replace"), visit.form_key.encode()):
+def _submission(context: Viewing, key: Field = "") -> Context:
+    context.require_gm()
+    if not hmac.compare_digest(key.encode(errors="replace"), context.form_key.encode()):
         raise HTTPException(403, "That form is out of date, so nothing was done. Open its page again.")
-    return visit
+    return context
 
 
-Submitting = Annotated[Visit, Depends(_submission)]
+Submitting = Annotated[Context, Depends(_submission)]

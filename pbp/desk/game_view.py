@@ -1,0 +1,69 @@
+"""How a game stands, for pages that only look."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from pbp.config.settings import Config
+from pbp.store.host import ReadOnlyHost
+from pbp.store.log import Log
+from pbp.store.tables import Flag, ThreadRow
+from pbp.store.transaction import Transaction
+from pbp_engine.game import Game, Rules, TurnView
+
+FLAGS_OF_THE_LAST = timedelta(days=7)
+_KEY_LENGTH = 24
+
+
+class GameView:
+    def __init__(self, store: Transaction, name: str, config: Config, rules: Rules, now: datetime) -> None:
+        self._store, self.name, self.rules, self.now = store, name, rules, now
+        self.ledger = store.ledger(name)
+        self.log = Log(self.ledger)
+        self.config = config.games[name]
+        self.is_practice = str(config.forums[self.config.forum].get("kind")).casefold() == "practice"
+
+    @cached_property
+    def engine(self) -> Game:
+        host = ReadOnlyHost(self.ledger, frozenset(self.gm_seats.values()))
+        return Game(self.rules, self.ledger.state(), host)
+
+    @cached_property
+    def turn(self) -> TurnView:
+        return self.engine.turn(hidden=True)
+
+    @property
+    def phase_id(self) -> str:
+        """Tells one phase from every other."""
+        return str(self.turn.opened or "")
+
+    @cached_property
+    def threads(self) -> Sequence[ThreadRow]:
+        return self._store.threads.active(self.name)
+
+    @cached_property
+    def gm_seats(self) -> dict[str, int]:
+        """By their names in the config."""
+        sites = {thread.site for thread in self.threads}
+        return {seat.gm_as: seat.number for seat in self.log.seats if seat.gm_as and seat.site in sites}
+
+    @property
+    def players_key(self) -> str:
+        """From the receipt of the opening post, so that only those who can read the thread know it."""
+        return self.ledger[1].head[:_KEY_LENGTH]
+
+    @property
+    def flags(self) -> dict[Flag, int]:
+        return self.log.flag_counts(self.now - FLAGS_OF_THE_LAST)
+
+    @property
+    def unseen_replies(self) -> int:
+        return len(self._store.replies(self.name).undelivered())
+
+    @property
+    def bot_is_running(self) -> bool:
+        return self._store.heartbeats.is_alive(self.config.forum, self.now)
+
+    @property
+    def read_at(self) -> datetime | None:
+        return min((thread.read_at for thread in self.threads), default=None)

@@ -1,0 +1,67 @@
+"""Looking up what a game has in the database besides its entries."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import cached_property
+
+from sqlmodel import col, func, or_, select
+
+from pbp.store.ledger import Ledger
+from pbp.store.tables import Arrival, ArrivalKind, PostRow, Reply, Seat, Tally, ThreadRow
+
+_BATCH = 200
+
+
+class GameReader:
+    def __init__(self, ledger: Ledger) -> None:
+        self.game, self._session = ledger.game, ledger.session
+
+    @cached_property
+    def title(self) -> str:
+        home = select(ThreadRow.title).filter_by(game=self.game.name, url=self.game.home_url)
+        return self._session.exec(home).first() or self.game.name
+
+    @cached_property
+    def seats(self) -> Sequence[Seat]:
+        return self._session.exec(
+            select(Seat).filter_by(game=self.game.name).order_by(col(Seat.number))
+        ).all()
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        return {seat.number: seat.name for seat in self.seats}
+
+    def name_of(self, seat: int) -> str:
+        return self.names.get(seat, f"seat {seat}")
+
+    def posts(self) -> Iterator[PostRow]:
+        """In the order in which they were first seen, a batch at a time."""
+        order = col(PostRow.id)
+        ids = select(PostRow.id).join(ThreadRow).where(ThreadRow.game == self.game.name).order_by(order)
+        for batch in self._session.exec(ids.execution_options(yield_per=_BATCH)).partitions():
+            yield from self._session.exec(select(PostRow).where(order.in_(batch)).order_by(order)).all()
+
+    def posts_with(self, *, id: str, url: str) -> Sequence[PostRow]:
+        """Those that have either."""
+        ours = select(PostRow).join(ThreadRow).where(ThreadRow.game == self.game.name)
+        return self._session.exec(ours.where(or_(PostRow.forum_id == id, PostRow.url == url))).all()
+
+    def posting_times(self, thread: ThreadRow, most: int) -> list[tuple[int, datetime]]:
+        """The seat and time of each player's post among a thread's latest."""
+        posts = select(PostRow.seat, PostRow.posted_at, PostRow.playable).filter_by(thread=thread.id)
+        latest = self._session.exec(posts.order_by(col(PostRow.position).desc()).limit(most))
+        return [(seat, at) for seat, at, playable in latest if seat and playable]
+
+    def tallies(self) -> Sequence[Tally]:
+        return self._session.exec(select(Tally).filter_by(game=self.game.name)).all()
+
+    def desk_commands(self) -> Sequence[str]:
+        """Those that have not been played yet."""
+        waiting = select(Arrival.text).filter_by(game=self.game.name, kind=ArrivalKind.DESK)
+        return self._session.exec(waiting.order_by(col(Arrival.id))).all()
+
+    def reply_counts(self) -> Counter[str]:
+        """By `Delivery`."""
+        counts = select(Reply.state, func.count()).filter_by(game=self.game.name).group_by(Reply.state)
+        return Counter(dict(self._session.exec(counts).all()))
