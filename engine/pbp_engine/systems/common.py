@@ -1,12 +1,28 @@
 """What several of the built-in systems need, beyond the kit. Nothing here is public."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
+from dataclasses import replace
 from fractions import Fraction
-from typing import TypeVar
+from math import inf
+from typing import TypeGuard, TypeVar
 
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.dice.odds import odds
-from pbp_engine.kit import Args, Character, Piece, Refused, Strong, echo, nearest, show_value
+from pbp_engine.kit import (
+    Args,
+    Character,
+    Piece,
+    Refused,
+    Resource,
+    Scene,
+    Strong,
+    Typed,
+    Value,
+    echo,
+    listed,
+    nearest,
+    show_value,
+)
 
 T = TypeVar("T")
 
@@ -14,6 +30,31 @@ T = TypeVar("T")
 def require_able(character: Character, to: str = "") -> None:
     if why := character.unable:
         raise Refused(character, f" is {why}", f", and cannot {to}." if to else ".")
+
+
+def require_not_hidden(scene: Scene, *characters: Character) -> None:
+    """A hidden NPC's odds are told only to a GM, in secret."""
+    for character in characters:
+        if character.hidden and (scene.is_public or not scene.is_gm):
+            way = (" Put ", Typed("secret"), " before it.") if scene.is_gm else ""
+            raise Refused("That would give away ", character, "’s numbers.", way)
+
+
+def is_whole(value: Value | None, least: int = 0, most: float = inf) -> TypeGuard[int]:
+    """Whether a typed value is a whole number within bounds. Python counts `yes` as a number; we do not."""
+    return type(value) is int and least <= value <= most
+
+
+def resized(points: Resource, change: int, *, keeps_zero: bool = False) -> Resource:
+    """With more or less room, and as much lost as before. `keeps_zero`: it never moves to or from 0."""
+    least = int(keeps_zero)
+    now = 0 if keeps_zero and not points.now else max(least, points.now + change)
+    return replace(points, most=max(least, points.most + change)).at(now)
+
+
+def one_of(*commands: str) -> Piece:
+    """Commands to choose from: `a, b or c`."""
+    return listed(map(Typed, commands), "or")
 
 
 def value_text(character: Character, key: str) -> str:
@@ -53,10 +94,6 @@ def label_in_words(args: Args, flags: tuple[str, ...], hint: str) -> str:
     return " ".join(words)
 
 
-def chances_of(dice: str) -> dict[int, Fraction]:
+def chances_of(dice: str) -> Mapping[int, Fraction]:
     """The exact chance of each total."""
-    return dict(odds(dice)[0].chances)
-
-
-def chance_that(dice: str, wanted: Callable[[int], bool]) -> Fraction:
-    return sum((chance for total, chance in chances_of(dice).items() if wanted(total)), Fraction())
+    return odds(dice)[0].chances

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.kit import (
@@ -16,17 +15,14 @@ from pbp_engine.kit import (
     Strong,
     Typed,
     echo,
-    grid,
     joined,
-    listed,
-    percent,
     quote,
     shared,
     show_value,
     verb,
 )
-from pbp_engine.systems.catthulhu.sheets import cattributes, signed, treats_left
-from pbp_engine.systems.common import chance_that, label_in_words, require_able
+from pbp_engine.systems.catthulhu.sheets import cattributes, treats_left
+from pbp_engine.systems.common import label_in_words, one_of, require_able
 
 OUTCOMES = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}
 ONE_STEP_UP = {"fail": "partial", "partial": "success"}
@@ -56,8 +52,7 @@ class Attempt:
 
     @property
     def dice(self) -> str:
-        dice = {0: "2d6", 1: "3d6kh2", -1: "3d6kl2"}[self.net_advantage]
-        return f"{dice}{self.modifier:+}[{self.cattribute}]"
+        return {0: "2d6", 1: "3d6kh2", -1: "3d6kl2"}[self.net_advantage]
 
     @property
     def circumstances(self) -> str:
@@ -66,9 +61,6 @@ class Attempt:
         if self.injured:
             return "Injured, so at Disadvantage"
         return {0: "", 1: "with Advantage", -1: "at Disadvantage"}[self.net_advantage]
-
-    def chance_of(self, outcome: str) -> Fraction:
-        return chance_that(self.dice, lambda total: outcome_of(total, self.modifier) == outcome)
 
 
 @dataclass(frozen=True)
@@ -103,13 +95,13 @@ def is_cat_roll(text: str) -> bool:
     return words[0][0].isalpha() and not looks_like_dice(" ".join(words))
 
 
-def _read_attempt(cat: Character, args: Args) -> Attempt:
+def read_attempt(cat: Character, args: Args) -> Attempt:
     advantage, disadvantage = args.flag(*ADVANTAGE), args.flag(*DISADVANTAGE)
     key, known = args.key("a Cattribute"), cattributes(cat)
     if key not in known:
         if re.split("[+-]", key)[0] in known:
             raise Misread(_NO_BONUS)
-        choices = listed((Typed(f"{args.verb.name} {each}") for each in known), "or")
+        choices = one_of(*(f"{args.verb.name} {each}" for each in known))
         hint = ("Type ", choices, ".") if known else ("Type ", Typed(f"set {cat.typed} grace=1"), " first.")
         raise Refused(cat, " has no Cattribute ", echo(key), ". ", cat.veil(*hint))
     modifier = known[key] + cat.bonus(key)
@@ -129,7 +121,7 @@ def roll(scene: Scene, args: Args) -> None:
     if not is_cat_roll(scene.command.rest):
         return shared("roll").play(scene, args)
     cat = scene.me
-    attempt = _read_attempt(cat, args)
+    attempt = read_attempt(cat, args)
     treat_if = [outcome.casefold() for outcome in args.options("treat-if")]
     if not set(treat_if) <= set(ONE_STEP_UP):
         raise Misread("treat-if= takes fail, partial or fail,partial.")
@@ -137,7 +129,8 @@ def roll(scene: Scene, args: Args) -> None:
     purpose = label_in_words(args, (*ADVANTAGE, *DISADVANTAGE, "treat-if"), _NO_BONUS)
     require_able(cat, "roll")
 
-    result = scene.roll(attempt.dice, joined((attempt.circumstances, quote(purpose) if purpose else "")))
+    dice = f"{attempt.dice}{attempt.modifier:+}[{attempt.cattribute}]"
+    result = scene.roll(dice, joined((attempt.circumstances, quote(purpose) if purpose else "")))
     made = CatRoll(attempt.cattribute, result.total, outcome_of(result.total, attempt.modifier))
     ROLL.open(scene, cat, made)
     scene.add(": ", Strong(OUTCOMES[made.outcome]), ".")
@@ -224,20 +217,3 @@ def _pass_lucky_treat(scene: Scene, cat: Character, friend: Character) -> None:
     ROLL.amend(scene, cat, replace(made, passed_to=friend.name))
     scene.say(cat, " passes Lucky Cat’s Treat to ", friend, friend.veil(f" ({friend['treats']} now)"), ".")
     scene.note(cat, f"passed the Treat to {friend.name}")
-
-
-@verb("odds CATTRIBUTE [adv] [dis]", "odds DICE", kind="question", example="odds grace adv")
-def odds(scene: Scene, args: Args) -> None:
-    """Show the exact chance of each outcome, without rolling."""
-    if not is_cat_roll(scene.command.rest):
-        return shared("odds").play(scene, args)
-    cat = scene.me
-    attempt = _read_attempt(cat, args)
-    title = joined((cat, f"odds of {attempt.cattribute} {signed(attempt.modifier)}", attempt.circumstances))
-    rows = [(name, percent(attempt.chance_of(outcome))) for outcome, name in OUTCOMES.items()]
-    if cat.hidden:
-        scene.say(cat, "’s odds are for the GM alone.")
-        scene.say(cat.veil(title, ": ", joined(map(" ".join, rows))))
-    else:
-        scene.show([title, grid(("Outcome", "Chance"), rows)])
-    return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pbp_engine.kit import Amendable, Args, Character, Refused, Scene, Strong, Typed, counted, verb
 from pbp_engine.systems.catthulhu.rolls import spend_treat
 from pbp_engine.systems.catthulhu.sheets import GONE, scratches_marked, treats_left
-from pbp_engine.systems.common import require_able
+from pbp_engine.systems.common import one_of, require_able
 
 NAP_HEALS = 1
 PETS_HEAL = 2
@@ -125,7 +125,7 @@ def cure(scene: Scene, args: Args) -> None:
     """End Injured, after days of rest or a human’s care. Scratches stay."""
     cat = args.character()
     if not cat["injured"]:
-        raise Refused(cat, " is not Injured. Scratches heal by ", Typed("nap"), " or ", Typed("pets"), ".")
+        raise Refused(cat, " is not Injured. Scratches heal by ", one_of("nap", "pets"), ".")
     cat["injured"] = False
     scene.say(cat, " is no longer Injured.")
     scene.note(cat, "cured")

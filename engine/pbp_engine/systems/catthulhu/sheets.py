@@ -20,7 +20,7 @@ from pbp_engine.kit import (
     joined,
     write,
 )
-from pbp_engine.systems.common import other_values, value_text
+from pbp_engine.systems.common import is_whole, other_values, value_text
 
 SCRATCH_BLANKS = Option("scratches", 3, least=1, most=20)
 LIVES = 9
@@ -82,7 +82,7 @@ def _checked(scene: Scene, cat: Character, key: str, value: Value | None) -> Val
         if value.most != track.most:
             scene.require_gm(f"change the length of the {key} track")
         return Resource(value.now, value.most)
-    if type(value) is not int or value < 0:
+    if not is_whole(value):
         raise Misread(f"{key}= takes a whole number, 0 or more.")
     return value
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbp_engine.kit import GM, PLAYERS, Character, Phase, Scene, Table
-from pbp_engine.systems.catthulhu import rolls, scratches, sheets, treats
+from pbp_engine.systems.catthulhu import odds, rolls, scratches, sheets, treats
 
 _CATS = replace(PLAYERS, hints=("act TEXT", "roll CATTRIBUTE", "pass"))
 
@@ -14,7 +14,7 @@ class Catthulhu(sheets.CatSheets):
     title = "Catthulhu World"
     example = "join Miso grace=2 claws=1 wits=-1"
     verbs = (
-        *(rolls.roll, rolls.odds, treats.treat, rolls.lucky),
+        *(rolls.roll, odds.odds, treats.treat, rolls.lucky),
         *(scratches.nap, scratches.pets, scratches.scratch, scratches.cure),
     )
     options = (sheets.SCRATCH_BLANKS,)

@@ -158,11 +158,8 @@ def roll_attack(scene: Scene, girl: Character, act: Act, wanted: int) -> list[Se
         girl["pocket"] = ""
         scene.add(f"with the pocket’s {pocket}, ")
     scene.add(tell_sets(girl, used, spare), ".")
-    if (
-        not characters.pocket_of(girl)
-        and "duplicate_of" not in girl
-        and (kept := to_pocket(spare, girl["luk"]))
-    ):
+    has_room = not characters.pocket_of(girl) and "duplicate_of" not in girl
+    if has_room and (kept := to_pocket(spare, girl["luk"])):
         girl["pocket"] = str(kept)
         scene.add(girl.veil(f" The pocket takes {kept}."))
     return used

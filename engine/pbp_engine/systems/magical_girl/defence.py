@@ -77,9 +77,8 @@ def defence_pool(girl: Character, attacker: Character, attack_stat: str) -> Pool
     """Her chosen defence, or her body's best if magic is forbidden her or cannot be paid for."""
     if stat := stance_of(girl).stat:
         chosen = pool_of(girl, stat)
-        melts = (
-            characters.studies(girl, "fire") and characters.studies(attacker, "ice") and attack_stat == "mag"
-        )
+        ice_magic = characters.studies(attacker, "ice") and attack_stat == "mag"
+        melts = ice_magic and characters.studies(girl, "fire")
         allowed = stat != "mag" or characters.school_of(girl).defends or melts
         if allowed and characters.mana_cost(girl, chosen.mana) <= girl["mana"]:
             return chosen

@@ -114,9 +114,8 @@ def _buff(scene: Scene, girl: Character, act: Act) -> None:
     if holds := worth >= needed:
         amount = act.amount if act.verb == "buff" else -act.amount
         target.affect(Effect(_STATES[act.verb], 1, {act.stat: amount}))
-    scene.add(
-        f". That is {worth}, and it needs {needed}: ", Strong("it takes hold" if holds else "it fails"), "."
-    )
+    verdict = "it takes hold" if holds else "it fails"
+    scene.add(f". That is {worth}, and it needs {needed}: ", Strong(verdict), ".")
     scene.result(worth, "success" if holds else "fail")
     scene.note(girl, f"{act.verb}ed {target.name}" if holds else f"failed to {act.verb} {target.name}")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pbp_engine.kit import Args, Character, Refused, Scene, Strong, Typed, grid, percent, shared, verb
+from pbp_engine.systems.common import require_not_hidden
 from pbp_engine.systems.magical_girl import attacks, characters, defence, killing_blow
 from pbp_engine.systems.magical_girl.acts import Act, cost, pool_for, targets_of
 from pbp_engine.systems.magical_girl.minor_acts import GRADES
@@ -42,22 +43,14 @@ def odds(scene: Scene, args: Args) -> None:
         shared("odds").play(scene, args)
 
 
-def _require_seen(scene: Scene, *involved: Character) -> None:
-    for each in involved:
-        if each.hidden and not (scene.is_gm and not scene.is_public):
-            way = (" Put ", Typed("secret"), " before it.") if scene.is_gm else ""
-            raise Refused("That would give away ", each, "’s numbers.", way)
-
-
 def _stat(scene: Scene, girl: Character, stat: str) -> None:
-    _require_seen(scene, girl)
+    require_not_hidden(scene, girl)
     dice = pool_for(girl, Act("roll", rolls=stat))
-    worths = [
-        (sets[0].worth, chance) for sets, chance in best_sets(Throw(dice.dice, dice.sides)).items() if sets
-    ]
+    chances = best_sets(Throw(dice.dice, dice.sides))
 
     def at_least(least: int) -> str:
-        return percent(sum((chance for worth, chance in worths if worth >= least), Fraction()))
+        wanted = (chance for sets, chance in chances.items() if sets and sets[0].worth >= least)
+        return percent(sum(wanted, Fraction()))
 
     scene.say(
         "Odds for ", girl, ", ", dice.describe(girl), f" ({dice}): ", Strong(at_least(1)), " to roll a set."
@@ -99,8 +92,8 @@ def _endings(
 
 def _attack(scene: Scene, girl: Character, act: Act) -> None:
     target = targets_of(girl, act)[0]
-    _require_seen(scene, girl, target)
-    if defence.STANCE.is_secret(target) and not (scene.is_gm and not scene.is_public):
+    require_not_hidden(scene, girl, target)
+    if defence.STANCE.is_secret(target) and (scene.is_public or not scene.is_gm):
         raise Refused(
             target, "’s defence was chosen in secret. For your own roll, type ", Typed("odds STAT"), "."
         )

@@ -107,12 +107,9 @@ def regenerate_all(scene: Scene) -> None:
         DOUBLED.clear(girl)
         if girl.unable:
             continue
-        gains = {
-            "hp": girl.gain("hp", HP_REGAINED * (1 + doubled) * characters.has(girl, "regeneration")),
-            "mana": girl.gain(
-                "mana", 0 if drained else characters.mana_regained(girl) - DOUBLING_MANA * doubled
-            ),
-        }
+        hp = HP_REGAINED * (1 + doubled) * characters.has(girl, "regeneration")
+        mana = 0 if drained else characters.mana_regained(girl) - DOUBLING_MANA * doubled
+        gains = {"hp": girl.gain("hp", hp), "mana": girl.gain("mana", mana)}
         if gained := {key: amount for key, amount in gains.items() if amount}:
             amounts = joined((f"{amount} {key}" for key, amount in gained.items()), " and ")
             scene.say(girl.veil(girl, " regains ", amounts, girl.shown(*gained), "."))

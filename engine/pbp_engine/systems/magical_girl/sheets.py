@@ -1,7 +1,6 @@
 """What may be typed on a sheet, and how it is laid out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from pbp_engine.kit import (
     Block,
@@ -22,7 +21,7 @@ from pbp_engine.kit import (
     nearest,
     write,
 )
-from pbp_engine.systems.common import named_value, other_values, value_text
+from pbp_engine.systems.common import is_whole, named_value, other_values, resized, value_text
 from pbp_engine.systems.magical_girl import attacks, characters, defence, tentacles, wounds
 from pbp_engine.systems.magical_girl.pools import pool
 
@@ -100,10 +99,10 @@ def _fill_in(girl: Character, typed: Values) -> None:
     write(girl, values)
     for key, (most, _) in _POINTS.items():
         if (old := girl.resource(key)) and "duplicate_of" not in girl:
-            girl[key] = _resized(old, most(girl) - before[key])
+            girl[key] = resized(old, most(girl) - before[key], keeps_zero=True)
     for key, value in points.items():
-        too_big = type(value) is int and (old := girl.resource(key)) and value > old.most
-        write(girl, {key: Resource(value, value) if type(value) is int and too_big else value})
+        old = girl.resource(key)
+        write(girl, {key: Resource(value, value) if old and is_whole(value, old.most + 1) else value})
     if not characters.has(girl, "killing-blow"):
         del girl["killing_blows"]
     elif not girl.resource("killing_blows"):
@@ -111,19 +110,12 @@ def _fill_in(girl: Character, typed: Values) -> None:
         girl["killing_blows"] = Resource(blows, blows, "tale")
 
 
-def _resized(points: Resource, change: int) -> Resource:
-    """A new stat keeps what was lost, and neither fells her nor wakes her."""
-    now = max(1, points.now + change) if points.now else 0
-    return replace(points, most=max(1, points.most + change)).at(now)
-
-
 def _checked(key: str, value: Value | None) -> Value | None:
     if key in _DERIVED:
         raise Misread(f"{key} follows from the rest of the sheet, and is not set.")
-    if key in characters.STATS and not (type(value) is int and 1 <= value <= characters.HIGHEST_STAT):
+    if key in characters.STATS and not is_whole(value, 1, characters.HIGHEST_STAT):
         raise Misread(f"{key} is a whole number from 1 to {characters.HIGHEST_STAT}.")
-    counter = isinstance(value, Resource) or (type(value) is int and value >= 0)
-    if key in (*_POINTS, "shield", "killing_blows") and not counter:
+    if key in (*_POINTS, "shield", "killing_blows") and not (isinstance(value, Resource) or is_whole(value)):
         raise Misread(f"{key} is a whole number, 0 or more.")
     if key == "costume" and not isinstance(value, bool):
         raise Misread("costume= takes yes or no.")

@@ -15,6 +15,7 @@ from pbp_engine.kit import (
     counted,
     verb,
 )
+from pbp_engine.systems.common import one_of
 from pbp_engine.systems.magical_girl import characters, defence
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pay, pool_for, targets_of
 from pbp_engine.systems.magical_girl.defence import HELD, Hold
@@ -24,7 +25,7 @@ from pbp_engine.systems.magical_girl.sets import Blow
 FIRST_USE = 3
 LAST_STAGE = 3
 REGROWING = "Tentacles regrowing"
-_WAYS_OUT = (Typed("escape str"), " or ", Typed("escape mag"))
+_WAYS_OUT = one_of("escape str", "escape mag")
 
 
 def stage_of(girl: Character) -> int:

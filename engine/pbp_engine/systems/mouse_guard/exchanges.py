@@ -6,8 +6,8 @@ from itertools import cycle, islice
 from pbp_engine.kit import Aside, Character, Piece, Refused, Scene, Strong, Title, joined
 from pbp_engine.systems.mouse_guard import pools, results, rolls
 from pbp_engine.systems.mouse_guard.pools import BASES, Attempt, Choices, Parts
+from pbp_engine.systems.mouse_guard.ratings import could_be_skill, rated
 from pbp_engine.systems.mouse_guard.rolls import Test
-from pbp_engine.systems.mouse_guard.sheets import could_be_skill, rated
 from pbp_engine.systems.mouse_guard.teams import (
     ACTIONS_A_SCRIPT,
     CONFLICT,

@@ -1,5 +1,6 @@
 """The exact chances of a test."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from math import comb
 
@@ -18,20 +19,13 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.common import chances_of
-from pbp_engine.systems.mouse_guard import traits
+from pbp_engine.systems.mouse_guard import skill_tests, traits
 from pbp_engine.systems.mouse_guard.pools import Choices, pool
+from pbp_engine.systems.mouse_guard.ratings import rated
 from pbp_engine.systems.mouse_guard.rolls import SUCCESS, skill_or_nature
-from pbp_engine.systems.mouse_guard.sheets import rated
-from pbp_engine.systems.mouse_guard.skill_tests import (
-    EXPOSED_DICE,
-    Request,
-    challenge_to,
-    names_rating,
-    read_recovery,
-    read_test,
-)
+from pbp_engine.systems.mouse_guard.skill_tests import EXPOSED_DICE, Request
 
-Chances = dict[int, Fraction]
+Chances = Mapping[int, Fraction]
 
 
 def successes(dice: int) -> Chances:
@@ -68,9 +62,9 @@ def outcomes(mine: Chances, opposition: Chances, *, ties: bool) -> dict[str, Fra
 def odds(scene: Scene, args: Args) -> None:
     """Show the exact chances of a test, typed as you would type it, or of any dice."""
     if args.take("recover"):
-        request = read_recovery(args)
-    elif args.take("test") or names_rating(scene, args):
-        request = read_test(scene, args)
+        request = skill_tests.read_recovery(args)
+    elif args.take("test") or skill_tests.names_rating(scene, args):
+        request = skill_tests.read_test(scene, args)
     else:
         shared("odds").play(scene, args)
         return
@@ -102,7 +96,7 @@ def _opposition(scene: Scene, mouse: Character, request: Request) -> tuple[str, 
     rival, exposed = request.rival, EXPOSED_DICE * bool(request.choices.expose)
     if not rival:
         return f"Ob {request.obstacle}", {request.obstacle or 0: Fraction(1)}
-    if challenge := challenge_to(mouse, rival):
+    if challenge := skill_tests.challenge_to(mouse, rival):
         raised = {challenge.successes + hits: chance for hits, chance in successes(exposed).items()}
         return f"{rival.name}’s {challenge.successes}", raised
     _require_known(scene, rival)

@@ -7,7 +7,7 @@ from typing import Any
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Typed, listed, nearest
 from pbp_engine.systems.common import added
 from pbp_engine.systems.mouse_guard import traits
-from pbp_engine.systems.mouse_guard.sheets import ABILITIES, could_be_skill, rated, see_sheet, skills, term
+from pbp_engine.systems.mouse_guard.ratings import ABILITIES, could_be_skill, rated, see_sheet, skills, term
 
 MOST_PERSONA = 3
 MOST_BONUS = 20

@@ -1,8 +1,9 @@
 """What comes of a test: a pass or a failure, recovery, taxed Nature, and advancement."""
 
-from pbp_engine.kit import Amendable, Aside, Character, Piece, Scene, Strong, Typed, counted, listed
+from pbp_engine.kit import Amendable, Aside, Character, Piece, Scene, Strong, Typed, counted
+from pbp_engine.systems.common import one_of
+from pbp_engine.systems.mouse_guard.ratings import HIGHEST, progress, skills, traits
 from pbp_engine.systems.mouse_guard.rolls import Test, why_no_fate, why_no_reroll
-from pbp_engine.systems.mouse_guard.sheets import HIGHEST, progress, skills, traits
 from pbp_engine.systems.mouse_guard.turns import in_players_turn
 
 FIRST_RATING = 2
@@ -83,6 +84,6 @@ def _say_what_next(scene: Scene, mouse: Character, test: Test) -> None:
         if not in_players_turn(mouse):
             moves += [f"concede {trait}" for trait in traits(mouse) if trait != test.trait][:1]
     if moves and not test.conceded_by:
-        scene.say("You can still type ", listed(map(Typed, moves), "or"), ".")
+        scene.say("You can still type ", one_of(*moves), ".")
     elif not test.attempt.recovers:
         scene.say(Aside("The GM chooses a twist or a condition."))

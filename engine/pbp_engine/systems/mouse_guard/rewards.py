@@ -1,11 +1,10 @@
-"""What the GM hands out, good and bad, and the votes at the end of a session."""
+"""Rewards: the GM's Fate and Persona, and the patrol's votes at the end of a session."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from pbp_engine.kit import (
     Args,
-    Aside,
     Block,
     Misread,
     Phase,
@@ -18,38 +17,14 @@ from pbp_engine.kit import (
     counted,
     joined,
     listed,
-    quote,
     show_value,
     verb,
 )
-from pbp_engine.systems.common import one_or_more
-from pbp_engine.systems.mouse_guard.sheets import CONDITIONS, MOTIVES
+from pbp_engine.systems.mouse_guard.ratings import MOTIVES
 
 TITLES = {"mvp": "MVP", "workhorse": "Workhorse", "roleplay": "best roleplayer"}
 VOTES = {title: Slot(f"vote-{title}", str, lasts="round") for title in TITLES}
 MOST_AWARDED = 20
-
-
-@verb("condition NAME CONDITION [clear]", gm=True, example="condition Saxon tired")
-def condition(scene: Scene, args: Args) -> None:
-    """Make a mouse hungry, angry, tired, injured or sick; with clear, well again.
-    It takes several names and several conditions.
-    """
-    mice, clearing = args.characters(), args.flag("clear")
-    given = one_or_more(args, lambda: args.choice(*CONDITIONS))
-    for mouse in mice:
-        for each in given:
-            mouse[each] = not clearing
-        scene.say(mouse, " is ", "no longer " * clearing, listed(Strong(each.title()) for each in given), ".")
-        scene.note(mouse, "no longer " * clearing + ", ".join(each.title() for each in given))
-    if not clearing and {"injured", "sick"} & set(given):
-        scene.add(Aside(" Such a wound is a die less in any test but Resources, Circles and recovery."))
-
-
-@verb("twist TEXT", gm=True, example="twist the cart rolls into the stream")
-def twist(scene: Scene, args: Args) -> None:
-    """Put on record the turn that a failed test gives the story."""
-    scene.say(Strong("A twist: "), quote(args.text()))
 
 
 @verb("award NAME fate=N persona=N", gm=True, example="award Saxon fate=1 persona=1")

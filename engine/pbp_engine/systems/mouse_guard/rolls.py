@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pbp_engine.kit import Aside, Character, Piece, Refused, Scene, counted
 from pbp_engine.systems.mouse_guard import traits
 from pbp_engine.systems.mouse_guard.pools import Attempt, Choices, Parts, check_attempt, pool
-from pbp_engine.systems.mouse_guard.sheets import rated
+from pbp_engine.systems.mouse_guard.ratings import rated
 
 SUCCESS = 4  # or more, on a die
 

@@ -1,7 +1,6 @@
-"""A mouse's sheet: abilities, skills, traits, rewards and conditions."""
+"""A mouse's sheet: what may be typed on it, and how it is shown."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pbp_engine.kit import (
     Aside,
@@ -9,62 +8,68 @@ from pbp_engine.kit import (
     Character,
     Misread,
     Piece,
+    Refused,
     Resource,
+    Scene,
     Strong,
+    System,
     Typed,
     Value,
     Values,
     Words,
     counted,
-    echo,
     joined,
     show_value,
 )
-from pbp_engine.systems.common import named_value
-
-ABILITIES = {"nature": 7, "will": 6, "health": 6, "resources": 10, "circles": 10}  # and a mouse's most
-POINTS = ("fate", "persona", "checks")
-CONDITIONS = ("hungry", "angry", "tired", "injured", "sick")  # in the order of recovery
-MOTIVES = ("belief", "goal", "instinct")
-MARKS = (".passes", ".fails", ".tries")
-TRAIT = "trait."
-MOST_TRAITS = 5
-TOP_LEVEL = 3
-HIGHEST = 20  # for skills, and for the abilities of the GM's beasts
-
-_NOT_SKILLS = (*ABILITIES, *POINTS, *CONDITIONS, *MOTIVES, "age")
-_TERM = re.compile(r"[^\W\d_][\w-]{0,29}")
+from pbp_engine.systems.common import is_whole, named_value
+from pbp_engine.systems.mouse_guard import ratings, turns
+from pbp_engine.systems.mouse_guard.ratings import ABILITIES, CONDITIONS, MOTIVES, POINTS, TRAIT, skills
+from pbp_engine.systems.mouse_guard.teams import CONFLICT
+from pbp_engine.systems.mouse_guard.traits import forget_boosts, used_up
 
 
-def term(typed: str) -> str:
-    """The name of a skill, wise or trait, as a sheet spells it."""
-    key = "-".join(typed.casefold().split())
-    if not _TERM.fullmatch(key):
-        raise Misread(echo(typed), " will not do: the name of a skill or trait is a word or two.")
-    return key
+class MouseSheets(System):
+    def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        _fill_in(character, values)
+
+    def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
+        _fill_in(character, values)
+        forget_boosts(character, set(values))
+
+    def derived(self, character: Character) -> Mapping[str, bool | int | str]:
+        """What a sheet means by leaving a value out, and the disposition in a conflict."""
+        blank: dict[str, bool | int] = dict.fromkeys(CONDITIONS, False)
+        blank |= {skill + mark: 0 for skill in skills(character) for mark in (".passes", ".fails")}
+        values = {key: value for key, value in blank.items() if key not in character}
+        if (conflict := CONFLICT.get(character.table)) and (side := conflict.side_of(character)) is not None:
+            values["disposition"] = conflict.teams[side].disposition
+        return values
+
+    def check_counter(self, verb: str, character: Character, key: str) -> None:
+        if verb == "give" and not (key == "checks" and turns.in_players_turn(character)):
+            raise Refused("Only checks are handed over, in the Players’ Turn: ", Typed("donate NAME"), ".")
+        if verb == "spend" and key not in (*POINTS, "resources") and not character.npc:
+            way = Typed(f"set {character.typed} {key}=N")
+            raise Misread(f"{key.title()} is a rating. It is changed with ", way, ".")
+
+    def sheet(self, character: Character) -> Iterator[Block]:
+        return _lines(character)
+
+    def tracker(self, character: Character) -> Piece:
+        nature = character.resource("nature")
+        points = (key for key in ("fate", "persona") if character[key] or not character.npc)
+        free = turns.in_players_turn(character) and turns.tests_left(character) > character["checks"]
+        cells: tuple[Piece, ...] = (
+            f"Nature {show_value(nature)}" if nature and nature.now < nature.most else "",
+            *(f"{key.title()} {character[key]}" for key in points),
+            counted(character["checks"], "check") if character["checks"] else "",
+            *(Strong(condition.title()) for condition in ratings.conditions(character)),
+            "free test" * free,
+        )
+        return joined(cells)
 
 
-def could_be_skill(key: str) -> bool:
-    return "." not in key and key not in _NOT_SKILLS
-
-
-def skills(mouse: Character) -> dict[str, int]:
-    return {key: value for key, value in mouse.sheet.items() if could_be_skill(key) and type(value) is int}
-
-
-def traits(mouse: Character) -> dict[str, int]:
-    return {key.removeprefix(TRAIT): mouse[key] for key in mouse.sheet if key.startswith(TRAIT)}
-
-
-def conditions(mouse: Character) -> list[str]:
-    return [condition for condition in CONDITIONS if mouse[condition]]
-
-
-def rated(mouse: Character, key: str) -> bool:
-    return key in mouse if key in ABILITIES else key in skills(mouse)
-
-
-def fill_in(mouse: Character, values: Values) -> None:
+def _fill_in(mouse: Character, values: Values) -> None:
     for key, value in values.items():
         if value is None:
             del mouse[key]
@@ -72,8 +77,8 @@ def fill_in(mouse: Character, values: Values) -> None:
             mouse[key] = _checked(mouse, key, value)
     for key in POINTS:
         mouse[key] = mouse[key]
-    if len(traits(mouse)) > MOST_TRAITS:
-        raise Misread(f"A mouse has {MOST_TRAITS} traits at most.")
+    if len(ratings.traits(mouse)) > ratings.MOST_TRAITS:
+        raise Misread(f"A mouse has {ratings.MOST_TRAITS} traits at most.")
 
 
 def _checked(mouse: Character, key: str, value: Value) -> Value:
@@ -86,46 +91,32 @@ def _checked(mouse: Character, key: str, value: Value) -> Value:
     if key == "nature":
         return _nature(mouse, value)
     if key in ABILITIES:
-        return _rating(key, value, HIGHEST if mouse.npc else ABILITIES[key])
+        return _rating(key, value, ratings.HIGHEST if mouse.npc else ABILITIES[key])
     if key.startswith(TRAIT):
-        return _rating(f"the trait {term(key.removeprefix(TRAIT))}", value, TOP_LEVEL)
-    if (key in POINTS or key.endswith(MARKS)) and (type(value) is not int or value < 0):
+        return _rating(f"the trait {ratings.term(key.removeprefix(TRAIT))}", value, ratings.TOP_LEVEL)
+    if (key in POINTS or key.endswith(ratings.MARKS)) and not is_whole(value):
         raise Misread(f"{key} is a whole number, 0 or more.")
-    if could_be_skill(key) and not isinstance(value, str | bool):
-        return _rating(f"the skill {term(key)}", value, HIGHEST)
+    if ratings.could_be_skill(key) and not isinstance(value, str | bool):
+        return _rating(f"the skill {ratings.term(key)}", value, ratings.HIGHEST)
     return value
 
 
 def _rating(what: str, value: Value, most: int) -> int:
-    if type(value) is not int or not 1 <= value <= most:
+    if not is_whole(value, 1, most):
         raise Misread(f"{what.capitalize()} is rated from 1 to {most}.")
     return value
 
 
 def _nature(mouse: Character, value: Value) -> Resource:
     """It remembers its untaxed rating, so that a GM can see what to restore."""
-    most = HIGHEST if mouse.npc else ABILITIES["nature"]
+    most = ratings.HIGHEST if mouse.npc else ABILITIES["nature"]
     if isinstance(value, Resource):
         return Resource(_rating("nature", value.now, most), _rating("nature", value.most, most))
     now, old = _rating("nature", value, most), mouse.resource("nature")
     return Resource(now, max(now, old.most) if old and old.now < old.most else now)
 
 
-def defaults(mouse: Character) -> dict[str, bool | int]:
-    """What a sheet means by leaving a value out."""
-    blank: dict[str, bool | int] = dict.fromkeys(CONDITIONS, False)
-    blank |= {skill + mark: 0 for skill in skills(mouse) for mark in (".passes", ".fails")}
-    return {key: value for key, value in blank.items() if key not in mouse}
-
-
-def progress(mouse: Character, skill: str) -> str:
-    """Passes and fails, out of those that the next rating takes."""
-    passes, fails = mouse[skill], mouse[skill] - 1
-    earned = min(mouse[f"{skill}.passes"], passes), min(mouse[f"{skill}.fails"], fails)
-    return f"passes {earned[0]}/{passes}, fails {earned[1]}/{fails}"
-
-
-def lay_out(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
+def _lines(mouse: Character) -> Iterator[Block]:
     abilities = [(f"{key.title()} ", Strong(_shown(mouse, key))) for key in ABILITIES if key in mouse]
     known = [_skill(mouse, skill) for skill in skills(mouse)]
     learning = [
@@ -134,8 +125,8 @@ def lay_out(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
         if key.endswith(".tries")
     ]
     levels = [
-        (f"{trait.title()} ", Strong(str(level)), Aside(" (used)") if trait in spent_traits else "")
-        for trait, level in traits(mouse).items()
+        (f"{trait.title()} ", Strong(str(level)), Aside(" (used)") if used_up(mouse, trait) else "")
+        for trait, level in ratings.traits(mouse).items()
     ]
     points = [named_value(key.title(), mouse, key) for key in POINTS if mouse[key] or not mouse.npc]
     lines: list[tuple[str, tuple[Piece, ...]]] = [
@@ -144,16 +135,16 @@ def lay_out(mouse: Character, spent_traits: set[str]) -> Iterator[Block]:
         ("Learning: ", joined(learning)),
         ("Traits: ", joined(levels)),
         ("", joined(points)),
-        ("Conditions: ", joined((Strong(each.title()) for each in conditions(mouse)), ", ")),
+        ("Conditions: ", joined((Strong(each.title()) for each in ratings.conditions(mouse)), ", ")),
         *((f"{key.title()}: ", (_shown(mouse, key),)) for key in MOTIVES if key in mouse),
-        ("", joined(f"{key} {_shown(mouse, key)}" for key in _notes(mouse))),
+        ("", joined(f"{key} {_shown(mouse, key)}" for key in _other_keys(mouse))),
     ]
     return ((title, *line) for title, line in lines if line)
 
 
 def _skill(mouse: Character, skill: str) -> Piece:
     begun = mouse[f"{skill}.passes"] or mouse[f"{skill}.fails"]
-    marks = Aside(f" ({progress(mouse, skill)})") if begun else ""
+    marks = Aside(f" ({ratings.progress(mouse, skill)})") if begun else ""
     return named_value(skill.title(), mouse, skill), marks
 
 
@@ -162,21 +153,7 @@ def _shown(mouse: Character, key: str) -> str:
     return show_value(value.now if isinstance(value, Resource) and value.now == value.most else value)
 
 
-def _notes(mouse: Character) -> list[str]:
+def _other_keys(mouse: Character) -> list[str]:
     laid_out = {*ABILITIES, *POINTS, *CONDITIONS, *MOTIVES, *skills(mouse)}
-    return [k for k in mouse.sheet if k not in laid_out and not k.startswith(TRAIT) and not k.endswith(MARKS)]
-
-
-def tracker_cells(mouse: Character) -> list[Piece]:
-    """What changes in play."""
-    nature = mouse.resource("nature")
-    return [
-        f"Nature {show_value(nature)}" if nature and nature.now < nature.most else "",
-        *(f"{key.title()} {mouse[key]}" for key in ("fate", "persona") if mouse[key] or not mouse.npc),
-        counted(mouse["checks"], "check") if mouse["checks"] else "",
-        *(Strong(condition.title()) for condition in conditions(mouse)),
-    ]
-
-
-def see_sheet(mouse: Character) -> Piece:
-    return " See ", Typed(f"sheet {mouse.typed}"), "."
+    others = (key for key in mouse.sheet if key not in laid_out)
+    return [key for key in others if not key.startswith(TRAIT) and not key.endswith(ratings.MARKS)]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Slot, Typed, Waiting, shared, verb
 from pbp_engine.systems.mouse_guard import pools, rolls
 from pbp_engine.systems.mouse_guard.pools import BASES, Attempt, Choices
+from pbp_engine.systems.mouse_guard.ratings import CONDITIONS, conditions, rated, term
 from pbp_engine.systems.mouse_guard.results import TEST
 from pbp_engine.systems.mouse_guard.rolls import Test
-from pbp_engine.systems.mouse_guard.sheets import CONDITIONS, conditions, rated, term
 from pbp_engine.systems.mouse_guard.turns import checks_left, in_players_turn, pay_checks, take_turn
 
 HIGHEST_OBSTACLE = 30
@@ -82,9 +82,8 @@ def _read_obstacle(args: Args) -> int | None:
 def names_rating(scene: Scene, args: Args) -> bool:
     """Whether the next word begins a test rather than some dice."""
     word, mouse = args.peek(), scene.character
-    return bool(mouse and rated(mouse, word)) or (
-        word.replace("-", "").isalpha() and "=" in scene.command.rest
-    )
+    word_with_options = word.replace("-", "").isalpha() and "=" in scene.command.rest
+    return word_with_options or bool(mouse and rated(mouse, word))
 
 
 def _roll_dice(scene: Scene, args: Args) -> None:

@@ -14,7 +14,7 @@ from pbp_engine.kit import (
     listed,
     verb,
 )
-from pbp_engine.systems.mouse_guard.sheets import TOP_LEVEL, TRAIT, term, traits
+from pbp_engine.systems.mouse_guard.ratings import TOP_LEVEL, TRAIT, term, traits
 from pbp_engine.systems.mouse_guard.turns import checks_left, in_players_turn, pay_checks
 
 EDITION = Option("edition", 1, choices=(1, 2))

@@ -19,7 +19,6 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
-from pbp_engine.systems.mouse_guard.sheets import POINTS
 
 FREE_TEST_USED = Slot("free-test-used", bool, lasts="round")
 LAST_TO_TEST = Slot("last-to-test", str, lasts="round")
@@ -94,15 +93,6 @@ def donate(scene: Scene, args: Args) -> None:
     checks = counted(number, "check")
     scene.say(mouse, f" donates {checks}", checks_left(mouse), " to ", friend, f" (now {friend['checks']}).")
     scene.note(mouse, f"gave {friend.name} {checks}")
-
-
-def check_counter(verb: str, mouse: Character, key: str) -> None:
-    if verb == "give" and not (key == "checks" and in_players_turn(mouse)):
-        raise Refused("Only checks are handed over, in the Players’ Turn: ", Typed("donate NAME"), ".")
-    if verb == "spend" and key not in (*POINTS, "resources") and not mouse.npc:
-        raise Misread(
-            f"{key.title()} is a rating. It is changed with ", Typed(f"set {mouse.typed} {key}=N"), "."
-        )
 
 
 def _pass(scene: Scene, args: Args) -> None:

@@ -8,13 +8,7 @@ from pbp_engine.systems.white_branch.attributes import XkY
 
 _NO_BONUS = XkY()
 _WHEN = {"always": "always", "combat": "in combat, when named", "noncombat": "outside combat, when named"}
-_WHAT_IT_DOES = {
-    "damage": "an attack",
-    "heal": "heals",
-    "revive": "revives",
-    "buff": "a buff",
-    "debuff": "a debuff",
-}
+_DOES = {"damage": "an attack", "heal": "heals", "revive": "revives", "buff": "a buff", "debuff": "a debuff"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +31,11 @@ class Ability:
         return f'"{self.name}"' if " " in self.name else self.name
 
     @property
+    def works_by_itself(self) -> bool:
+        """Whether it is a passive that need not be named in a roll."""
+        return self.passive not in ("", "combat", "noncombat")
+
+    @property
     def is_buff_or_debuff(self) -> bool:
         """Whether its bonus is for later rolls, rather than for its own."""
         return self.does in ("buff", "debuff")
@@ -50,7 +49,7 @@ class Ability:
             "the pool is 1.3 a level": self.passive == "pool",
             f"attackers discard results of {self.discard} or less": self.discard,
             f"attackers roll {counted(self.fewer, 'die', 'dice')} fewer": self.fewer,
-            _WHAT_IT_DOES.get(self.does, ""): self.does,
+            _DOES.get(self.does, ""): self.does,
             bonus: bonus,
             f"dodges {counted(self.dodge, 'attack')}": self.dodge,
             f"lasts {counted(self.rounds, 'round')}": self.rounds,
@@ -61,7 +60,7 @@ class Ability:
 
 
 @dataclass(frozen=True)
-class LastingEffect:
+class Buff:
     """A buff, a debuff or some dodges. It holds while the effect of its name does."""
 
     name: str
@@ -72,7 +71,7 @@ class LastingEffect:
 
 ABILITIES = Slot("abilities", tuple[Ability, ...])
 LAST_USED = Slot("last-used", dict[str, int], lasts="combat")  # in which round, by the ability's name
-LASTING_EFFECTS = Slot("boons", tuple[LastingEffect, ...], lasts="tale")
+BUFFS = Slot("boons", tuple[Buff, ...], lasts="tale")
 
 
 def description(name: str) -> Slot[str]:
@@ -132,48 +131,44 @@ def pay_for(character: Character, ability: Ability) -> Piece:
     return character.veil(f"{ability.name} ", *told, ".") if told else ()
 
 
-def lasting_effects(character: Character) -> list[LastingEffect]:
-    return [lasting for lasting in LASTING_EFFECTS.get(character) or () if character.effect(lasting.name)]
+def buffs_of(character: Character) -> list[Buff]:
+    return [buff for buff in BUFFS.get(character) or () if character.effect(buff.name)]
 
 
 def dodges_of(character: Character) -> int:
-    return sum(lasting.dodges for lasting in lasting_effects(character))
+    return sum(buff.dodges for buff in buffs_of(character))
 
 
-def start_lasting_effect(
-    scene: Scene, ability: Ability, target: Character, *, bonus: bool, dodges: bool
-) -> None:
+def start_buff(scene: Scene, ability: Ability, target: Character, *, bonus: bool, dodges: bool) -> None:
     """Put an ability's lasting part on a character. A second time renews it, and never stacks."""
-    lasting = LastingEffect(
-        ability.name, ability.attribute, ability.bonus if bonus else XkY(), ability.dodge * dodges
-    )
-    renewed = target.effect(lasting.name) is not None
-    target.affect(Effect(lasting.name, ability.rounds or None))
-    _store(target, lasting)
-    attribute = lasting.attribute.capitalize() or "every attribute"
-    gains = [f"has {lasting.bonus.signed} to {attribute}"] if lasting.bonus else []
-    gains += [f"will dodge {counted(lasting.dodges, 'attack')}"] if lasting.dodges else []
-    what = " and ".join(gains) or f"is under {lasting.name}"
+    buff = Buff(ability.name, ability.attribute, ability.bonus if bonus else XkY(), ability.dodge * dodges)
+    renewed = target.effect(buff.name) is not None
+    target.affect(Effect(buff.name, ability.rounds or None))
+    _store(target, buff)
+    attribute = buff.attribute.capitalize() or "every attribute"
+    gains = [f"has {buff.bonus.signed} to {attribute}"] if buff.bonus else []
+    gains += [f"will dodge {counted(buff.dodges, 'attack')}"] if buff.dodges else []
+    what = " and ".join(gains) or f"is under {buff.name}"
     lasts = f"for {counted(ability.rounds, 'round')}" if ability.rounds else "until the tale ends"
     scene.say(target, f" {what}, {lasts}", ": renewed, not stacked." if renewed else ".")
 
 
-def _store(character: Character, lasting: LastingEffect) -> None:
-    others = (each for each in lasting_effects(character) if each.name.casefold() != lasting.name.casefold())
-    LASTING_EFFECTS.set(character, (*others, lasting))
+def _store(character: Character, buff: Buff) -> None:
+    others = (each for each in buffs_of(character) if each.name.casefold() != buff.name.casefold())
+    BUFFS.set(character, (*others, buff))
 
 
 def dodge(character: Character) -> str | None:
     """Use up a dodge, if it has one. Returns the name of the ability that gave it."""
-    lasting = next((lasting for lasting in lasting_effects(character) if lasting.dodges), None)
-    if lasting is None:
+    buff = next((buff for buff in buffs_of(character) if buff.dodges), None)
+    if buff is None:
         return None
-    _store(character, replace(lasting, dodges=lasting.dodges - 1))
-    if lasting.dodges == 1 and not lasting.bonus:
-        character.end_effect(lasting.name)
-    return lasting.name
+    _store(character, replace(buff, dodges=buff.dodges - 1))
+    if buff.dodges == 1 and not buff.bonus:
+        character.end_effect(buff.name)
+    return buff.name
 
 
-def end_lasting_effects(character: Character) -> None:
-    for lasting in lasting_effects(character):
-        character.end_effect(lasting.name)
+def end_buffs(character: Character) -> None:
+    for buff in buffs_of(character):
+        character.end_effect(buff.name)

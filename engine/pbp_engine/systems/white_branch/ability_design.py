@@ -18,15 +18,8 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
-from pbp_engine.systems.white_branch.abilities import (
-    ABILITIES,
-    Ability,
-    abilities_of,
-    ability_named,
-    description,
-    find_ability,
-    passives,
-)
+from pbp_engine.systems.white_branch import abilities
+from pbp_engine.systems.white_branch.abilities import Ability, abilities_of
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, read_bonus
 from pbp_engine.systems.white_branch.levels import limits, resize_resources
 
@@ -52,21 +45,21 @@ def ability(scene: Scene, args: Args) -> None:
     """
     hero, name = scene.me, args.word("the ability’s name")
     if args.take("clear"):
-        return _give_up(scene, hero, ability_named(hero, name))
+        return _give_up(scene, hero, abilities.ability_named(hero, name))
     if args or not _NAME.fullmatch(name):
         raise Misread(
             "An ability’s name has up to 40 letters and no signs, and takes quotes if it has spaces."
         )
     kind = args.option("passive", *PASSIVES, "defense")
     made = _passive(args, name, kind.replace("defense", "defence")) if kind else _active(args, name, hero)
-    if find_ability(hero, name):
+    if abilities.find_ability(hero, name):
         raise Refused(hero, f" has {name} already, and duplicate abilities are not allowed.")
     if not hero.npc:
         _check_limits(made)
         _check_may_learn(hero, made)
     if _approved(scene, hero, name):
         _set_abilities(hero, (*abilities_of(hero), made))
-        description(name).set(hero, scene.label or None)
+        abilities.description(name).set(hero, scene.label or None)
         grown = hero.shown(made.passive) if made.passive in ("health", "pool") else ""
         scene.say(hero, " gains ", Strong(name), hero.veil(f": {made}"), grown, ".", _how_to_use(hero, made))
     return None
@@ -79,9 +72,9 @@ def _approved(scene: Scene, hero: Character, name: str) -> bool:
     return scene.approved or hero.npc
 
 
-def _set_abilities(hero: Character, abilities: tuple[Ability, ...]) -> None:
+def _set_abilities(hero: Character, known: tuple[Ability, ...]) -> None:
     before = limits(hero)
-    ABILITIES.set(hero, abilities)
+    abilities.ABILITIES.set(hero, known)
     resize_resources(hero, before)
 
 
@@ -148,13 +141,13 @@ def _check_may_learn(hero: Character, made: Ability) -> None:
         has = counted(len(abilities_of(hero)), "ability", "abilities")
         raise Refused(hero, f" has {has} at level {hero['level']}, and the book gives one a level.")
     # Whether two conditional or two active abilities are the same is for the GM to judge.
-    for old in passives(hero, made.passive) if made.passive not in ("", "combat", "noncombat") else ():
+    for old in abilities.passives(hero, made.passive) if made.works_by_itself else ():
         if (old.attribute, bool(old.discard)) == (made.attribute, bool(made.discard)):
             raise Refused(f"{old.name} does that already, and duplicate abilities are not allowed.")
 
 
 def _how_to_use(hero: Character, made: Ability) -> Piece:
-    if hero.hidden or made.passive not in ("", "combat", "noncombat"):
+    if hero.hidden or made.works_by_itself:
         return ""
     if made.does:
         command = f"use {made.typed} NAME"
@@ -173,7 +166,7 @@ def approve(scene: Scene, args: Args) -> None:
     text = args.rest()
     asked = Args(scene.table, args.verb, text)
     foe, name = asked.character(), " ".join(asked.words())
-    if foe.npc and find_ability(foe, name):
+    if foe.npc and abilities.find_ability(foe, name):
         scene.say(foe, " has ", echo(name), " already. ", Aside("A foe’s abilities need no approval."))
     else:
         shared("approve").play(scene, Args(scene.table, args.verb, text))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.dice.odds import odds_report
 from pbp_engine.kit import (
     Args,
     Aside,
@@ -17,18 +16,16 @@ from pbp_engine.kit import (
     Typed,
     counted,
     joined,
-    percent,
     shared,
     verb,
 )
-from pbp_engine.systems.common import chance_that
 from pbp_engine.systems.white_branch.abilities import (
     Ability,
     ability_named,
     dodge,
     dodges_of,
     pay_for,
-    start_lasting_effect,
+    start_buff,
 )
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, XkY
 from pbp_engine.systems.white_branch.pools import Throw, attribute_throw, named_abilities, read_changes
@@ -49,7 +46,7 @@ def _spaced(scene: Scene, args: Args) -> Args:
     return Args(scene.table, args.verb, text)
 
 
-def _read_roll(scene: Scene, args: Args, target: Character | None = None) -> tuple[Throw, list[Ability]]:
+def read_roll(scene: Scene, args: Args, target: Character | None = None) -> tuple[Throw, list[Ability]]:
     """The roll that the rest of a command asks for, and the abilities that it names."""
     args = _spaced(scene, args)
     if (bare := XkY.read(args.peek())) is not None and not target:
@@ -84,10 +81,10 @@ def _apply_lasting_part(scene: Scene, ability: Ability, target: Character | None
     hero = scene.me
     receiver = target if target and ability.does in ("buff", "debuff", "") else hero
     if ability.does == "debuff" and ability.dodge and receiver != hero:
-        start_lasting_effect(scene, ability, hero, bonus=False, dodges=True)
+        start_buff(scene, ability, hero, bonus=False, dodges=True)
     if (ability.is_buff_or_debuff or ability.dodge) and not fallen(receiver):
         dodges = ability.does != "debuff" or receiver == hero
-        start_lasting_effect(scene, ability, receiver, bonus=ability.is_buff_or_debuff, dodges=dodges)
+        start_buff(scene, ability, receiver, bonus=ability.is_buff_or_debuff, dodges=dodges)
 
 
 @verb(
@@ -103,7 +100,7 @@ def roll(scene: Scene, args: Args) -> None:
     """
     if not is_own_roll(scene.command.rest):
         return shared("roll").play(scene, args)
-    throw, named = _read_roll(scene, args)
+    throw, named = read_roll(scene, args)
     paid = _pay(scene.me, named) if named else ()
     result = throw.roll(scene)
     for ability in named:
@@ -144,7 +141,7 @@ def attack(scene: Scene, args: Args) -> None:
     unarmed is −0k1, for want of a proper weapon. with= adds a passive, or pays for an active ability.
     """
     hero, target = scene.me, args.character()
-    throw, named = _read_roll(scene, args, target)
+    throw, named = read_roll(scene, args, target)
     _require_foe(hero, target)
     paid = _pay(hero, named)
     landed = _strike(scene, throw, target, ("attacks ", target))
@@ -218,40 +215,3 @@ def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Char
         if throw and target.npc != hero.npc and not hero.hidden:
             attacking = Typed(f"attack NAME {ability.attribute} with={ability.typed}")
             scene.add(" To deal damage with it, type ", attacking, ".")
-
-
-@verb(
-    "odds ATTRIBUTE [+2k1] [with=ABILITY] [vs N]",
-    "odds attack NAME ATTRIBUTE [unarmed] [with=ABILITY]",
-    "odds 4k2",
-    "odds DICE",
-    kind="question",
-    example="odds attack Wolf physical with=Smite",
-)
-def odds(scene: Scene, args: Args) -> None:
-    """Show the exact chances of a roll or an attack, without rolling or paying."""
-    target = args.character() if args.take("attack") else None
-    if not target and not is_own_roll(scene.command.rest):
-        return shared("odds").play(scene, args)
-    throw, _ = _read_roll(scene, args, target)
-    hero = scene.character
-    if hero and hero.hidden and scene.is_public:
-        raise Refused("That would give away ", hero, "’s numbers. Put ", Typed("secret"), " before it.")
-    if target and not target.hidden:
-        throw.against(target)
-    scene.say(*joined((hero or "", ("attacking ", target) if target else "", throw.working)))
-    scene.show(odds_report(throw.expression))
-    if target:
-        scene.say(_chance_to_fell(throw, target))
-    return None
-
-
-def _chance_to_fell(throw: Throw, target: Character) -> Piece:
-    if target.hidden:
-        return Aside(f"{target.name} is hidden, so its defences and Health are left out.")
-    require_standing(target)
-    if dodges_of(target):
-        return target, " will dodge the next attack."
-    needed = target["health"] + target["temp_health"]
-    chance = chance_that(throw.expression, lambda total: total >= needed)
-    return Strong(percent(chance)), " to fell ", target, target.shown("health"), "."

@@ -1,9 +1,7 @@
 """Levels, and what each gives: Dice, Health and pool."""
 
-from dataclasses import replace
-
 from pbp_engine.kit import Args, Character, Refused, Scene, Strong, Typed, counted, listed, verb
-from pbp_engine.systems.common import one_or_more
+from pbp_engine.systems.common import one_or_more, resized
 from pbp_engine.systems.white_branch.abilities import passives
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, XkY, attribute_of, attributes_of
 
@@ -18,16 +16,6 @@ def runes_at(level: int) -> int:
     return (level + 1) // 2
 
 
-def full_health(character: Character) -> int:
-    level = character["level"]
-    return 25 + 5 * level if passives(character, "health") else 20 + 4 * level
-
-
-def full_pool(character: Character) -> int:
-    level = character["level"]
-    return (13 * level + 9) // 10 if passives(character, "pool") else level
-
-
 def untrained(character: Character) -> int:
     """The Dice that are still to be placed. A foe has whatever the GM gives it."""
     placed = sum(attribute.dice for attribute in attributes_of(character).values())
@@ -35,18 +23,20 @@ def untrained(character: Character) -> int:
 
 
 def limits(character: Character) -> dict[str, int]:
-    plans = int(character.text("class") == "commoner")
-    return {"health": full_health(character), "pool": full_pool(character), "plans": plans}
+    """Full Health, a full pool, and the Cunning Plans of a tale."""
+    level = character["level"]
+    return {
+        "health": 25 + 5 * level if passives(character, "health") else 20 + 4 * level,
+        "pool": (13 * level + 9) // 10 if passives(character, "pool") else level,  # 1.3 a level, rounded up
+        "plans": int(character.text("class") == "commoner"),
+    }
 
 
 def resize_resources(character: Character, before: dict[str, int]) -> None:
-    """Move each resource, and its most, as far as its limit has moved. That wakes nobody and fells nobody."""
+    """Move each resource, and its most, as far as its limit has moved."""
     for key, limit in limits(character).items():
         if (old := character.resource(key)) and (growth := limit - before[key]):
-            least = int(key == "health")
-            most = max(least, old.most + growth)
-            now = 0 if key == "health" and not old.now else max(least, old.now + growth)
-            character[key] = replace(old, now=min(now, most), most=most)
+            character[key] = resized(old, growth, keeps_zero=key == "health")
 
 
 @verb("level NAME", gm=True, example="level Aldo")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pbp_engine.kit import Args, Aside, Character, Piece, Refused, Result, Scene, Typed, joined, quote
 from pbp_engine.systems.common import label_in_words
-from pbp_engine.systems.white_branch.abilities import Ability, ability_named, lasting_effects, passives
+from pbp_engine.systems.white_branch.abilities import Ability, ability_named, buffs_of, passives
 from pbp_engine.systems.white_branch.attributes import XkY, attribute_of
 from pbp_engine.systems.white_branch.oaths import honour_of
 
@@ -78,9 +78,9 @@ def attribute_throw(hero: Character, attribute: str) -> Throw:
             throw.add(ability.name, ability.bonus)
     if attribute == "physical":
         throw.honour = honour_of(hero) * throw.pool.keep // 2
-    for lasting in lasting_effects(hero):
-        if lasting.attribute in ("", attribute):
-            throw.add(lasting.name, lasting.bonus)
+    for buff in buffs_of(hero):
+        if buff.attribute in ("", attribute):
+            throw.add(buff.name, buff.bonus)
     for effect in hero.effects:
         bonuses = effect.bonuses
         throw.add(effect.name, XkY(bonuses.get(f"{attribute}_dice", 0), bonuses.get(f"{attribute}_keep", 0)))

@@ -22,7 +22,7 @@ from pbp_engine.kit import (
     show_value,
     write,
 )
-from pbp_engine.systems.common import other_values, value_text
+from pbp_engine.systems.common import is_whole, other_values, value_text
 from pbp_engine.systems.white_branch import abilities, levels, oaths, runes, wounds
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, attributes_of
 
@@ -47,11 +47,11 @@ class WhiteBranchSheets(System):
         _write_basics(character, {"level": 1, **values})
         for key, limit in levels.limits(character).items():
             given = values.get(key)
-            most = given if character.npc and type(given) is int and given > 0 else limit
+            most = given if character.npc and is_whole(given, 1) else limit
             character[key] = Resource(most, most, None if key == "health" else "tale")
         _write_resources(scene, character, values)
         if levels.untrained(character):
-            raise _wrong_dice(character)
+            raise Refused(_wrong_dice(character))
 
     def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
         before = levels.limits(character)
@@ -60,8 +60,8 @@ class WhiteBranchSheets(System):
         _write_resources(scene, character, values)
         if levels.untrained(character) < 0 and {"level", *ATTRIBUTES} & set(values):
             if not scene.is_gm:
-                raise _wrong_dice(character)
-            scene.say("By the GM’s leave: ", *_wrong_dice(character).pieces)
+                raise Refused(_wrong_dice(character))
+            scene.say("By the GM’s leave: ", _wrong_dice(character))
 
     def derived(self, character: Character) -> Mapping[str, bool | int | str]:
         attributes = attributes_of(character)
@@ -86,7 +86,7 @@ class WhiteBranchSheets(System):
     def tracker(self, character: Character) -> Piece:
         if not character["health"]:
             return wounds.health_of(character)
-        return joined((*_resources(character), *_cooldowns(character), *_buffs(character)))
+        return joined((*_resources(character), *_cooldowns(character), *_buff_cells(character)))
 
     def sheet(self, character: Character) -> Iterator[Block]:
         yield _first_line(character)
@@ -96,22 +96,18 @@ class WhiteBranchSheets(System):
         for number, (words, kept) in enumerate(oaths.oaths_of(character), 1):
             yield f"Oath {number}: ", quote(words), "" if kept else (" ", Strong("broken"))
         if known := runes.runes_of(character):
-            yield (
-                "Runes: ",
-                joined((word + " (banned)" * runes.is_banned(character, word) for word in known), ", "),
-            )
+            shown = (word + " (banned)" * runes.is_banned(character, word) for word in known)
+            yield "Runes: ", joined(shown, ", ")
         if others := other_values(character, _LAID_OUT):
             yield joined(others)
         if not character.npc and (choices := _still_to_choose(character)):
             yield "Still to choose: ", listed(choices), "."
 
 
-def _wrong_dice(character: Character) -> Refused:
-    level = character["level"]
-    placed = levels.dice_at(level) - levels.untrained(character)
-    return Refused(
-        f"That is {placed} Dice in all, and level {level} has {levels.dice_at(level)}: 4, and 2 a level."
-    )
+def _wrong_dice(character: Character) -> str:
+    level, due = character["level"], levels.dice_at(character["level"])
+    placed = due - levels.untrained(character)
+    return f"That is {placed} Dice in all, and level {level} has {due}: 4, and 2 a level."
 
 
 def _write_basics(character: Character, values: Values) -> None:
@@ -122,7 +118,7 @@ def _write_basics(character: Character, values: Values) -> None:
 def _checked(character: Character, key: str, value: Value | None) -> Value | None:
     if key in _DERIVED_FROM:
         raise Misread(f"{key}= cannot be set: it follows from {_DERIVED_FROM[key]}.")
-    if key == "level" and (type(value) is not int or not 1 <= value <= levels.HIGHEST_LEVEL):
+    if key == "level" and not is_whole(value, 1, levels.HIGHEST_LEVEL):
         raise Misread(f"level= takes a number from 1 to {levels.HIGHEST_LEVEL}.")
     if value is None and character.npc:
         return None
@@ -169,18 +165,14 @@ def _resources(character: Character) -> list[Piece]:
 
 
 def _still_to_choose(hero: Character) -> list[Piece]:
-    rank = hero.text("class")
-    choices = (
+    choices = [
         (levels.untrained(hero), "Die", "Dice", "train ATTRIBUTE"),
         (hero["level"] - len(abilities.abilities_of(hero)), "ability", "abilities", "help ability"),
-        (runes.runes_to_learn(hero) if rank == "enchanter" else 0, "Rune", "Runes", "rune WORD"),
-        (
-            oaths.MOST_OATHS - len(oaths.oaths_of(hero)) if rank == "paladin" else 0,
-            "Oath",
-            "Oaths",
-            "oath TEXT",
-        ),
-    )
+    ]
+    if hero.text("class") == "enchanter":
+        choices.append((runes.runes_to_learn(hero), "Rune", "Runes", "rune WORD"))
+    if hero.text("class") == "paladin":
+        choices.append((oaths.MOST_OATHS - len(oaths.oaths_of(hero)), "Oath", "Oaths", "oath TEXT"))
     return [(f"{counted(n, one, many)} (", Typed(how), ")") for n, one, many, how in choices if n > 0]
 
 
@@ -191,9 +183,9 @@ def _cooldowns(character: Character) -> Iterator[str]:
             yield f"{ability.name} ready" + (f" in round {ready}" if ready else "")
 
 
-def _buffs(character: Character) -> Iterator[str]:
+def _buff_cells(character: Character) -> Iterator[str]:
     if dodges := abilities.dodges_of(character):
         yield counted(dodges, "dodge")
-    for lasting in abilities.lasting_effects(character):
-        if lasting.bonus:
-            yield f"{lasting.attribute.capitalize() or 'All'} {lasting.bonus.signed}"
+    for buff in abilities.buffs_of(character):
+        if buff.bonus:
+            yield f"{buff.attribute.capitalize() or 'All'} {buff.bonus.signed}"

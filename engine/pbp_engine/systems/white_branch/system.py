@@ -11,6 +11,7 @@ from pbp_engine.systems.white_branch import (
     cunning_plan,
     levels,
     oaths,
+    odds,
     runes,
     sheets,
     wounds,
@@ -26,7 +27,7 @@ class WhiteBranch(sheets.WhiteBranchSheets):
     example = sheets.EXAMPLE
     health = "health"
     verbs = (
-        *(actions.roll, actions.attack, actions.use, actions.odds, ability_design.ability, levels.train),
+        *(actions.roll, actions.attack, actions.use, odds.odds, ability_design.ability, levels.train),
         *(oaths.oath, runes.rune, runes.ritual, cunning_plan.plan),
         *(ability_design.approve, levels.level, runes.teach, wounds.damage, wounds.heal, wounds.revive),
     )
@@ -58,4 +59,4 @@ class WhiteBranch(sheets.WhiteBranchSheets):
 
     def tale_ended(self, scene: Scene) -> None:
         for character in scene.table.cast:
-            abilities.end_lasting_effects(character)
+            abilities.end_buffs(character)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Strong, Typed, counted, joined, verb
-from pbp_engine.systems.common import require_able
+from pbp_engine.systems.common import one_of, require_able
 from pbp_engine.systems.witch_quest import partners, skills
 from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
@@ -43,8 +43,7 @@ def read_challenge(me: Character, args: Args) -> Challenge:
     args.done()
     if partners.is_cat(me):
         if name not in CAT_ATTRIBUTES:
-            choices = (Typed("challenge strength"), " or ", Typed("challenge beauty"))
-            raise Misread("Cats have no skills. Type ", choices, ".")
+            raise Misread("Cats have no skills. Type ", one_of("challenge strength", "challenge beauty"), ".")
         if helped:
             raise Misread("Only a witch can be helped, by her cat. Leave out help=.")
         return Challenge(name, max(1, min(me[name] + me.bonus(name), 30)), 0)

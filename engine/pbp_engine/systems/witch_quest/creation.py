@@ -17,7 +17,7 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.witch_quest import skills
 from pbp_engine.systems.witch_quest.moon import DAYS, draw_card
-from pbp_engine.systems.witch_quest.partners import actor_with_role
+from pbp_engine.systems.witch_quest.partners import require_role
 from pbp_engine.systems.witch_quest.skills import SKILLS, WITCH_ATTRIBUTES, title
 
 POINTS = "2d6+12"
@@ -88,7 +88,7 @@ def still_to_pick(witch: Character) -> Piece:
 
 
 def _pick_skills(scene: Scene, args: Args) -> None:
-    witch = actor_with_role(scene, "witch", "Cats have no skills.")
+    witch = require_role(scene, "witch", "Cats have no skills.")
     chosen = list(dict.fromkeys(skills.skills_named(witch, args.words())))
     if not chosen:
         raise args.misread("That needs some skills. ", Typed("help skills"), " lists them.")

@@ -93,7 +93,7 @@ def cover(scene: Scene, args: Args) -> None:
     """Give up one of your cat’s 1s to cancel a 6, a friend’s or your own.
     For two, type two names, or one twice. To keep your hits, pass.
     """
-    cat = partners.actor_with_role(
+    cat = partners.require_role(
         scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), ".")
     )
     allies = one_or_more(args, lambda: _ally(args.character()))

@@ -8,7 +8,6 @@ from pbp_engine.kit import (
     Character,
     Misread,
     Refused,
-    Resource,
     Scene,
     Slot,
     Strong,
@@ -20,14 +19,9 @@ from pbp_engine.kit import (
     show_value,
     verb,
 )
-from pbp_engine.systems.witch_quest import moon, partners
-from pbp_engine.systems.witch_quest.skills import (
-    HIGHEST_RANK,
-    WITCH_ATTRIBUTES,
-    read_name,
-    skill_named,
-    title,
-)
+from pbp_engine.systems.common import one_of, resized
+from pbp_engine.systems.witch_quest import moon, partners, skills
+from pbp_engine.systems.witch_quest.skills import HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
 EXPERIENCE_A_GROWTH = 50
 MOST_WHISKERS = 3
@@ -79,8 +73,8 @@ def party(scene: Scene, args: Args) -> None:
     scene.say("The witches hold their party, and the cats their meeting.")
     for character in scene.table.party:
         if partners.is_witch(character) and (due := growths_due(character)):
-            ways = map(Typed, ("grow attribute NAME", "grow skill NAME", "grow power", "grow hp"))
-            scene.say(character, f" may grow {counted(due, 'time')}: ", listed(ways, "or"), ".")
+            ways = one_of("grow attribute NAME", "grow skill NAME", "grow power", "grow hp")
+            scene.say(character, f" may grow {counted(due, 'time')}: ", ways, ".")
         elif character["bank"] >= min(improvement.cost for improvement in IMPROVEMENTS.values()):
             scene.say(character, f" has {character['bank']} in the Cat Bank: see ", Typed("help buy"), ".")
 
@@ -96,11 +90,11 @@ def grow(scene: Scene, args: Args) -> None:
     An attribute rises by 1; a skill, old or new, by a die; both stop at 12. Hit Points rise by a die, and so
     does Magical Power, on the day of a drawn card.
     """
-    witch = partners.actor_with_role(scene, "witch", ("A cat grows with ", Typed("buy NAME"), "."))
+    witch = partners.require_role(scene, "witch", ("A cat grows with ", Typed("buy NAME"), "."))
     way = args.choice("attribute", "skill", "power", "hp")
     key = args.choice(*WITCH_ATTRIBUTES) if way == "attribute" else ""
     if way == "skill":
-        key = skill_named(witch, read_name(args, "a skill").casefold(), or_new=True)
+        key = skills.skill_named(witch, skills.read_name(args, "a skill").casefold(), or_new=True)
     _require_party(scene, "A witch grows only at the month’s party")
     if not growths_due(witch):
         raise Refused(witch, f" next grows at {next_growth(witch)} experience", witch.shown("xp"), ".")
@@ -139,7 +133,7 @@ def _grow_power(scene: Scene, witch: Character) -> None:
 
 def _improve(character: Character, key: str, amount: int) -> None:
     if points := character.resource(key):
-        character[key] = Resource(points.now + amount, points.most + amount, points.refill)
+        character[key] = resized(points, amount)
     else:
         character[key] += amount
 
@@ -159,8 +153,8 @@ def _improvement_named(typed: str) -> str:
 
 
 def _buy(scene: Scene, args: Args) -> None:
-    cat = partners.actor_with_role(scene, "cat", ("A witch grows with ", Typed("grow"), "."))
-    name = _improvement_named(read_name(args, "an improvement"))
+    cat = partners.require_role(scene, "cat", ("A witch grows with ", Typed("grow"), "."))
+    name = _improvement_named(skills.read_name(args, "an improvement"))
     improvement, owned = IMPROVEMENTS[name], BOUGHT.get(cat) or ()
     _require_party(scene, "A cat buys only at the month’s meeting")
     if not improvement.whiskers:

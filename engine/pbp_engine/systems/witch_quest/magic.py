@@ -117,7 +117,7 @@ def cast(scene: Scene, args: Args) -> None:
     adult, child, wild, pet, town, forest, toy or modern. With help=1 or 2, your cat adds that many dice,
     and pays what they show in Cat Points. In combat it is your action.
     """
-    witch = partners.actor_with_role(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
+    witch = partners.require_role(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
     casting = read_casting(witch, args)
     if scene.table.in_combat:
         scene.use_action()
@@ -153,7 +153,7 @@ def spell(scene: Scene, args: Args) -> None:
     """A cat’s magic: it always works, and costs Magic Points.
     A spell that the game lists needs no cost. In combat it is your action.
     """
-    cat = partners.actor_with_role(
+    cat = partners.require_role(
         scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), ".")
     )
     name = read_name(args, "the spell’s name")
@@ -177,7 +177,7 @@ def spell(scene: Scene, args: Args) -> None:
 @verb("sleep")
 def sleep(scene: Scene, args: Args) -> None:
     """A cat sleeps for ten hours, and has all its Magic Points again."""
-    cat = partners.actor_with_role(scene, "cat", "Only a cat has Magic Points to sleep for.")
+    cat = partners.require_role(scene, "cat", "Only a cat has Magic Points to sleep for.")
     if scene.table.in_combat:
         raise Refused("It takes ten hours of unbroken sleep, so it must wait until the fight is over.")
     wake_rested(scene, cat)

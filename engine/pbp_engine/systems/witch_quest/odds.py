@@ -3,20 +3,8 @@
 from fractions import Fraction
 from itertools import product
 
-from pbp_engine.kit import (
-    Args,
-    Character,
-    Misread,
-    Refused,
-    Scene,
-    Strong,
-    Typed,
-    grid,
-    percent,
-    shared,
-    verb,
-)
-from pbp_engine.systems.common import chances_of
+from pbp_engine.kit import Args, Character, Misread, Scene, Strong, grid, percent, shared, verb
+from pbp_engine.systems.common import chances_of, require_not_hidden
 from pbp_engine.systems.witch_quest import moon, partners
 from pbp_engine.systems.witch_quest.challenges import LEVELS, level_of, read_challenge
 from pbp_engine.systems.witch_quest.fights import hits_and_blows
@@ -65,9 +53,9 @@ def odds(scene: Scene, args: Args) -> None:
     """Show the exact chances of a challenge, a spell, a fight, a search or any dice."""
     word = args.peek()
     if args.take("challenge") or book_name(word) or word in (*WITCH_ATTRIBUTES, *CAT_ATTRIBUTES):
-        _challenge(scene, _in_the_open(scene), args)
+        _challenge(scene, scene.me, args)
     elif args.take("cast"):
-        _cast(scene, _in_the_open(scene), args)
+        _cast(scene, scene.me, args)
     elif args.take("fight"):
         _fight(scene, args)
     elif args.take("search"):
@@ -77,13 +65,8 @@ def odds(scene: Scene, args: Args) -> None:
         shared("odds").play(scene, args)
 
 
-def _in_the_open(scene: Scene) -> Character:
-    if scene.me.hidden and scene.is_public:
-        raise Refused("That would give away ", scene.me, "’s numbers. Put ", Typed("secret"), " before it.")
-    return scene.me
-
-
 def _challenge(scene: Scene, me: Character, args: Args) -> None:
+    require_not_hidden(scene, me)
     asked = read_challenge(me, args)
     chances = level_chances(asked.throws)
     scene.say("Odds for ", me, f", {asked}: ", Strong(percent(1 - chances[0])), " to succeed.")
@@ -92,6 +75,7 @@ def _challenge(scene: Scene, me: Character, args: Args) -> None:
 
 
 def _cast(scene: Scene, witch: Character, args: Args) -> None:
+    require_not_hidden(scene, witch)
     if not partners.is_witch(witch):
         raise Misread("Only a witch rolls for magic. A cat’s spells always work.")
     chance = casting_chance(witch, read_casting(witch, args))

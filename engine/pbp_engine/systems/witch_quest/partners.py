@@ -16,7 +16,7 @@ from pbp_engine.kit import (
     echo,
     verb,
 )
-from pbp_engine.systems.common import require_able
+from pbp_engine.systems.common import one_of, require_able
 from pbp_engine.systems.witch_quest.moon import pass_days
 
 OUT = "out of the story"
@@ -39,7 +39,7 @@ def is_foe(character: Character) -> bool:
     return character.text("role") == "foe"
 
 
-def actor_with_role(scene: Scene, role: str, rule: Piece) -> Character:
+def require_role(scene: Scene, role: str, rule: Piece) -> Character:
     """The actor, who must have this role and still be in the story."""
     me = scene.me
     if me.text("role") != role:
@@ -86,8 +86,7 @@ def leave_at_zero_hp(scene: Scene, character: Character) -> None:
     scene.say(character, " leaves the story.")
     if partner and is_witch(partner):
         LEFT_BEHIND.set(partner, character["cat_points"])
-        search = (Typed("search reborn"), " or ", Typed("search new"))
-        scene.add(" ", partner, " may look for a new partner: ", search, ".")
+        scene.add(" ", partner, " may look for a new partner: ", one_of("search reborn", "search new"), ".")
     elif partner:
         scene.add(" ", partner, " has no witch now, and is free.")
 
@@ -142,7 +141,7 @@ def search(scene: Scene, args: Args) -> None:
     Seeking your old cat, reborn, takes 7 days a try; seeking a new cat takes one.
     """
     kind = args.choice(*SEARCH_DAYS)
-    witch = actor_with_role(scene, "witch", "It is the witch who searches.")
+    witch = require_role(scene, "witch", "It is the witch who searches.")
     if cat := partner_of(witch):
         raise Refused(witch, " has a partner: ", cat, ". A witch searches only when she has none.")
     if scene.table.in_combat:

@@ -20,7 +20,7 @@ from pbp_engine.kit import (
     show_value,
     write,
 )
-from pbp_engine.systems.common import named_value, other_values, value_text
+from pbp_engine.systems.common import is_whole, named_value, other_values, value_text
 from pbp_engine.systems.witch_quest import creation, moon, partners, skills
 from pbp_engine.systems.witch_quest.growth import bought, growths_due, next_growth
 from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
@@ -50,9 +50,8 @@ class WitchQuestSheets(System):
         values = dict(values)
         rolled = values.pop("rolled", False)
         role = character["role"] = _role(character, values.pop("role", None))
-        if rolled and (
-            given := [key for key in values if key.partition(".")[0] in _ROLLED or skills.book_name(key)]
-        ):
+        given = [key for key in values if key.partition(".")[0] in _ROLLED or skills.book_name(key)]
+        if rolled and given:
             raise Misread(f"The dice decide {given[0]}. To bring your own numbers, type ", Typed(WITCH), ".")
         blank = _BLANK[role] | ({} if role == "foe" else {"partner": ""})
         if role == "cat":
@@ -89,9 +88,8 @@ class WitchQuestSheets(System):
     def sheet(self, character: Character) -> Iterator[Block]:
         known = [*_BOUNDS, "role", "partner", "gender", "color", "attack"]
         if partners.is_foe(character):
-            yield joined(
-                (named_value("HP", character, "hp"), f"Attack Power {value_text(character, 'attack')}")
-            )
+            attack = f"Attack Power {value_text(character, 'attack')}"
+            yield joined((named_value("HP", character, "hp"), attack))
         elif partners.is_witch(character):
             known += skills.skills_of(character)
             yield from _witch_lines(character)
@@ -148,7 +146,7 @@ def _check(scene: Scene, character: Character, key: str, value: Value | None) ->
         if key in _BOUNDS and key not in _CARDS:
             raise Misread(f"The rules need {key}, so it cannot be removed.")
     elif bounds and not (key in _RESOURCES and isinstance(value, Resource)):
-        if type(value) is not int or not bounds[0] <= value <= bounds[1]:
+        if not is_whole(value, *bounds):
             raise Misread(f"{key} is a whole number from {show_value(bounds[0])} to {bounds[1]:,}.")
     elif key.startswith("power."):
         raise Misread("The calendar runs from power.1 to power.28, and power.0 is the Trickster’s.")
@@ -161,7 +159,7 @@ def _check(scene: Scene, character: Character, key: str, value: Value | None) ->
 def _is_attack(scene: Scene, foe: Character, value: Value) -> bool:
     if isinstance(value, str):
         return "@" not in value and len(rolls := scene.parse(value, foe)) == 1 and rolls[0].draws
-    return type(value) is int and value >= 0
+    return is_whole(value)
 
 
 def _who_it_is(character: Character) -> Block:
