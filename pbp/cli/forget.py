@@ -34,18 +34,15 @@ def forget(
         raise UsageError("Say what to forget: either --player NAME or --post ID.")
     with ledger_of(game, config, writing=True) as ledger:
         log, replies = Log(ledger), Replies(ledger.session, game)
-        seats, posts = _player(log, player) if player else ([], [_post(log, (post or "").strip())])
-        # Only if a reply is waiting, since rewriting it needs the forum's settings, passwords and all.
-        rewrite = _rewriter(ledger, config) if replies.undelivered() else None
-        erased = (
-            forget_player(ledger, seats, posts, rewrite) if player else forget_post(ledger, posts[0], rewrite)
-        )
-        on_their_way = any(
-            reply.state != Delivery.WAITING and not reply.to_seat for reply in replies.undelivered()
-        )
-    print(
-        f"Erased {counted(len(posts), 'post')}, and the words of {counted(len(erased), 'entry', 'entries')}."
-    )
+        if player:
+            seats, posts = _player(log, player)
+            erased = forget_player(ledger, seats, posts, _rewriter(ledger, config))
+        else:
+            posts = [_post(log, (post or "").strip())]
+            erased = forget_post(ledger, posts[0], _rewriter(ledger, config))
+        on_their_way = [r for r in replies.undelivered() if r.state != Delivery.WAITING and not r.to_seat]
+    entries = counted(len(erased), "entry", "entries")
+    print(f"Erased {counted(len(posts), 'post')}, and the words of {entries}.")
     print("The forum itself, earlier exports and backups are not changed.")
     if on_their_way:
         print("A reply had already left for the forum. The bot will keep it as it finds it there.")
@@ -80,6 +77,9 @@ def _post(log: Log, typed: str) -> PostRow:
 
 
 def _rewriter(ledger: Ledger, config: Path) -> Rewrite | None:
+    """Only if a reply is waiting, since it needs the forum's settings, passwords and all."""
+    if not Replies(ledger.session, ledger.game.name).undelivered():
+        return None
     for game in (game for context in assemble(load_config(config)) for game in context.campaigns):
         if game.name == ledger.game.name:
             return Outbox(ledger, game, Seats(ledger.session, game.name, game.site)).rewrite

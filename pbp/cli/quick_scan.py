@@ -1,5 +1,6 @@
 """The work of `pbp scan`, apart from Typer, which takes longer to import than a page does to read."""
 
+import gc
 import json
 import re
 from collections.abc import Sequence
@@ -36,6 +37,7 @@ def run_if_simple(arguments: Sequence[str]) -> bool:
 
 
 def print_scan(source: str, kind: str | None, profile: Path | None, *, as_json: bool) -> None:
+    gc.disable()  # the process is about to end, and collecting would take a tenth of its time
     kind = forum_kind(kind)
     own = None
     if profile:

@@ -35,7 +35,7 @@ def _verifier() -> HTMLResponse:
 def _explain(_request: Request, error: Exception) -> HTMLResponse:
     match error:
         case HTTPException(status_code=401):
-            return HTMLResponse(render("sign_in", context=None, refusal=""), 401)
+            return HTMLResponse(render("sign_in", context=None), 401)
         case HTTPException(detail="Not Found"):
             status, problem = 404, "There is no such page."
         case HTTPException():

@@ -77,8 +77,9 @@ class Context:
     def view(self, store: Transaction, name: str) -> GameView:
         return GameView(store, name, self.config, self.desk.rules(self.config, name), self.now)
 
-    def page(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
-        return HTMLResponse(render(template, context=self, now=self.now, **values), status)
+    def page(self, template: str, refusal: str = "", **values: Any) -> HTMLResponse:
+        html = render(template, context=self, now=self.now, refusal=refusal, **values)
+        return HTMLResponse(html, 400 if refusal else 200)
 
 
 def _context(request: Request) -> Iterator[Context]:

@@ -67,7 +67,7 @@ class Luck:
         return "running high" if self.average > 0.5 else "running low"
 
 
-def fairness(log: Log) -> tuple[list[Throws], list[Luck]]:
+def throws_and_luck(log: Log) -> tuple[list[Throws], list[Luck]]:
     """The most thrown come first."""
     by_sides, by_seat = defaultdict(list), defaultdict(list)
     for tally in log.tallies():

@@ -1,9 +1,9 @@
 """A GM's pages, and the players'."""
 
 import hmac
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, HTTPException, Query, Response
@@ -14,7 +14,6 @@ from pbp.audit.filters import read_filter
 from pbp.desk.activity import activities
 from pbp.desk.commands import prepare
 from pbp.desk.context import Context, Field, Submitting, Viewing
-from pbp.desk.fairness import fairness
 from pbp.desk.game_view import GameView
 from pbp.desk.rendering import segment
 from pbp.errors import UsageError
@@ -71,14 +70,8 @@ def command(
 
 def _game_page(context: Context, game: GameView, refusal: str = "") -> HTMLResponse:
     subjects = Subject(Scope.GAME, game.name), Subject(Scope.FORUM, game.config.forum)
-    return context.page(
-        "game",
-        400 if refusal else 200,
-        game=game,
-        refusal=refusal,
-        incidents=context.store.incidents.of(*subjects),
-        records=game.log.latest(EVERYTHING, _RECENT),
-    )
+    incidents, records = context.store.incidents.of(*subjects), game.log.latest(EVERYTHING, _RECENT)
+    return context.page("game", refusal, game=game, incidents=incidents, records=records)
 
 
 @router.get("/log/{name:path}")
@@ -86,36 +79,31 @@ def log(context: Viewing, name: str, up_to: UpTo = None) -> HTMLResponse:
     game = context.own_game(name)
     typed = {each: context.request.query_params.get(each, "") for each in _FILTERS}
     try:
-        records, older = _page_of(game, read_filter(game.log, typed, context.now), up_to)
-        refusal = ""
+        page, refusal = _page_of(game, read_filter(game.log, typed, context.now), up_to, typed), ""
     except UsageError as mistake:
-        records, older, refusal = [], None, str(mistake)
+        page, refusal = _Page([]), str(mistake)
+    played = {each: game.log.distinct(each) for each in ("character", "tale", "kind")}
+    choices = {"player": sorted(set(game.log.names.values())), **played, "flag": list(Flag)}
+    return context.page("log", refusal, game=game, page=page, typed=typed, choices=choices)
+
+
+class _Page(NamedTuple):
+    records: list[Record]
+    older: str = ""  # both are links
+    newest: str = ""
+
+
+def _page_of(game: GameView, wanted: Filter, up_to: int | None, typed: Mapping[str, str]) -> _Page:
     chosen = {each: text for each, text in typed.items() if text}
-    choices = {each: game.log.distinct(each) for each in ("character", "tale", "kind")}
-    return context.page(
-        "log",
-        400 if refusal else 200,
-        game=game,
-        refusal=refusal,
-        records=records,
-        typed=typed,
-        choices={"player": sorted(set(game.log.names.values())), **choices, "flag": list(Flag)},
-        older=older and f"?{urlencode({**chosen, 'up_to': older})}",
-        newest=up_to and f"?{urlencode(chosen)}",
-    )
-
-
-def _page_of(game: GameView, wanted: Filter, up_to: int | None) -> tuple[list[Record], int | None]:
-    """With the entry at which the next page begins."""
     records = game.log.latest(wanted, ENTRIES_A_PAGE + 1, up_to=up_to)
-    return records[:ENTRIES_A_PAGE], next((record.entry.seq for record in records[ENTRIES_A_PAGE:]), None)
+    older = f"?{urlencode({**chosen, 'up_to': records.pop().entry.seq})}" if records[ENTRIES_A_PAGE:] else ""
+    return _Page(records, older, f"?{urlencode(chosen)}" if up_to else "")
 
 
 @router.get("/dice/{name:path}")
 def dice(context: Viewing, name: str) -> HTMLResponse:
     game = context.own_game(name)
-    throws, lucks = fairness(game.log)
-    return context.page("dice", game=game, dice=throws, lucks=lucks, activities=activities(game))
+    return context.page("dice", game=game, activities=activities(game))
 
 
 @router.get("/export/{format}/{name:path}")
@@ -141,14 +129,4 @@ def players(context: Viewing, key: str, name: str, up_to: UpTo = None) -> HTMLRe
     game = context.game(name)
     if not game or not hmac.compare_digest(key.encode(), game.players_key.encode()):
         raise HTTPException(404)
-    records, older = _page_of(game, EVERYTHING, up_to)
-    throws, lucks = fairness(game.log)
-    return context.page(
-        "players",
-        game=game,
-        records=records,
-        dice=throws,
-        lucks=lucks,
-        older=older and f"?up_to={older}",
-        newest=up_to and "?",
-    )
+    return context.page("players", game=game, page=_page_of(game, EVERYTHING, up_to, {}))

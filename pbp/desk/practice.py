@@ -8,6 +8,7 @@ from markupsafe import Markup
 from pbp.desk.context import Context, Field, Submitting, Viewing
 from pbp.desk.game_view import GameView
 from pbp.desk.rendering import segment
+from pbp.errors import UsageError
 from pbp.games.forums import open_forum
 from pbp.proofs.receipts import RECEIPT_TITLE
 from pbp.render.safe_html import safe_html
@@ -33,23 +34,17 @@ def post(
 ) -> Response:
     game = context.own_game(name)
     forum, author, text = _forum(context, game), " ".join(author.split()), text.replace("\r\n", "\n")
-    board, bot = forum.board, forum.settings.username
-    if not 0 < len(author) <= _LONGEST_NAME or name_key(author) == name_key(bot):
-        return _page(
-            context,
-            game,
-            author,
-            text,
-            f"Post under a name of up to {_LONGEST_NAME} letters, but not the bot’s.",
-        )
-    if not text.strip():
-        return _page(context, game, author, text, "Write something first.")
+    bot = forum.settings.username
     try:
+        if not 0 < len(author) <= _LONGEST_NAME or name_key(author) == name_key(bot):
+            raise UsageError(f"Post under a name of up to {_LONGEST_NAME} letters, but not the bot’s.")
+        if not text.strip():
+            raise UsageError("Write something first.")
         if privately:
-            board.whisper(author, bot, text)
+            forum.board.whisper(author, bot, text)
         else:
-            board.post(forum.thread(game.config.thread).id, author, text)
-    except ForumError as error:
+            forum.board.post(forum.thread(game.config.thread).id, author, text)
+    except (UsageError, ForumError) as error:
         return _page(context, game, author, text, str(error))
     return RedirectResponse(f"/practice/{segment(name)}?author={segment(author)}#write", 303)
 
@@ -70,11 +65,10 @@ def _page(context: Context, game: GameView, author: str, draft: str = "", refusa
     messages = sorted((*public, *private), key=lambda message: message.id)
     return context.page(
         "practice",
-        400 if refusal else 200,
+        refusal,
         game=game,
         author=author,
         draft=draft,
-        refusal=refusal,
         bot=forum.settings.username,
         people=sorted({*game.config.gms, *game.log.names.values()} - {"practice"}),
         messages=[(message, message in private, *_shown(message, forum, thread)) for message in messages],

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pbp.audit.log import what_changed
 from pbp.desk.commands import can_undo, kept_secret
+from pbp.desk.fairness import throws_and_luck
 from pbp.render.blocks import naming
 from pbp.render.markup import html_of
 from pbp.render.safe_html import web_address
@@ -53,7 +54,8 @@ _TEMPLATES.filters |= {
     "thousands": partial(str.format, "{:,}"),
 }
 _TEMPLATES.globals |= {
-    each.__name__: each for each in (can_undo, dice_of, kept_secret, what_changed, whispers_of)
+    each.__name__: each
+    for each in (can_undo, dice_of, kept_secret, throws_and_luck, what_changed, whispers_of)
 }
 
 

@@ -1,11 +1,11 @@
 """Signing in and out."""
 
 from fastapi import APIRouter, Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 
 from pbp.desk.context import MOST_TOKENS, Context, Field, Submitting, Viewing
 from pbp.desk.gms import opened_by
-from pbp.desk.rendering import segment
+from pbp.desk.rendering import render, segment
 
 _A_YEAR = 365 * 24 * 3600
 
@@ -15,7 +15,7 @@ router = APIRouter()
 @router.get("/sign-in")
 def by_link(context: Viewing, token: str = "", practice: str = "") -> Response:
     if not token:
-        return context.page("sign_in", refusal="")
+        return context.page("sign_in")
     return _sign_in(context, token, f"/practice/{segment(practice)}#write" if practice else "/")
 
 
@@ -33,9 +33,8 @@ def sign_out(context: Submitting) -> Response:
 
 def _sign_in(context: Context, token: str, then: str) -> Response:
     if not opened_by(context.store, context.config, [token]):
-        return context.page(
-            "sign_in", 401, refusal="That link is not a GM’s, or a newer one has replaced it."
-        )
+        refusal = "That link is not a GM’s, or a newer one has replaced it."
+        return HTMLResponse(render("sign_in", context=context, refusal=refusal), 401)
     tokens = list(dict.fromkeys([token, *context.tokens]))[:MOST_TOKENS]
     response = RedirectResponse(then, 303)
     response.set_cookie(

@@ -61,6 +61,13 @@ def test_a_post_is_erased_from_all_that_repeats_it(world, text, later):
     assert [entry["draws"] for entry in logged(world) if "draws" in entry][:-1] == rolls
 
 
+def test_a_label_without_letters_is_erased_from_the_summary(world):
+    post = play(world, *TABLE, "Zelphine: !act 555-0199", "Morgan: !next", "Morgan: !next")[len(TABLE)]
+    assert "555-0199" in call(world, "log", "keep", "--kind", "turn")
+    call(world, "forget", "keep", "--post", post)
+    assert "555-0199" not in call(world, "log", "keep")
+
+
 def test_a_player_is_erased_from_everywhere(new_world):
     world = new_world
     world.configure(options="status_post = true")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pbp.desk.activity import activity_of
-from pbp.desk.fairness import Throws, chi_squared_tail, fairness, luck_of
+from pbp.desk.fairness import Throws, chi_squared_tail, luck_of, throws_and_luck
 from pbp.store.ledger import Ledger
 from pbp.store.log import Log
 from pbp.store.tables import GameRow
@@ -47,7 +47,7 @@ def test_the_tallies_are_the_ledgers_open_dice(tmp_path):
     world.run()
     play(world, "Alice: [[9d6kh1]] [[4d6]] [[1d1000]]\n!secret roll 5d6", "Bob: [[7d6]]")
     with world.installation.database.reading() as session:
-        [d6], lucks = fairness(Log(Ledger(session, session.get(GameRow, "keep"))))
+        [d6], lucks = throws_and_luck(Log(Ledger(session, session.get(GameRow, "keep"))))
     faces = [
         face for roll in world.rolls() if 6 in roll["draws"][0]["sides"] for face in roll["draws"][0]["faces"]
     ]

@@ -59,7 +59,7 @@ def test_a_roll_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "pbp", "roll", "1d20", "--json"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True, cwd=ROOT).stderr.split()
     assert "pbp_engine.dice" in imported
-    assert not {"typer", "rich", "icepool"} & set(imported)
+    assert not {"typer", "rich", "icepool", "pydantic", "sqlalchemy", "lxml"} & set(imported)
 
 
 def test_odds():

@@ -1,6 +1,8 @@
 """Exports: one changed after the fact, and one made dishonestly from the start."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -105,3 +107,8 @@ def test_an_export_cut_short_and_one_that_is_none(game):
     assert kinds(verify_export(game.export()[:-1]).faults) == ["chain"]
     with pytest.raises(UsageError, match="not a pbp1 export"):
         verify_export(game.export()[1:])
+
+
+def test_the_verifier_loads_no_database_library():
+    check = "import sys, pbp.cli.verify; sys.exit('sqlalchemy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -31,7 +31,7 @@ class Erasure:
         self._ledger, self.traces, self._is_theirs, self._forgotten = ledger, traces, is_theirs, seats
         self._authors: set[int | None] = set()  # the seats of their entries so far
         self._tainted: dict[str, set[str]] = defaultdict(set)  # their text in the state, by key
-        self._round_log: set[Cite] = set()  # their lines in it, as a summary cites them
+        self._round_log: set[Cite] = set()  # their notes in the round's log, as a summary cites them
         self.erased: set[int] = set()
 
     def run(self, first: int) -> None:
@@ -53,17 +53,19 @@ class Erasure:
             gone |= {"author", "edit"}
         elif any(map(self.traces.names, part(entry, "edit").values())):
             gone.add("edit")
-        if source := theirs or self._repeats(entry):
+        if is_erasing := theirs or self._repeats(entry):
             self.erased.add(entry.seq)
             gone.add("words")
+            notes = [change.after for change in changes_of(entry) if is_round_log(change.key)]
+            self._round_log.update(Cite(text, entry.seq) for text, _ in _leaves(notes))
         for key, before, after in part(entry, "game").get("texts", ()):
             old, new = part(entry, before), part(entry, after)
             gone |= {before} if self._holds_theirs(key, old) else set()
-            self._follow(entry, key, _strings(new) - _strings(old), source)
+            self._follow(entry, key, _strings(new) - _strings(old), is_erasing)
             gone |= {after} if self._holds_theirs(key, new) else set()
         kept = {name: each for name, each in entry.parts.items() if name not in gone}
         if "secret" in kept:
-            kept["secret"] = {**kept["secret"], "value": self._redacted(entry, theirs, source)}
+            kept["secret"] = {**kept["secret"], "value": self._redacted(entry, theirs, is_erasing)}
         if kept != entry.parts:
             entry.parts = kept
 
@@ -73,7 +75,7 @@ class Erasure:
         in_secret = tuple(_strings(part(entry, "secret").get("changes")))
         for quoted in quotations_in((event.command, event.report, event.whispers, in_secret)):
             if gist(quoted.text) in typed:
-                self.traces.add_phrase(quoted.text)
+                self.traces.add_phrase(quoted.text.strip("“”"))
         for text in part(entry, "edit").values():
             self.traces.add_post(text)
 
@@ -109,24 +111,22 @@ class Erasure:
             texts += [post.text, *(slot["played"] for slot in post.tags)]
         return gist(" ".join(texts))
 
-    def _follow(self, entry: Entry, key: str, new: set[str], source: bool) -> None:
+    def _follow(self, entry: Entry, key: str, new: set[str], is_erasing: bool) -> None:
         """Text that an entry puts into the state belongs to whoever caused that entry."""
         if not new or body_of(entry).undoes:
             return
-        if not source:
+        if not is_erasing:
             self._tainted.get(key, set()).difference_update(new)
             return
         self._tainted[key] |= new
-        if is_round_log(key):
-            self._round_log.update(Cite(text, entry.seq) for text in new)
-        else:
+        if not is_round_log(key):
             for text in new:
                 self.traces.add_phrase(text)
 
     def _holds_theirs(self, key: str, value: Any) -> bool:
         return key in self._tainted and not self._tainted[key].isdisjoint(_strings(value))
 
-    def _redacted(self, entry: Entry, theirs: bool, source: bool) -> dict[str, Any]:
+    def _redacted(self, entry: Entry, theirs: bool, is_erasing: bool) -> dict[str, Any]:
         def whispered(stored: list[Any]) -> Any:
             report = reports.load(stored)
             redacted = without(report, lambda quoted: theirs or self._is_repeated(entry, quoted))
@@ -138,12 +138,12 @@ class Erasure:
         if "changes" in secret:
             typed = self._typed(entry)
             secret["changes"] = [
-                self._redacted_change(entry, typed, source, *each) for each in secret["changes"]
+                self._redacted_change(entry, typed, is_erasing, *each) for each in secret["changes"]
             ]
         return secret
 
     def _redacted_change(
-        self, entry: Entry, typed: str, source: bool, key: str, before: Any, after: Any
+        self, entry: Entry, typed: str, is_erasing: bool, key: str, before: Any, after: Any
     ) -> list[Any]:
         def redact(text: str, field: str, holder: dict[str, Any]) -> str:
             if "digest" in holder:  # a commitment, which says whose it is
@@ -161,7 +161,7 @@ class Erasure:
             for text, field in _leaves(after)
             if field in ("command", "label") or (" " in text and field != "name" and gist(text) in typed)
         }
-        self._follow(entry, key, (prose & _strings(after)) - _strings(before), source)
+        self._follow(entry, key, (prose & _strings(after)) - _strings(before), is_erasing)
         return [key, old, _mapped(after, redact)]
 
 
