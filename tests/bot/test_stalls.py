@@ -35,7 +35,7 @@ def test_hundreds_of_refused_whispers_hold_up_no_reply(world):
         world.post("Morgan", "!secret roll 1d6\n" * 35)
     world.run()
     world.post("alice", "[[1d8]]")
-    assert "1d8" in "".join(world.run())
+    assert "1d8 →" in "".join(world.run())
     assert world.tamper.calls < 10
 
 
@@ -107,7 +107,7 @@ def test_a_deadline_that_trips_the_rules_stops_no_post(world, monkeypatch):
         broken.setattr("pbp_engine.flow.deadlines._overdue", raising)
         [trouble] = world.attempt()
     assert trouble.startswith("Game keep's turns: its rules failed")
-    assert "1d8" in world.replies()[-1]
+    assert "1d8 →" in world.replies()[-1]
     world.wait(hours=1)
     assert "keep watch" in "".join(world.run())
 
@@ -121,7 +121,7 @@ def test_no_question_that_trips_the_rules_stops_a_game(world, monkeypatch, quest
     world.board.edit(post, "[[1d6]] [[1d4]]")
     world.post("alice", "[[1d8]]")
     world.attempt()
-    assert "1d8" in "".join(world.replies())
+    assert "1d8 →" in "".join(world.replies())
 
 
 def test_a_message_that_trips_the_rules_stays_private(world, monkeypatch, caplog):

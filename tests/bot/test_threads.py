@@ -16,8 +16,8 @@ def test_each_thread_is_answered_where_it_asked(world):
     world.post("alice", "[[1d6]]")
     world.post("bob", "[[1d8]]", thread="ooc")
     [reply] = world.run("ooc")
-    assert "1d8" in reply
-    assert "1d6" in world.replies()[-1]
+    assert "1d8 →" in reply
+    assert "1d6 →" in world.replies()[-1]
     assert len(world.rolls()) == 2
 
 
@@ -26,7 +26,7 @@ def test_dice_can_be_kept_in_one_thread(world):
     world.run()
     world.post("alice", "[[1d6]]")
     assert world.run() == []
-    assert "1d6" in world.replies("dice")[-1]
+    assert "1d6 →" in world.replies("dice")[-1]
 
 
 def test_a_game_moves_with_its_ledger_and_each_thread_links_the_other(world):
@@ -50,7 +50,7 @@ def test_replies_that_a_locked_thread_refused_move_with_the_game(world):
     world.board.lock("keep")
     world.attempt()
     world.configure(thread="keep-2")
-    assert "1d6" in "".join(world.run("keep-2"))
+    assert "1d6 →" in "".join(world.run("keep-2"))
     assert world.run("keep-2") == []
 
 

@@ -23,11 +23,18 @@ def name(value):
     return f"{value.parent.name}/{value.name}"
 
 
+def saved(pattern):
+    """With no files, pytest would skip the test that they are for."""
+    files = sorted(FORUMS.glob(pattern))
+    assert files or not SHARED.is_dir(), pattern
+    return files
+
+
 def expected_for(file):
     return json.loads((file.parent / "expected.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("file", sorted(FORUMS.glob("*/page-[123].*.html")), ids=name)
+@pytest.mark.parametrize("file", saved("*/page-[123].*.html"), ids=name)
 def test_the_game_thread(file):
     number, viewer = re.findall(r"-(\d)\.(\w+)", file.name)[0]
     expected = [post for post in expected_for(file)["posts"] if post[f"page_{viewer}"] == int(number)]
@@ -45,7 +52,7 @@ def test_the_game_thread(file):
         assert 0 <= (datetime.fromisoformat(truth["time_utc"]) - post.posted_at).total_seconds() < 60
 
 
-@pytest.mark.parametrize("file", sorted(FORUMS.glob("saved/*[0-9]/*.html")), ids=name)
+@pytest.mark.parametrize("file", saved("saved/*[0-9]/*.html"), ids=name)
 def test_other_sites(file):
     expected = expected_for(file)[file.name]
     kind, page = saved_page(file.read_bytes())
@@ -73,7 +80,7 @@ def test_nodebbs_page():
     [
         file
         for engine in (*ENGINES, "spirit")
-        for file in sorted(FORUMS.glob(f"{engine}/*.html"))
+        for file in saved(f"{engine}/*.html")
         if not re.search("page|old-dates|locked-thread|reply-ok", file.name)
     ],
     ids=name,
