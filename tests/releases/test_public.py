@@ -20,6 +20,7 @@ from pbp.cli import main
 from pbp_adapters import errors, forum
 from pbp_engine import dice, kit
 from tests.desk.support import Client, world_with_desk
+from tests.standins.discourse import DiscourseStandIn
 from tests.support import ROOT, pbp
 from tests.table.support import Tabletop
 
@@ -356,6 +357,8 @@ CHOICES = {
     "run --log-format": "text json",
 }
 JSON_KEYS = {
+    "A line of an archive": "id url author author_id posted_at saved_at text html thread title page",
+    "The header of an export": "format table public_key entries head",
     "roll --json": "expression dialect total label target success natural dice text rolls",
     "odds --json": "expression exact min max mean target success chances rolls",
     "play --json": "public private facts",
@@ -426,7 +429,15 @@ def test_json(world, run, tmp_path):
     (tmp_path / "skin.toml").write_text(PROFILE, encoding="utf-8")
     # A scan switches off the garbage collector, so it gets a process of its own.
     scan = pbp("scan", "page.html", "--kind", "phpbb", "--profile", "skin.toml", "--json", cwd=tmp_path)
+    with DiscourseStandIn() as site:
+        run("archive", site.start_thread().url, "--kind", "discourse", "--gap", "0", "--out", "saved")
+
+    def first_line(name):
+        return json.loads((tmp_path / name).read_text(encoding="utf-8").splitlines()[0])
+
     found = {
+        "A line of an archive": first_line("saved.jsonl"),
+        "The header of an export": first_line("keep.jsonl"),
         "roll --json": printed("roll", "2d6"),
         "odds --json": printed("odds", "2d6"),
         "play --json": printed(
