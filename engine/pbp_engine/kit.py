@@ -1,13 +1,11 @@
 """All that a game system needs, in one place. These names are public: see docs/writing-systems.md."""
 
-from pbp_engine.core.character import Character, Effect
+from pbp_engine.core import Args, Character, Scene, Table, Verb, verb
+from pbp_engine.core.character import Effect
 from pbp_engine.core.options import Option
 from pbp_engine.core.phases import GM, PLAYERS, Phase, everyone, npcs, players
-from pbp_engine.core.scene import Scene
 from pbp_engine.core.slots import Slot
 from pbp_engine.core.system import System, Values, write
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, Verb, verb
 from pbp_engine.dice import Result
 from pbp_engine.dice.odds import percent
 from pbp_engine.features import shared
@@ -16,11 +14,24 @@ from pbp_engine.flow.commands import run
 from pbp_engine.flow.rounds import open_phase
 from pbp_engine.flow.side_scenes import end_scene, start_scene
 from pbp_engine.values.audience import GMS_ONLY, PUBLIC, Audience
-from pbp_engine.values.refusals import Misread, NoActionLeft, Refused, Waiting
 from pbp_engine.values.report import Aside, Person, Strong, Title, Typed
 from pbp_engine.values.sheet import REFILLS, Resource, SheetValue, Value, Words, show_value
 from pbp_engine.values.text import clean, defuse, nearest, visible
-from pbp_engine.values.wording import Block, Piece, counted, echo, grid, joined, listed, only_for, quote
+from pbp_engine.values.wording import (
+    Block,
+    Misread,
+    NoActionLeft,
+    Piece,
+    Refused,
+    Waiting,
+    counted,
+    echo,
+    grid,
+    joined,
+    listed,
+    only_for,
+    quote,
+)
 
 __all__ = [
     "GM",

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from pbp_engine.commands.command import ARGUMENT, Command
-from pbp_engine.values.refusals import Misread
 from pbp_engine.values.report import Typed
 from pbp_engine.values.sheet import BIGGEST, Value, read_value
 from pbp_engine.values.text import defuse, nearest
-from pbp_engine.values.wording import Piece, echo, listed
+from pbp_engine.values.wording import Misread, Piece, echo, listed
 
 T = TypeVar("T")
 LONGEST_KEY = 40

@@ -10,9 +10,8 @@ from pbp_engine.core.deferred import SEALED
 from pbp_engine.core.sheet import Sheet
 from pbp_engine.core.slots import TableSlot
 from pbp_engine.values.audience import Audience
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.sheet import Plain, flat
-from pbp_engine.values.wording import counted
+from pbp_engine.values.wording import Refused, counted
 
 if TYPE_CHECKING:
     from pbp_engine.core.table import Table
@@ -91,15 +90,13 @@ class Character(Sheet):
 
     def recast(self, seat: int | None) -> None:
         """Give it to a seat, or with None to the GMs, and stop hiding it. Its secrets go with it."""
-        former = self.seat
-        role = Role(self.name, self._role["joined"], seat)
+        former, role = self.seat, Role(self.name, self._role["joined"], seat)
         self.table.store.put(ROLE.key(self), ROLE.encode(role))
         for key, value in self.sheet.items():
             audience = self.audience(key)
-            handed_over = (
-                Audience.of(*audience.seats - {former}, seat) if former in audience.seats else audience
-            )
-            self.put(key, value, handed_over)
+            if former in audience.seats:
+                audience = Audience.of(*audience.seats - {former}, seat)
+            self.put(key, value, audience)
 
     @property
     def facts(self) -> dict[str, Plain]:

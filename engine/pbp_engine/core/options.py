@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, TypeVar, cast
 
-from pbp_engine.core.owners import Owner
+from pbp_engine.core.slots import Owner
 from pbp_engine.values.text import nearest
 
 T = TypeVar("T")

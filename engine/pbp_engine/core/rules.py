@@ -15,7 +15,7 @@ from pbp_engine.core.phases import Rank
 from pbp_engine.core.scene import Scene
 from pbp_engine.core.system import System
 from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Verb
+from pbp_engine.core.verbs import Verb
 from pbp_engine.dice import DIALECTS
 from pbp_engine.values.times import read_zone
 from pbp_engine.values.wording import Block

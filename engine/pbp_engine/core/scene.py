@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from pbp_engine import dice
@@ -12,21 +13,55 @@ from pbp_engine.commands.command import Command, split_label
 from pbp_engine.core.character import AWAY, MISSED, Character
 from pbp_engine.core.deferred import OPEN_ROLL, PROPOSALS, WAITING, Deferred
 from pbp_engine.core.draft import Draft
-from pbp_engine.core.origin import Mode, Origin, Source
 from pbp_engine.core.phases import actions_slot, current_phase
 from pbp_engine.dice.result import report
 from pbp_engine.values.audience import GMS_ONLY, Audience
 from pbp_engine.values.events import EventKind
-from pbp_engine.values.refusals import Misread, NoActionLeft, Refused, Rehearsed
 from pbp_engine.values.report import Aside, Grid, Person, Quoted, Strong, Title, Typed
 from pbp_engine.values.sheet import show_value
 from pbp_engine.values.text import defuse
-from pbp_engine.values.wording import Block, Piece, as_typed, joined, line_of, without_arrows
+from pbp_engine.values.wording import (
+    Block,
+    Misread,
+    NoActionLeft,
+    Piece,
+    Refused,
+    Rehearsed,
+    as_typed,
+    joined,
+    line_of,
+    without_arrows,
+)
 
 if TYPE_CHECKING:
     from pbp_engine.core.table import Table
 
 MOST_PROPOSALS = 10
+
+
+class Source(Enum):
+    LIVE = auto()  # typed just now, or played by the rules themselves
+    DEFERRED = auto()  # queued, sealed or left waiting
+    STAND_IN = auto()  # played for someone who is missing
+    PROPOSED = auto()  # to be put to a GM, so it is tried out with a GM's rights
+    APPROVED = auto()
+
+
+class Mode(Enum):
+    PLAY = auto()
+    REHEARSE = auto()  # only as far as the first die, to see whether it could work
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a command came from. That never changes while it is played."""
+
+    seat: int | None = None  # whose rights it has
+    source: Source = Source.LIVE
+    label: str = ""  # of its tag
+    private: bool = False  # it came in a private message
+    paid: bool = False  # its action has been counted already
+    shared: bool = False  # it means the shared verb, even where a house move has taken the name
 
 
 @dataclass

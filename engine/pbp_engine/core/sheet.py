@@ -6,7 +6,6 @@ from typing import Any, Self
 from unicodedata import normalize
 
 from pbp_engine.values.audience import GMS_ONLY, PUBLIC, Audience
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Typed
 from pbp_engine.values.sheet import (
     BIGGEST,
@@ -20,7 +19,7 @@ from pbp_engine.values.sheet import (
 )
 from pbp_engine.values.state import Store
 from pbp_engine.values.text import nearest
-from pbp_engine.values.wording import Named, Piece, as_typed, echo, joined, only_for
+from pbp_engine.values.wording import Named, Piece, Refused, as_typed, echo, joined, only_for
 
 MOST_VALUES = 200
 _FOLDER = "sheet"

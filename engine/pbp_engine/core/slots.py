@@ -1,19 +1,61 @@
-"""Typed places in the state."""
+"""Typed places in the state, and what may own one."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
-from pbp_engine.core.owners import Owner
+from pbp_engine.core.journal import Journal
 from pbp_engine.values.events import Json, Privacy
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 T = TypeVar("T")
-Member = TypeVar("Member", bound=Owner[Any])
+Member = TypeVar("Member", bound="Owner[Any]")
+Member_co = TypeVar("Member_co", covariant=True)
 Lifetime = Literal["game", "session", "tale", "combat", "round", "phase"]
 OF_A_SCENE = ("combat", "round", "phase")
 SIDE_SCENE = "/#"  # begins the path of any scene but the main one
+
+
+class TableOf(Protocol[Member_co]):
+    """As much of a table as slots and options need, so that they can be defined before it."""
+
+    @property
+    def journal(self) -> Journal: ...
+
+    @property
+    def options(self) -> Mapping[str, Any]: ...
+
+    @property
+    def cast(self) -> Sequence[Member_co]: ...
+
+
+class Owner(Protocol[Member_co]):
+    """A character, for what each has its own of; a scene or the table, for what the game has one of."""
+
+    @property
+    def table(self) -> TableOf[Member_co]: ...
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def hidden(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class OtherOwner:
+    """A seat, by its number, or anything else that has a name."""
+
+    table: TableOf[Any]
+    name: str | int | None
+    hidden = False
+
+    @property
+    def path(self) -> str:
+        return f"/{self.name}"
 
 
 class Slot(Generic[T]):

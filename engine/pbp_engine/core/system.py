@@ -9,11 +9,10 @@ from pbp_engine.core.options import Option
 from pbp_engine.core.phases import GM, PLAYERS, Phase
 from pbp_engine.core.scene import Scene
 from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, Verb
-from pbp_engine.values.refusals import Refused
+from pbp_engine.core.verbs import Args, Verb
 from pbp_engine.values.report import Strong
 from pbp_engine.values.sheet import Resource, Value, show_value
-from pbp_engine.values.wording import Block, Piece, joined
+from pbp_engine.values.wording import Block, Piece, Refused, joined
 
 Values = Mapping[str, Value | None]
 

@@ -14,10 +14,9 @@ from pbp_engine.core.round_log import RoundLog
 from pbp_engine.core.sheet import id_of
 from pbp_engine.core.slots import OF_A_SCENE, SIDE_SCENE, Lifetime, TableSlot
 from pbp_engine.values.audience import Audience
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.text import nearest
-from pbp_engine.values.wording import Piece, as_typed, echo, joined
+from pbp_engine.values.wording import Piece, Refused, as_typed, echo, joined
 
 if TYPE_CHECKING:
     from pbp_engine.core.rules import Rules

@@ -1,6 +1,6 @@
 """What every game has. Each module holds one feature: its verbs, its state and its lines of the summary."""
 
-from pbp_engine.core.verb import Verb
+from pbp_engine.core import Verb
 from pbp_engine.features import (
     actions,
     calls,

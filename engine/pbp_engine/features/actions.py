@@ -2,17 +2,13 @@
 
 import re
 
+from pbp_engine.core import Args, Feature, OtherOwner, Scene, verb
 from pbp_engine.core.character import HELPS_ALWAYS, HELPS_ONCE
 from pbp_engine.core.deferred import MACROS, ORDER, QUEUE, Deferred
-from pbp_engine.core.owners import OtherOwner
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.flow.commands import macros_of, rehearse, run, unknown_verb
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.report import Strong, Typed
-from pbp_engine.values.wording import echo, quote
+from pbp_engine.values.wording import Misread, Refused, echo, quote
 
 MOST_QUEUED = 10
 MOST_MACROS = 30

@@ -8,24 +8,18 @@ from functools import partial
 
 from pbp_engine import dice
 from pbp_engine.commands.command import Command, split_label
-from pbp_engine.core.character import Character
+from pbp_engine.core import Args, Character, Feature, Scene, Table, TableSlot, verb
 from pbp_engine.core.deferred import Deferred
-from pbp_engine.core.origin import Source
 from pbp_engine.core.phases import awaited
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.slots import TableSlot
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, verb
+from pbp_engine.core.scene import Source
 from pbp_engine.features.resources import amount_of
 from pbp_engine.flow.clocks import CALL_CLOCK, PAUSED, PHASE_CLOCK, new_clock
 from pbp_engine.flow.commands import rehearse, replay, run
 from pbp_engine.flow.rounds import follow_rule
 from pbp_engine.flow.summary import deadline_lines, with_player
 from pbp_engine.values.events import EventKind
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.report import Typed
-from pbp_engine.values.wording import Block, echo, listed
+from pbp_engine.values.wording import Block, Misread, Refused, echo, listed
 
 MOST_CALLS = 5
 _EDGES = ("", "adv", "dis")

@@ -2,13 +2,10 @@
 
 from dataclasses import replace
 
-from pbp_engine.core.character import EFFECTS, Character, Effect
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.verb import Args, verb
-from pbp_engine.values.refusals import Misread, Refused
+from pbp_engine.core import Args, Character, Feature, Scene, verb
+from pbp_engine.core.character import EFFECTS, Effect
 from pbp_engine.values.report import Strong, Typed
-from pbp_engine.values.wording import echo, quote
+from pbp_engine.values.wording import Misread, Refused, echo, quote
 
 MOST_ROUNDS = 10_000
 LONGEST_EFFECT = 40

@@ -1,9 +1,7 @@
 """Questions about the game, and about the verbs themselves."""
 
 from pbp_engine.commands.command import Command
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.verb import Args, Verb, verb
+from pbp_engine.core import Args, Feature, Scene, Verb, verb
 from pbp_engine.flow.commands import macro_for, unknown_verb
 from pbp_engine.flow.summary import summary
 from pbp_engine.values.report import Strong, Title, Typed

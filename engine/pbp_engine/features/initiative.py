@@ -4,17 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pbp_engine import dice
-from pbp_engine.core.character import ROLE, Character
+from pbp_engine.core import Args, Character, Feature, Scene, Table, TableSlot, verb
+from pbp_engine.core.character import ROLE
 from pbp_engine.core.phases import GM, TURN, Rank
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.slots import TableSlot
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.features.tales import start_combat
 from pbp_engine.flow.rounds import begin_round
-from pbp_engine.values.refusals import Misread, Refused
-from pbp_engine.values.wording import Block, joined
+from pbp_engine.values.wording import Block, Misread, Refused, joined
 
 USUAL_DICE = "1d20+@init"
 DICE = TableSlot("initiative-dice", str, lasts="combat")

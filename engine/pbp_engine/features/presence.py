@@ -1,17 +1,13 @@
 """Who is at the table, and when."""
 
-from pbp_engine.core.character import AWAY, MISSED, RETIRED, Absence, Character
+from pbp_engine.core import Args, Character, Feature, OtherOwner, Scene, verb
+from pbp_engine.core.character import AWAY, MISSED, RETIRED, Absence
 from pbp_engine.core.deferred import ORDER, PROPOSALS, QUEUE, WAITING
-from pbp_engine.core.owners import OtherOwner
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
 from pbp_engine.core.table import CO_GMS
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.flow.summary import ZONE
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.times import read_length, read_zone, show_moment
-from pbp_engine.values.wording import echo, listed
+from pbp_engine.values.wording import Misread, Refused, echo, listed
 
 LEFT = "gone from the table"
 

@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pbp_engine.core.character import Character
+from pbp_engine.core import Args, Character, Feature, Scene, Table, verb
 from pbp_engine.core.deferred import PROPOSALS, Deferred
-from pbp_engine.core.origin import Source
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, verb
+from pbp_engine.core.scene import Source
 from pbp_engine.flow.commands import rehearse, run
 from pbp_engine.values.audience import Audience
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Typed
-from pbp_engine.values.wording import Block, as_typed, listed
+from pbp_engine.values.wording import Block, Refused, as_typed, listed
 
 
 @verb("propose COMMAND", kind="chore", example="propose set Ash hp=16/16")

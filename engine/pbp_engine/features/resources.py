@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 
-from pbp_engine.core.character import Character
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.verb import Args, verb
+from pbp_engine.core import Args, Character, Feature, Scene, verb
 from pbp_engine.dice import looks_like_dice
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.sheet import Resource, SheetValue
+from pbp_engine.values.wording import Misread, Refused
 
 
 def _counter(character: Character, args: Args) -> tuple[str, int]:

@@ -4,16 +4,12 @@ import re
 from collections.abc import Iterator
 
 from pbp_engine import dice
+from pbp_engine.core import Args, Feature, Scene, Table, verb
 from pbp_engine.core.deferred import WAITING
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.features import calls
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.report import Aside, Typed
 from pbp_engine.values.text import defuse
-from pbp_engine.values.wording import Block
+from pbp_engine.values.wording import Block, Misread, Refused
 
 _BARE_OPERAND = re.compile(r"(^|[-+*/(] ?)([^\W\d]\w*)")
 

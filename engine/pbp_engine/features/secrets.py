@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
+from pbp_engine.core import Args, Feature, Scene, Table, verb
 from pbp_engine.core.secrets import LATEST_SECRET, REVEALED, Secret, secret_in
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.flow.commands import run
 from pbp_engine.flow.summary import sheet_lines
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Cite, Strong
+from pbp_engine.values.wording import Refused
 
 MOST_AT_ONCE = 20
 

@@ -3,20 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from pbp_engine.core.character import Character
+from pbp_engine.core import Args, Character, Feature, Scene, verb
 from pbp_engine.core.deferred import ORDER, QUEUE
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.features.initiative import admit_latecomers
 from pbp_engine.flow.commands import macros_of
 from pbp_engine.flow.summary import sheet_lines, states
 from pbp_engine.values.audience import GMS_ONLY, Audience
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.report import Aside, Person, Title, Typed
 from pbp_engine.values.text import shortened
-from pbp_engine.values.wording import Block, echo, joined, report_of
+from pbp_engine.values.wording import Block, Misread, Refused, echo, joined, report_of
 
 MOST_EACH = 10
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f\"#,/=@\\()<>*~`|;:!{}]{0,39}")

@@ -6,15 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pbp_engine import dice
-from pbp_engine.core.owners import OtherOwner
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.slots import TableSlot
-from pbp_engine.core.verb import Args, verb
-from pbp_engine.values.refusals import Misread, Refused
+from pbp_engine.core import Args, Feature, OtherOwner, Scene, TableSlot, verb
 from pbp_engine.values.report import Strong, Typed
 from pbp_engine.values.text import nearest
-from pbp_engine.values.wording import as_typed, counted, echo, joined, listed, quote
+from pbp_engine.values.wording import Misread, Refused, as_typed, counted, echo, joined, listed, quote
 
 MOST_TABLES = 50
 _TABLE_NAME = re.compile(r"[^\W\d][\w '-]{0,39}")

@@ -1,16 +1,13 @@
 """Sessions, tales, rests and combat."""
 
+from pbp_engine.core import Args, Feature, Scene, verb
 from pbp_engine.core.character import SEASONED
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
 from pbp_engine.core.table import COMBAT, TALE, Tale
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.flow.rounds import begin_round, stop_rounds
 from pbp_engine.flow.side_scenes import end_scene
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Strong, Typed
 from pbp_engine.values.text import shortened
-from pbp_engine.values.wording import joined, quote
+from pbp_engine.values.wording import Refused, joined, quote
 
 LONGEST_TITLE = 80
 

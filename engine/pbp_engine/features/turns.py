@@ -3,28 +3,16 @@
 from datetime import timedelta
 from functools import partial
 
+from pbp_engine.core import Args, Feature, Scene, Table, verb
 from pbp_engine.core.phases import POSTS_COUNT, TURN, awaited
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.features.presence import bring_back
-from pbp_engine.flow.clocks import (
-    CALL_CLOCK,
-    DEADLINE,
-    PAUSED,
-    PHASE_CLOCK,
-    REMIND,
-    new_clock,
-    start_clocks,
-    stop_clocks,
-)
+from pbp_engine.flow import clocks
+from pbp_engine.flow.clocks import CALL_CLOCK, PAUSED, PHASE_CLOCK
 from pbp_engine.flow.summary import deadline_lines, waiting_lines
 from pbp_engine.flow.turns import catch_up, close_phase
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.report import Strong, Typed
 from pbp_engine.values.times import LONGEST, Schedule, read_span
-from pbp_engine.values.wording import listed
+from pbp_engine.values.wording import Misread, Refused, listed
 
 
 def _require_rounds(table: Table) -> None:
@@ -68,7 +56,7 @@ def deadline(scene: Scene, args: Args) -> None:
     else:
         due = table.now + span
     for slot in slots:
-        slot.set(table, new_clock(table, due, told=scene.draft.number))
+        slot.set(table, clocks.new_clock(table, due, told=scene.draft.number))
     if PAUSED.get(table):
         scene.say("The deadline is moved. It will run once you type ", Typed("resume"), ".")
     else:
@@ -80,7 +68,7 @@ def pause(scene: Scene, args: Args) -> None:
     """Stop the clock. People may still post and act."""
     if PAUSED.get(scene) == "gm":
         raise Refused("The game is paused already. To go on, type ", Typed("resume"), ".")
-    stop_clocks(scene.table, "gm")
+    clocks.stop_clocks(scene.table, "gm")
     scene.say(Strong("Paused"), ": no deadline runs until a GM types ", Typed("resume"), ".")
 
 
@@ -95,8 +83,8 @@ def resume(scene: Scene, args: Args) -> None:
         scene.add(" Everyone was away, and is now waited for again.")
         for character in table.party:
             bring_back(character)
-    start_clocks(table, scene.draft.number)
+    clocks.start_clocks(table, scene.draft.number)
     scene.show(waiting_lines(table, call=True))
 
 
-FEATURE = Feature([next_, deadline, pause, resume], options=(DEADLINE, REMIND, POSTS_COUNT))
+FEATURE = Feature([next_, deadline, pause, resume], options=(clocks.DEADLINE, clocks.REMIND, POSTS_COUNT))

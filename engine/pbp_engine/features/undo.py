@@ -1,16 +1,14 @@
 """Taking things back."""
 
 from pbp_engine.commands.command import split_label
+from pbp_engine.core import Args, Feature, Scene, verb
 from pbp_engine.core.deferred import QUEUE, WAITING
 from pbp_engine.core.phases import TURN, actions_slot, current_phase
-from pbp_engine.core.rules import Feature
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.verb import Args, verb
 from pbp_engine.flow.clocks import CLOCKS, PAUSED
 from pbp_engine.flow.summary import tracker, waiting_lines
 from pbp_engine.flow.undo import invert, to_undo
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Cite, Typed
+from pbp_engine.values.wording import Refused
 
 
 @verb("retract", kind="table")

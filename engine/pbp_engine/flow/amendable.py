@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from pbp_engine.core.character import Character
+from pbp_engine.core import Character, Scene
 from pbp_engine.core.deferred import OPEN_ROLL, Applied
-from pbp_engine.core.scene import Scene
 from pbp_engine.core.sheet import is_sheet_value
 from pbp_engine.core.slots import Lifetime, Slot
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Typed
 from pbp_engine.values.state import marked, unmarked
+from pbp_engine.values.wording import Refused
 
 T = TypeVar("T")
 

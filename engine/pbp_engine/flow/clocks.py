@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from pbp_engine.core import Table, TableSlot
 from pbp_engine.core.options import Option
-from pbp_engine.core.slots import TableSlot
-from pbp_engine.core.table import Table
 from pbp_engine.values.times import Schedule, read_length, read_span
 
 _NEVER = ("none", "off", "never", "false")

@@ -4,21 +4,16 @@ from dataclasses import replace
 
 from pbp_engine.commands.command import Command
 from pbp_engine.commands.recognition import slip_for
-from pbp_engine.core.character import Character
+from pbp_engine.core import Args, Character, OtherOwner, Scene, Table, Verb
 from pbp_engine.core.deferred import MACROS, SEALED, WAITING, Deferred, Sealed
-from pbp_engine.core.origin import Mode, Origin, Source
-from pbp_engine.core.owners import OtherOwner
-from pbp_engine.core.scene import Scene
+from pbp_engine.core.scene import Mode, Origin, Source
 from pbp_engine.core.secrets import commit
-from pbp_engine.core.table import Table
-from pbp_engine.core.verb import Args, Verb
 from pbp_engine.dice import DiceError, looks_like_dice
 from pbp_engine.values.audience import GMS_ONLY, Audience
 from pbp_engine.values.events import EventKind
-from pbp_engine.values.refusals import Misread, Refused, Rehearsed, Stop
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.text import defuse, shortened
-from pbp_engine.values.wording import Piece, Reason, echo, joined
+from pbp_engine.values.wording import Misread, Piece, Reason, Refused, Rehearsed, Stop, echo, joined
 
 LONGEST_COMMAND = 2_000
 DEEPEST = 8

@@ -7,11 +7,10 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from pbp_engine.core.character import AWAY, MISSED, Absence, Character
+from pbp_engine.core import Character, Scene, Table
+from pbp_engine.core.character import AWAY, MISSED, Absence
 from pbp_engine.core.deferred import WAITING
 from pbp_engine.core.phases import awaited, current_phase
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.table import Table
 from pbp_engine.flow.clocks import (
     CALL_CLOCK,
     PHASE_CLOCK,

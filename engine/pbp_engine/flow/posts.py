@@ -6,12 +6,11 @@ from functools import partial
 
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS, is_live
+from pbp_engine.core import Scene, Table
 from pbp_engine.core.journal import is_counter
-from pbp_engine.core.origin import Origin
 from pbp_engine.core.phases import POSTS_COUNT, TURN, current_phase, yet_to_act
 from pbp_engine.core.round_log import is_round_log
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.table import Table
+from pbp_engine.core.scene import Origin
 from pbp_engine.flow.commands import macro_for, macros_of, perform, refuse
 from pbp_engine.flow.turns import close_phase, settle
 from pbp_engine.values.audience import Audience

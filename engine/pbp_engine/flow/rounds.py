@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import takewhile
 
-from pbp_engine.core.character import Character
+from pbp_engine.core import Character, Scene, Table
 from pbp_engine.core.deferred import SEALED
 from pbp_engine.core.phases import GM, PLAYERS, TURN, Phase, Rank, Turn, current_phase, members
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.table import Table
 from pbp_engine.dice import DiceError
 from pbp_engine.flow.clocks import PHASE_CLOCK, new_clock
-from pbp_engine.values.refusals import Stop
+from pbp_engine.values.wording import Stop
 
 
 def follow_rule(scene: Scene, rule: Callable[[Scene], None] | None) -> None:

@@ -5,16 +5,14 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import chain
 
-from pbp_engine.core.character import Character
+from pbp_engine.core import Character, Scene, Table
 from pbp_engine.core.deferred import SEALED
-from pbp_engine.core.scene import Scene
 from pbp_engine.core.slots import OF_A_SCENE
-from pbp_engine.core.table import IN_SCENE, Table
+from pbp_engine.core.table import IN_SCENE
 from pbp_engine.flow.rounds import begin_round
 from pbp_engine.values.events import EventKind
-from pbp_engine.values.refusals import Misread, Refused
 from pbp_engine.values.report import Typed
-from pbp_engine.values.wording import echo
+from pbp_engine.values.wording import Misread, Refused, echo
 
 _NAME = re.compile(r"\w[\w '-]{0,39}")
 

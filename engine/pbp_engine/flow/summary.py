@@ -4,11 +4,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 
-from pbp_engine.core.character import Character
-from pbp_engine.core.owners import OtherOwner
+from pbp_engine.core import Character, OtherOwner, Table, TableSlot
 from pbp_engine.core.phases import GM, PLAYERS, POSTS_COUNT, awaited, current_phase, members
-from pbp_engine.core.slots import TableSlot
-from pbp_engine.core.table import Table
 from pbp_engine.flow.clocks import CALL_CLOCK, PAUSED, PHASE_CLOCK
 from pbp_engine.flow.rounds import turn_order
 from pbp_engine.values.audience import PUBLIC, Audience
@@ -105,12 +102,8 @@ def waiting_lines(table: Table, *, call: bool) -> Iterator[Block]:
             whose = (" for ", listed(foes)) if foes else ""
             yield (Strong(f"The GM’s turn{named}"), whose, ": ", gms, ". ", onward)
             if party := [character for character in own if not character.npc and phase.gm]:
-                yield (
-                    "In play: ",
-                    listed(with_player(c, call=call and not c.away) for c in party),
-                    ".",
-                    hints,
-                )
+                names = [with_player(c, call=call and not c.away) for c in party]
+                yield ("In play: ", listed(names), ".", hints)
         else:
             yield ("No player has a character in play. Type ", Typed(table.rules.system.example), ".")
     clocks = [CALL_CLOCK.get(table), PHASE_CLOCK.get(table) if waiting else None]

@@ -2,20 +2,18 @@
 
 from dataclasses import replace
 
-from pbp_engine.core.character import Character
+from pbp_engine.core import Character, Scene, Table
 from pbp_engine.core.deferred import ORDER, QUEUE, SEALED, WAITING, Deferred
-from pbp_engine.core.origin import Origin, Source
 from pbp_engine.core.phases import TURN, awaited, current_phase, members, yet_to_act
-from pbp_engine.core.scene import Scene
-from pbp_engine.core.table import Table
+from pbp_engine.core.scene import Origin, Source
 from pbp_engine.flow.clocks import PAUSED, PHASE_CLOCK, start_clocks, stop_clocks
 from pbp_engine.flow.commands import replay
 from pbp_engine.flow.rounds import follow_rule, move_on
 from pbp_engine.flow.summary import summary, waiting_lines
 from pbp_engine.values.audience import Audience
 from pbp_engine.values.events import EventKind
-from pbp_engine.values.refusals import NoActionLeft, Waiting
 from pbp_engine.values.report import Typed
+from pbp_engine.values.wording import NoActionLeft, Waiting
 
 
 def settle(table: Table, cause: int) -> None:
@@ -111,9 +109,8 @@ def _open_seals(table: Table, cause: int) -> None:
     seals = [(seal, character) for character in table.present for seal in SEALED.get(character) or ()]
     for seal, character in sorted(seals, key=lambda pair: pair[0].committed.entry):
         scene = Scene.begin(table, EventKind.UNSEALED, character=character, cause=cause)
-        SEALED.set(
-            character, tuple(other for other in SEALED.get(character) or () if other != seal), secret=True
-        )
+        others = tuple(other for other in SEALED.get(character) or () if other != seal)
+        SEALED.set(character, others, secret=True)
         scene.draft.reveals = (seal.committed.entry,)
         scene.say(character, "’s sealed action is opened.")
         scene.say(seal.committed.opening())

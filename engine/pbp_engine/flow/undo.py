@@ -5,19 +5,19 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from pbp_engine.core import Scene, Table
 from pbp_engine.core.character import ROLE
 from pbp_engine.core.journal import is_counter
 from pbp_engine.core.phases import TURN, Turn
 from pbp_engine.core.round_log import is_round_log
-from pbp_engine.core.scene import Scene
 from pbp_engine.core.secrets import LATEST_SECRET, REVEALED
 from pbp_engine.core.slots import Slot
-from pbp_engine.core.table import COMBAT, TALE, Table
+from pbp_engine.core.table import COMBAT, TALE
 from pbp_engine.flow.clocks import PAUSED, PHASE_CLOCK, all_clocks, new_clock
 from pbp_engine.values.events import Change, EventKind
 from pbp_engine.values.host import Past
-from pbp_engine.values.refusals import Refused
 from pbp_engine.values.report import Cite, Typed
+from pbp_engine.values.wording import Refused
 
 FARTHEST = 1_000
 # What the bot does to keep time. It is never undone, and never stands in the way.
@@ -40,11 +40,7 @@ def _not_undone(table: Table) -> Iterator[Past]:
     for past in islice(table.journal.history(), FARTHEST):
         if past.event.undoes is not None:
             undone.add(past.event.undoes)
-        elif (
-            past.number not in undone
-            and past.event.cause not in undone
-            and past.event.kind not in _HOUSEKEEPING
-        ):
+        elif undone.isdisjoint((past.number, past.event.cause)) and past.event.kind not in _HOUSEKEEPING:
             yield past
 
 
@@ -94,11 +90,8 @@ def _why_not(table: Table, number: int | None) -> str:
 def _check(group: list[Past], later: list[Past]) -> None:
     for other in reversed(later):
         if any(_depends(other, past) for past in group if past.number < other.number):
-            first = (
-                other.event.cause
-                if other.event.cause and other.event.cause > group[-1].number
-                else other.number
-            )
+            cause = other.event.cause
+            first = cause if cause and cause > group[-1].number else other.number
             raise Refused(
                 Cite(f"Entry {other.number}", other.number),
                 f" builds on entry {group[-1].number}. Type ",
@@ -135,9 +128,8 @@ def invert(scene: Scene, group: list[Past]) -> None:
         if slot.key(each) in keys or paused != PAUSED.get(table):
             # Nobody should miss a deadline that passed while it was out of force.
             fresh = clock.due <= table.now or bool(clock.stopped) != bool(PAUSED.get(table))
-            slot.set(
-                each, new_clock(table, told=entry) if fresh else replace(clock, told=clock.told or entry)
-            )
+            kept = replace(clock, told=clock.told or entry)
+            slot.set(each, new_clock(table, told=entry) if fresh else kept)
 
 
 def _reopen(table: Table, before: Turn | None, entry: int) -> None:

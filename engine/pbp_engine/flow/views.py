@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from pbp_engine.core.character import Character
+from pbp_engine.core import Character, Table
 from pbp_engine.core.phases import TURN, awaited
-from pbp_engine.core.table import Table
 from pbp_engine.flow.clocks import PAUSED, PHASE_CLOCK
 from pbp_engine.flow.summary import sheet_lines
 from pbp_engine.values.audience import Audience
@@ -39,20 +38,11 @@ class SheetView:
 
 
 def turn_view(table: Table, *, hidden: bool) -> TurnView:
-    tale, clock, paused = table.tale, PHASE_CLOCK.get(table), bool(PAUSED.get(table))
+    turn, clock, paused = TURN.get(table), PHASE_CLOCK.get(table), bool(PAUSED.get(table))
     waiting = tuple(sorted(character.name for character in awaited(table) if hidden or not character.hidden))
-    turn = TURN.get(table)
+    title, opened = table.tale.title if table.tale else None, turn.opened if turn else None
     deadline = clock.due if clock and not paused else None
-    return TurnView(
-        tale.title if tale else None,
-        table.round,
-        table.phase,
-        table.in_combat,
-        waiting,
-        deadline,
-        paused,
-        turn.opened if turn else None,
-    )
+    return TurnView(title, table.round, table.phase, table.in_combat, waiting, deadline, paused, opened)
 
 
 def sheet_view(character: Character, readers: Audience) -> SheetView:

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from pbp_engine.values.events import Json
-from pbp_engine.values.refusals import Misread
 from pbp_engine.values.report import Typed
 from pbp_engine.values.text import clean, defuse
-from pbp_engine.values.wording import quote
+from pbp_engine.values.wording import Misread, quote
 
 BIGGEST = 999_999_999
 LONGEST_TEXT = 300

@@ -1,4 +1,4 @@
-"""The pieces of which replies are made."""
+"""The pieces of which replies are made, and the refusals that carry them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -32,6 +32,32 @@ class Reason:
 
 Piece: TypeAlias = "Span | Named | Veiled | Reason | tuple[Piece, ...]"
 Block = tuple[Piece, ...] | Title | Grid
+
+
+class Stop(Exception):
+    def __init__(self, *pieces: Piece) -> None:
+        super().__init__(pieces)
+        self.pieces = pieces
+
+
+class Refused(Stop):
+    """The rules forbid this now. All that the command changed is taken back. Say what to type instead."""
+
+
+class Misread(Refused):
+    """The command could never work as typed, so it is not accepted as an order or in a queue either."""
+
+
+class NoActionLeft(Refused):
+    """It is not the moment for this action. If it was queued, it stays in the queue."""
+
+
+class Waiting(Stop):
+    """The command needs someone else's move. It is tried again after each post, until it stops waiting."""
+
+
+class Rehearsed(Exception):
+    """A command that was only being tried out has got as far as its dice."""
 
 
 def only_for(audience: Audience, *pieces: Piece) -> Piece:
