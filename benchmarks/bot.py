@@ -32,18 +32,18 @@ def timed(work):
 def throughput(folder, posts=1000):
     season = Season(folder, seed=0, games=1, forums=1)
     [worker], [site] = season.workers, season.sites
-    routine = GameLoop(season.installation, *season.campaigns, ReplySender(season.installation, worker.forum))
-    key = season.installation.key
+    loop = GameLoop(season.app, *worker.context.games, ReplySender(season.app, worker.forum))
+    key = season.app.key
 
     def sign():
         for number in range(posts):
             key.sign(message("forum.example/1", f"post:{number}", ""))
 
     def play():
-        routine.wake()
-        routine.read()
-        while routine.has_work():
-            routine.play(season.now)
+        loop.wake()
+        loop.read()
+        while loop.has_work():
+            loop.play(season.now)
 
     signing, playing = [], []
     for _ in range(ROUNDS):
@@ -105,7 +105,7 @@ def history(folder):
             season.tick(60)
             times[entries][1].append(timed(lambda season=season: season.tick(QUIET)))
     for entries, (busy, quiet) in times.items():
-        assert not seasons[entries].workers[0].health.troubles
+        assert not seasons[entries].workers[0].health.incidents
         print(
             f"{entries:>9,} entries, posts and replies: a tick with a roll {median(busy) * 1000:.1f} ms, "
             f"a quiet one {median(quiet) * 1000:.1f} ms"

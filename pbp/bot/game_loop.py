@@ -1,20 +1,16 @@
-"""One game's routine: read, play, send, and know when to come back."""
+"""One game's work: read, play, send, and know when to come back."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from sqlmodel import select
-
 from pbp.bot.backoff import AT_ONCE, NEVER, Backoff, quiet_gap
 from pbp.bot.opening import set_up
 from pbp.bot.play.arrivals import ArrivalProcessor, Played
-from pbp.bot.read.confirmation import UNSEEN
-from pbp.bot.read.threads import Reader, active_threads
-from pbp.bot.send.outbox import undelivered
+from pbp.bot.read.threads import ThreadReader
 from pbp.bot.send.sender import ReplySender
 from pbp.bot.send.status import update_status
 from pbp.games.context import App, GameContext
-from pbp.store.tables import Arrival, GameRow
+from pbp.store.incidents import Scope, Subject
 
 POSTS_A_TURN = 10
 REREAD_GAP = timedelta(minutes=15)
@@ -22,20 +18,21 @@ _LOOK_FOR_REPLY = timedelta(seconds=20)
 
 
 class GameLoop:
-    def __init__(self, installation: App, campaign: GameContext, courier: ReplySender) -> None:
-        self._installation, self.campaign, self._courier = installation, campaign, courier
-        self._database, self._clock = installation.database, installation.clock
-        self._poll = self._gap = campaign.forum.settings.poll
+    def __init__(self, app: App, game: GameContext, sender: ReplySender) -> None:
+        self._app, self.game, self._sender = app, game, sender
+        self._database, self._clock = app.database, app.clock
+        self._poll = self._gap = game.forum.settings.poll
         self._last_read = AT_ONCE
         self._is_set_up = False
         self._played = Played()
         self._reread_at = AT_ONCE
-        self._tokens: tuple[str | None, ...] = (None,) * len(campaign.threads)
+        self._tokens: tuple[str | None, ...] = (None,) * len(game.threads)
         self.read_at = AT_ONCE
         self.play_at = NEVER
         self.sent_at = AT_ONCE
         self.has_replies = False
         self.sent_since_read = False
+        self.subject = Subject(Scope.GAME, game.name)
         self.reading, self.sending = Backoff(), Backoff()
 
     @property
@@ -48,7 +45,8 @@ class GameLoop:
         return self.reading.until <= now and (min(self.read_at, self.play_at) <= now or to_send)
 
     def watch(self, activity: Mapping[str, str]) -> None:
-        tokens = tuple(map(activity.get, self.campaign.threads))
+        """Read at once if the forum's list of new posts has changed for one of the game's threads."""
+        tokens = tuple(map(activity.get, self.game.threads))
         if tokens != self._tokens:
             self._tokens, self.read_at = tokens, AT_ONCE
 
@@ -63,32 +61,31 @@ class GameLoop:
 
     def read(self) -> None:
         if not self._is_set_up:
-            set_up(self._installation, self.campaign)
+            set_up(self._app, self.game)
             self._is_set_up = True
         now = self._clock()
         if now < self.read_at:
             return
         reread = self._reread_at <= now
-        Reader(self._installation, self.campaign).read(reread=reread)
+        ThreadReader(self._app, self.game).read(reread=reread)
         if reread:
             self._reread_at = now + REREAD_GAP
         self.sent_since_read = False
         self._plan_next_read()
 
     def has_work(self) -> bool:
-        with self._database.reading() as session:
-            due_at = session.get_one(GameRow, self.campaign.name).due_at or NEVER
-            arrived = session.exec(
-                select(Arrival.id).where(Arrival.game == self.campaign.name).limit(1)
-            ).first()
+        with self._database.reading() as db:
+            due_at = db.ledger(self.game.name).game.due_at or NEVER
+            arrived = db.arrivals.oldest(self.game.name, 1)
         self._expect(due_at)
-        return arrived is not None or min(due_at, self.play_at) <= self._clock()
+        return bool(arrived) or min(due_at, self.play_at) <= self._clock()
 
     def play(self, mail_read_at: datetime) -> Played:
-        beacon, rounds = self.campaign.beacon, dict[int, str]()
+        beacon, rounds = self.game.beacon, dict[int, str]()
         faults: list[str] = []
         while True:
-            played = self._referee(rounds, mail_read_at)
+            with self._database.writing() as db:
+                played = ArrivalProcessor(db, self._app, self.game, rounds).play(mail_read_at)
             faults = played.faults = faults + played.faults
             if played.receipted != self._played.receipted:
                 self.sending.until = AT_ONCE  # the new reply may be for a place that takes it
@@ -101,26 +98,22 @@ class GameLoop:
             self.play_at = beacon.time_of(played.round_wanted + 1)
             if self._clock() < self.play_at:
                 return played
-            rounds[played.round_wanted] = beacon.fetch(played.round_wanted, self.campaign.beacon_urls)
+            rounds[played.round_wanted] = beacon.fetch(played.round_wanted, self.game.beacon_urls)
 
     def send(self) -> None:
         self.has_replies = True
         for _ in range(POSTS_A_TURN):
-            if not (reply := self._courier.next_reply(self.campaign.name)):
+            if not (reply := self._sender.next_reply(self.game.name)):
                 self.has_replies = False
-                update_status(self._installation, self.campaign)
+                update_status(self._app, self.game)
                 return
             # The rest of the batch may yet fit into the newest reply.
             unfinished = self.is_playing and reply.last >= self._played.receipted
-            if unfinished or not self._courier.ready:
+            if unfinished or not self._sender.ready:
                 return
-            self._courier.send(self.campaign, reply)
+            self._sender.send(self.game, reply)
             self.sent_at, self.sent_since_read = self._clock(), True
             self.read_at = min(self.read_at, self.sent_at + min(self._poll, _LOOK_FOR_REPLY))
-
-    def _referee(self, rounds: Mapping[int, str], mail_read_at: datetime) -> Played:
-        with self._database.writing() as session:
-            return ArrivalProcessor(session, self._installation, self.campaign, rounds).play(mail_read_at)
 
     def _expect(self, due_at: datetime) -> None:
         """A deadline falls only after a read that began after it. If it has passed, look again soon."""
@@ -128,11 +121,10 @@ class GameLoop:
         self.read_at = min(self.read_at, due_at if due_at > now else now + min(self._poll, _LOOK_FOR_REPLY))
 
     def _plan_next_read(self) -> None:
-        name, now, watched = self.campaign.name, self._clock(), None not in self._tokens
-        unseen = undelivered(name).where(UNSEEN)
-        with self._database.reading() as session:
-            expecting = session.exec(unseen.limit(1)).first()
-            last_post = max(row.posted_at for row in active_threads(session, name))
+        name, now, watched = self.game.name, self._clock(), None not in self._tokens
+        with self._database.reading() as db:
+            expecting = db.replies(name).unseen()
+            last_post = max(row.posted_at for row in db.threads.active(name))
         self._last_read = now
         self._gap = self._poll if expecting else quiet_gap(self._poll, now - last_post, watched=watched)
         self.read_at = NEVER if watched and not expecting else now + self._gap

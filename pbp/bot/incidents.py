@@ -3,115 +3,96 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from sqlmodel import Session, col, delete, select
-
+from pbp.bot.read.confirmation import GameStopped
 from pbp.bot.send.sender import ReplySender
 from pbp.errors import OperationError
 from pbp.games.assembly import ForumContext
 from pbp.games.context import App, GameContext
-from pbp.store.seats import Seats
-from pbp.store.tables import Heartbeat, Incident
+from pbp.store.incidents import Aspect, Scope, Subject
 from pbp_adapters.document import Paragraph
 from pbp_adapters.errors import ForumError
 
-SILENCE = timedelta(minutes=5)
 _LASTING = timedelta(hours=1)
 
 log = logging.getLogger(__name__)
 
 
-def describe(subject: str, error: Exception) -> str:
+def describe(subject: Subject | str, error: Exception) -> str:
+    """In one line, which begins with its subject."""
     if isinstance(error, OperationError | ForumError | OSError):
         text = str(error)
     else:
         log.debug("An unexpected error", exc_info=error)
         text = f"A fault in pbp itself ({type(error).__name__}: {error})."
-    text = " ".join(text.split())
-    named = text.casefold().startswith(subject.casefold())
-    return text if named else f"{subject[0].upper()}{subject[1:]}: {text}"
+    text, name = " ".join(text.split()), str(subject)
+    return text if isinstance(error, GameStopped) else f"{name[0].upper()}{name[1:]}: {text}"
 
 
-def is_alive(session: Session, forum: str, now: datetime) -> bool:
-    """Whether some copy of the bot is at work on the forum."""
-    beat = session.get(Heartbeat, forum)
-    return beat is not None and now - beat.at < SILENCE
-
-
-def drop_stale_troubles(installation: App, venues: Sequence[ForumContext]) -> None:
+def drop_stale_incidents(app: App, contexts: Sequence[ForumContext]) -> None:
     """Those of games and forums that have left the config would never clear."""
-    present = {f"game {game.name}" for venue in venues for game in venue.campaigns}
-    present |= {f"forum {venue.name}" for venue in venues}
-    with installation.database.writing() as session:
-        for trouble in session.exec(select(Incident)).all():
-            if not {trouble.subject, trouble.subject.rpartition("'s ")[0]} & present:
-                session.delete(trouble)
+    forums = [Subject(Scope.FORUM, context.name) for context in contexts]
+    games = [Subject(Scope.GAME, game.name) for context in contexts for game in context.games]
+    with app.database.writing() as db:
+        db.incidents.keep_only([*forums, *games])
 
 
 class Health:
-    def __init__(self, installation: App) -> None:
-        self._installation = installation
-        self.troubles: dict[str, str] = {}  # that this process has met
+    """The incidents of one forum and its games."""
+
+    def __init__(self, app: App) -> None:
+        self._database, self._clock = app.database, app.clock
+        self.incidents: dict[Subject, str] = {}  # that this process has met
         self.alerts = 0
         self.reload()
 
     def reload(self) -> None:
-        """Another process may have left troubles for this one to clear."""
-        with self._installation.database.reading() as session:
-            self._stored = set(session.exec(select(Incident.subject)))
+        """Another process may have left incidents for this one to clear."""
+        with self._database.reading() as db:
+            self._stored = {incident.subject for incident in db.incidents.all()}
 
-    def has(self, subject: str) -> bool:
-        return subject in self._stored
+    def has(self, subject: Subject) -> bool:
+        return str(subject) in self._stored
 
-    def alert(self, subject: str, message: str) -> None:
+    def alert(self, subject: Subject, message: str) -> None:
         """Tell of something that went wrong and is over."""
         self.alerts += 1
-        log.error("%s", describe(subject, OperationError(message)), extra={"subject": subject})
+        log.error("%s", describe(subject, OperationError(message)), extra={"subject": str(subject)})
 
-    def report(self, subject: str, error: Exception) -> None:
+    def report(self, subject: Subject, error: Exception) -> None:
         message = describe(subject, error)
-        if self.troubles.get(subject) == message:
+        if self.incidents.get(subject) == message:
             return
-        self.troubles[subject] = message
-        self._stored.add(subject)
-        log.error("%s", message, extra={"subject": subject})
-        # The trouble may be the database itself.
-        with suppress(OperationError), self._installation.database.writing() as session:
-            trouble = session.get(Incident, subject) or Incident(
-                subject=subject, since=self._installation.clock()
-            )
-            trouble.message = message
-            session.add(trouble)
+        self.incidents[subject] = message
+        self._stored.add(str(subject))
+        log.error("%s", message, extra={"subject": str(subject)})
+        # What is wrong may be the database itself.
+        with suppress(OperationError), self._database.writing() as db:
+            db.incidents.report(subject, message, self._clock())
 
-    def tell_gm(self, campaign: GameContext, courier: ReplySender, *subjects: str) -> None:
-        """A GM may never see the log, so a trouble that lasts is worth one private message."""
-        database, forum = self._installation.database, campaign.forum
-        if not (forum.traits.private_messages and courier.ready):
-            return
-        lasting = select(Incident).where(
-            col(Incident.subject).in_(subjects),
-            ~col(Incident.told),
-            Incident.since <= self._installation.clock() - _LASTING,
-        )
-        with suppress(OperationError, ForumError):
-            with database.writing() as session:
-                if not (trouble := session.exec(lasting).first()):
-                    return
-                trouble.told = True
-                seats = Seats(session, campaign.name, campaign.site)
-                gm = next(filter(None, map(seats.account, sorted(seats.gms(campaign.gms)))), None)
-            if gm:
-                forum.whisper(
-                    gm, f"{campaign.name} needs you", forum.write([Paragraph(((trouble.message,),))])
-                )
-                courier.keep_gap()
-
-    def clear(self, subject: str) -> None:
+    def clear(self, subject: Subject) -> None:
         if not self.has(subject):
             return
-        with self._installation.database.writing() as session:
-            session.exec(delete(Incident).where(col(Incident.subject) == subject))
-        self._stored.remove(subject)
-        self.troubles.pop(subject, None)
-        log.info("All is well again with %s.", subject, extra={"subject": subject})
+        with self._database.writing() as db:
+            db.incidents.clear(subject)
+        self._stored.remove(str(subject))
+        self.incidents.pop(subject, None)
+        log.info("All is well again with %s.", subject, extra={"subject": str(subject)})
+
+    def tell_gm(self, game: GameContext, sender: ReplySender) -> None:
+        """A GM may never see the log, so an incident that lasts is worth one private message."""
+        forum = game.forum
+        subjects = [Subject(Scope.GAME, game.name, aspect) for aspect in (None, Aspect.REPLIES, Aspect.TURNS)]
+        if not (any(map(self.has, subjects)) and forum.traits.private_messages and sender.ready):
+            return
+        with suppress(OperationError, ForumError):
+            with self._database.writing() as db:
+                if not (incident := db.incidents.untold(subjects, since=self._clock() - _LASTING)):
+                    return
+                incident.told = True
+                seats = db.seats(game.name, game.site)
+                gm = next(filter(None, map(seats.account, sorted(seats.gms(game.gms)))), None)
+            if gm:
+                forum.whisper(gm, f"{game.name} needs you", forum.write([Paragraph(((incident.message,),))]))
+                sender.keep_gap()

@@ -27,9 +27,9 @@ class Log(logging.Formatter):
         logging.getLogger().addHandler(handler)
         logging.getLogger("pbp").setLevel(logging.DEBUG if os.environ.get("PBP_DEBUG") else level)
 
-    def hide_secrets_of(self, venues: Sequence[ForumContext]) -> None:
+    def hide_secrets_of(self, contexts: Sequence[ForumContext]) -> None:
         """No message of pbp's own holds one, but a library's or a plugin's might."""
-        for settings in (venue.forum.settings for venue in venues):
+        for settings in (context.forum.settings for context in contexts):
             values = (str(getattr(settings, field.name)) for field in fields(settings) if not field.repr)
             self._secrets = self._secrets | {value for value in values if len(value) >= _SHORTEST_SECRET}
 

@@ -1,4 +1,4 @@
-"""Running the bot: a thread for each forum, and an eye on the config file."""
+"""Running the bot: a thread for each forum, and a watch on the config and the house files."""
 
 import gc
 import logging
@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from threading import Event
 
-from pbp.bot.incidents import describe, drop_stale_troubles
-from pbp.bot.shift import Shift
+from pbp.bot.incidents import describe, drop_stale_incidents
+from pbp.bot.locking import LockedWorker
 from pbp.config.settings import Config, load_config
+from pbp.config.textfile import stamp_of
 from pbp.errors import UsageError
 from pbp.games.assembly import ForumContext, assemble
 from pbp.games.context import App
+from pbp.games.systems import house_file
 
 TICK_SECONDS = 1
 _MOST_THREADS = 10_000  # they are made only as forums need them
@@ -28,17 +31,18 @@ def calm_garbage_collector() -> None:
     gc.set_threshold(30_000)
 
 
-def run_once(installation: App, venues: Sequence[ForumContext]) -> bool:
+def run_once(app: App, contexts: Sequence[ForumContext]) -> bool:
     """True if all went well."""
-    drop_stale_troubles(installation, venues)
-    shifts = [Shift(installation, venue) for venue in venues]
-    with ThreadPoolExecutor(len(shifts)) as pool:
-        list(pool.map(Shift.run_once, shifts))
-        return all(list(pool.map(Shift.finish_run, shifts)))
+    drop_stale_incidents(app, contexts)
+    workers = [LockedWorker(app, context) for context in contexts]
+    with ThreadPoolExecutor(len(workers)) as pool:
+        list(pool.map(LockedWorker.run_once, workers))
+        list(pool.map(LockedWorker.finish_run, workers))
+    return not any(worker.health.incidents or worker.health.alerts for worker in workers)
 
 
 class Scheduler:
-    def __init__(self, installation: App, config: Config, venues: Sequence[ForumContext]) -> None:
+    def __init__(self, app: App, config: Config, contexts: Sequence[ForumContext]) -> None:
         # Here, since a run from cron needs no scheduler.
         from apscheduler.executors.pool import ThreadPoolExecutor as JobPool
         from apscheduler.schedulers.background import BackgroundScheduler
@@ -46,10 +50,10 @@ class Scheduler:
         # A tick that is skipped because the last is still at work is no cause for a warning.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         self._scheduler = BackgroundScheduler(timezone=UTC, executors={"default": JobPool(_MOST_THREADS)})
-        self._installation, self.config = installation, config
-        self._saved = self._settling = self._config_stamp()
-        self._shifts: dict[str, Shift] = {}
-        self._staff(venues)
+        self._app, self.config = app, config
+        self._saved = self._settling = {file: stamp_of(file) for file in _files_of(config)}
+        self._workers: dict[str, LockedWorker] = {}
+        self._assign_workers(contexts)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -58,11 +62,11 @@ class Scheduler:
         try:
             yield
         finally:
-            for shift in self._shifts.values():
-                shift.stop()
+            for worker in self._workers.values():
+                worker.stopping.set()
             self._scheduler.shutdown()
-            for shift in self._shifts.values():
-                shift.end()
+            for worker in self._workers.values():
+                worker.close()
 
     def run_until_signalled(
         self, on_reload: Callable[[Sequence[ForumContext]], None] = lambda _: None
@@ -73,39 +77,48 @@ class Scheduler:
         with self.running():
             while not stop.wait(TICK_SECONDS):
                 if self.follow_config():
-                    on_reload([shift.venue for shift in self._shifts.values()])
+                    on_reload(self._contexts)
+
+    @property
+    def _contexts(self) -> list[ForumContext]:
+        return [worker.context for worker in self._workers.values()]
 
     def follow_config(self) -> bool:
-        """Take up a changed config, once it has stood still for a tick. A mistake in it changes nothing."""
-        stamp, settling = self._config_stamp(), self._settling
-        self._settling = stamp
-        if stamp == self._saved or stamp != settling:
+        """Take up a changed config or house file, once it has stood still for a tick.
+
+        A mistake in either changes nothing.
+        """
+        stamps, settling = {file: stamp_of(file) for file in self._saved}, self._settling
+        self._settling = stamps
+        if stamps == self._saved or stamps != settling:
             return False
-        self._saved = stamp
+        self._saved = stamps
         try:
             config = load_config(self.config.path)
+            # A house file is watched even if it proves broken, so that mending it is noticed.
+            self._saved = {file: stamps.get(file) or stamp_of(file) for file in _files_of(config)}
             if (config.database, config.key_file) != (self.config.database, self.config.key_file):
                 raise UsageError("Another database or key needs a restart.")
-            self._staff(assemble(config, [shift.venue for shift in self._shifts.values()]))
+            self._assign_workers(assemble(config, self._contexts))
         except Exception as error:
             log.error("%s The bot goes on with the config as it was.", describe("the new config", error))
             return False
         self.config = config
-        log.info("The config has changed. It has %s games.", len(config.games))
+        log.info("The config or a house file has changed. There are %s games.", len(config.games))
         return True
 
-    def _staff(self, venues: Sequence[ForumContext]) -> None:
-        wanted = {venue.name: venue for venue in venues}
-        for name, shift in list(self._shifts.items()):
-            if name in wanted and wanted[name].forum is shift.venue.forum:
-                shift.venue = wanted.pop(name)
+    def _assign_workers(self, contexts: Sequence[ForumContext]) -> None:
+        wanted = {context.name: context for context in contexts}
+        for name, worker in list(self._workers.items()):
+            if name in wanted and wanted[name].forum is worker.context.forum:
+                worker.context = wanted.pop(name)
             else:
                 self._scheduler.remove_job(name)
-                self._shifts.pop(name).end()
-        for name, venue in wanted.items():
-            self._shifts[name] = Shift(self._installation, venue)
+                self._workers.pop(name).close()
+        for name, context in wanted.items():
+            self._workers[name] = LockedWorker(self._app, context)
             self._scheduler.add_job(
-                self._shifts[name].tick,
+                self._workers[name].tick,
                 "interval",
                 id=name,
                 seconds=TICK_SECONDS,
@@ -113,11 +126,9 @@ class Scheduler:
                 coalesce=True,
                 misfire_grace_time=None,
             )
-        drop_stale_troubles(self._installation, venues)
+        drop_stale_incidents(self._app, contexts)
 
-    def _config_stamp(self) -> tuple[int, int] | None:
-        try:
-            status = self.config.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
+
+def _files_of(config: Config) -> list[Path]:
+    systems = {game.system for game in config.games.values()}
+    return [config.path, *filter(None, (house_file(system, config.folder) for system in systems))]

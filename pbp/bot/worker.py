@@ -1,4 +1,4 @@
-"""One forum's worker: it shares the forum's requests among its games, and keeps their troubles apart."""
+"""One forum's worker: it shares the forum's requests among its games, and keeps their incidents apart."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,119 +6,128 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from threading import Event
 
-from sqlmodel import col, select
-
 from pbp.bot.backoff import AT_ONCE, Backoff
 from pbp.bot.game_loop import GameLoop
 from pbp.bot.incidents import Health
 from pbp.bot.read.messages import Mailbox
-from pbp.bot.send.move_notice import pending_farewells, say_farewell
+from pbp.bot.send.move_notice import send_move_notice
 from pbp.bot.send.sender import ReplySender
 from pbp.errors import OperationError
 from pbp.games import lockout
-from pbp.games.context import App, GameContext
-from pbp.store.tables import Arrival, ArrivalKind
+from pbp.games.assembly import ForumContext
+from pbp.games.context import App, site_of
+from pbp.store.incidents import Aspect, Scope, Subject
+from pbp.store.tables import ArrivalKind
 from pbp_adapters import errors
-from pbp_adapters.forum import Forum
+
+Sleep = Callable[[float], None]
 
 PATIENCE = timedelta(minutes=2)  # of a single run, for the gaps between its posts
 _LONGEST_PAUSE = timedelta(seconds=20)
 _READS_A_RUN = 3
 _FORUM_WIDE = (errors.LoginRefused, errors.TooFast)
 _SILENCES_OF_A_DEAD_FORUM = 3
-_UNASKED = (ArrivalKind.DESK, ArrivalKind.MESSAGE, ArrivalKind.STRAY_MESSAGE)
+_NOT_FROM_THREADS = (ArrivalKind.DESK, ArrivalKind.MESSAGE, ArrivalKind.STRAY_MESSAGE)
 
 log = logging.getLogger(__name__)
 
 
 class ForumWorker:
-    def __init__(self, installation: App, name: str, forum: Forum, campaigns: Sequence[GameContext]) -> None:
-        self._installation, self._clock = installation, installation.clock
-        self.name, self.forum = name, forum
-        self.health = Health(installation)
+    def __init__(self, app: App, context: ForumContext) -> None:
+        self._app, self._clock = app, app.clock
+        self.context = self._followed = context  # set `context` to change the games from the next tick
+        self.name, self.forum = context.name, context.forum
+        self.subject = Subject(Scope.FORUM, self.name)
+        self.health = Health(app)
         self.stopping = Event()
         self.on_progress: Callable[[], None] = lambda: None
-        self._courier = ReplySender(installation, forum)
-        self._mailbox = Mailbox(installation, forum)
-        self._routines: dict[str, GameLoop] = {}
+        self._sender = ReplySender(app, self.forum)
+        self._mailbox = Mailbox(app, self.forum)
+        self._loops: dict[str, GameLoop] = {}
         self._backoff = Backoff()
         self._sweep_at = AT_ONCE
         self._mail_is_fresh = False
         self._silences = 0
         self._is_dead = False
-        self.take_on(campaigns)
+        self._follow_context()
 
-    def take_on(self, campaigns: Sequence[GameContext]) -> None:
-        """These games from now on. One whose config has not changed goes on undisturbed."""
-        former = self._routines
-        self._routines = {}
-        for game in campaigns:
-            same = game.name in former and former[game.name].campaign.config == game.config
-            self._routines[game.name] = (
-                former[game.name] if same else GameLoop(self._installation, game, self._courier)
-            )
+    def take_over(self) -> None:
+        """Another copy of the bot may have been at work here, even by other rules."""
+        self.context.memory.reload()
+        self.health.reload()
+        self._loops = {}
+        self._follow_context()
 
     def tick(self) -> None:
         """Do what is due by now, and never wait."""
+        if self.context is not self._followed:
+            self._follow_context()
         while self._backoff.until <= (now := self._clock()) and not self.stopping.is_set():
             with self._forum_guard():
-                lockout.check_login(self._installation, self.forum)
+                lockout.check_login(self._app, self.forum)
                 if now >= self._sweep_at:
                     self._sweep()
                 self._wake_for_arrivals()
-                may_post = self._courier.ready
-                self._visit(each for each in self._routines.values() if each.is_due(now, may_post=may_post))
-            if not any(routine.is_playing for routine in self._routines.values()):
+                may_post = self._sender.ready
+                self._visit(each for each in self._loops.values() if each.is_due(now, may_post=may_post))
+            if not any(loop.is_playing for loop in self._loops.values()):
                 return
 
-    def run_once(self, sleep: Callable[[float], None]) -> None:
+    def run_once(self, sleep: Sleep) -> None:
         """Read every game, play what is due, send what the gaps between posts allow, and see it there."""
         with self._forum_guard():
-            lockout.check_login(self._installation, self.forum)
+            lockout.check_login(self._app, self.forum)
             if self._mailbox.read_at:
                 self._read_mail()
             give_up_at = self._clock() + PATIENCE
-            routines = list(self._routines.values())
+            loops = list(self._loops.values())
             for _ in range(_READS_A_RUN):
-                for routine in routines:
-                    routine.read_at = AT_ONCE
-                self._visit(routines)
-                while unfinished := self._unfinished(routines, sleep, give_up_at):
+                for loop in loops:
+                    loop.read_at = AT_ONCE
+                self._visit(loops)
+                while unfinished := self._unfinished(loops, sleep, give_up_at):
                     self._visit(unfinished)
-                routines = [routine for routine in routines if routine.sent_since_read]
-            if any(routine.has_replies for routine in self._routines.values()) and not self.health.troubles:
+                loops = [loop for loop in loops if loop.sent_since_read]
+            if any(loop.has_replies for loop in self._loops.values()) and not self.health.incidents:
                 log.warning(
                     "Forum %s wants a pause between posts. What waits is sent on the next run.", self.name
                 )
 
-    def finish_run(self, sleep: Callable[[float], None]) -> None:
+    def finish_run(self, sleep: Sleep) -> None:
         """After every forum's run, since another forum's worker may have moved a game away from this one."""
         if not self._backoff.failures:
             with self._forum_guard():
-                self._say_farewells(lambda: self._wait_to_post(sleep, self._clock() + PATIENCE))
+                self._send_move_notices(lambda: self._wait_to_post(sleep, self._clock() + PATIENCE))
 
-    def _say_farewells(self, wait: Callable[[], object]) -> None:
-        for row in pending_farewells(self._installation, self.forum):
-            with self._guard(f"game {row.game}'s old thread"):
+    def _follow_context(self) -> None:
+        """A game whose config and rules have not changed goes on undisturbed."""
+        self._followed, former, self._loops = self.context, self._loops, {}
+        for game in self._followed.games:
+            loop = former.get(game.name)
+            if not loop or (loop.game.config, loop.game.rules_digest) != (game.config, game.rules_digest):
+                loop = GameLoop(self._app, game, self._sender)
+            self._loops[game.name] = loop
+
+    def _send_move_notices(self, wait: Callable[[], object]) -> None:
+        with self._app.database.reading() as db:
+            left = db.threads.awaiting_move_notice(site_of(self.forum))
+        for row in left:
+            with self._guard(Subject(Scope.GAME, row.game, Aspect.OLD_THREAD)):
                 wait()
-                say_farewell(self._installation, self.forum, self._courier, row)
+                send_move_notice(self._app, self.forum, self._sender, row)
 
-    def _unfinished(
-        self, routines: Sequence[GameLoop], sleep: Callable[[float], None], give_up_at: datetime
-    ) -> list[GameLoop]:
-        healthy = [
-            routine for routine in routines if not routine.reading.failures and not self.stopping.is_set()
-        ]
-        if playing := [routine for routine in healthy if routine.is_playing]:
+    def _unfinished(self, loops: Sequence[GameLoop], sleep: Sleep, give_up_at: datetime) -> list[GameLoop]:
+        healthy = [loop for loop in loops if not loop.reading.failures and not self.stopping.is_set()]
+        if playing := [loop for loop in healthy if loop.is_playing]:
             return playing
-        sending = [routine for routine in healthy if routine.has_replies and not routine.sending.failures]
+        sending = [loop for loop in healthy if loop.has_replies and not loop.sending.failures]
         return sending if sending and self._wait_to_post(sleep, give_up_at) else []
 
-    def _wait_to_post(self, sleep: Callable[[float], None], give_up_at: datetime) -> bool:
-        if self._courier.ready:
+    def _wait_to_post(self, sleep: Sleep, give_up_at: datetime) -> bool:
+        if self._sender.ready:
             return True
-        wait = self._courier.ready_at - self._clock()
-        if self._courier.ready_at > give_up_at or wait > max(self.forum.settings.post_gap, _LONGEST_PAUSE):
+        wait = self._sender.ready_at - self._clock()
+        if self._sender.ready_at > give_up_at or wait > max(self.forum.settings.post_gap, _LONGEST_PAUSE):
             return False
         sleep(max(wait.total_seconds(), 0))
         return True
@@ -128,91 +137,85 @@ class ForumWorker:
         self._sweep_at = self._clock() + self.forum.settings.poll
         if self._mailbox.read_at:
             self._read_mail()
-        self._say_farewells(lambda: None)
-        threads = [
-            thread for routine in self._routines.values() for thread in routine.campaign.threads.values()
-        ]
+        self._send_move_notices(lambda: None)
+        threads = [thread for loop in self._loops.values() for thread in loop.game.threads.values()]
         try:
             activity = self.forum.activity(threads) if len(threads) > 1 else {}
         except _FORUM_WIDE:
             raise
         except errors.ForumError:
             activity = {}
-        for routine in self._routines.values():
-            routine.watch(activity)
+        for loop in self._loops.values():
+            loop.watch(activity)
         # One game a sweep, so that watching costs the same however many there are.
         now = self._clock()
-        stalest = max(self._routines.values(), key=lambda routine: routine.staleness(now), default=None)
+        stalest = max(self._loops.values(), key=lambda loop: loop.staleness(now), default=None)
         if stalest and stalest.staleness(now) >= 1:
             stalest.read_at = AT_ONCE
 
     def _wake_for_arrivals(self) -> None:
         """The thread is read first, since a post may have come before the message or the desk's command."""
-        unplayed = select(Arrival.game).where(col(Arrival.kind).in_(_UNASKED)).distinct()
-        with self._installation.database.reading() as session:
-            for game in session.exec(unplayed):
-                if routine := self._routines.get(game):
-                    routine.wake()
+        with self._app.database.reading() as db:
+            for game in db.arrivals.games_with(_NOT_FROM_THREADS):
+                if loop := self._loops.get(game):
+                    loop.wake()
 
-    def _visit(self, routines: Iterable[GameLoop]) -> None:
+    def _visit(self, loops: Iterable[GameLoop]) -> None:
         # Whoever posted longest ago goes first, since the gap between posts is shared.
-        # Troubled games go last, or a few of them in a row would pass for a dead forum on every run.
-        for routine in sorted(routines, key=lambda each: (self.health.has(_subject(each)), each.sent_at)):
+        # Games with an incident go last, or a few of them in a row would pass for a dead forum on every run.
+        for loop in sorted(loops, key=lambda each: (self.health.has(each.subject), each.sent_at)):
             if self.stopping.is_set():
                 return
-            subject, is_read = _subject(routine), False
-            with self._guard(subject, routine.reading):
-                routine.read()
+            is_read = False
+            with self._guard(loop.subject, loop.reading):
+                loop.read()
                 is_read = True
-                self._play(routine, subject)
+                self._play(loop)
             # A game that could not be read may be one that has to stop.
-            if is_read and routine.sending.until <= self._clock():
-                with self._guard(f"{subject}'s replies", routine.sending):
-                    routine.send()
-            subjects = (subject, f"{subject}'s replies", f"{subject}'s turns")
-            if any(map(self.health.has, subjects)):
-                self.health.tell_gm(routine.campaign, self._courier, *subjects)
+            if is_read and loop.sending.until <= self._clock():
+                with self._guard(loop.subject.about(Aspect.REPLIES), loop.sending):
+                    loop.send()
+            self.health.tell_gm(loop.game, self._sender)
             self.on_progress()
 
-    def _play(self, routine: GameLoop, subject: str) -> None:
+    def _play(self, loop: GameLoop) -> None:
         if not self._mailbox.read_at:
             self._read_mail()
-        if not routine.has_work():
+        if not loop.has_work():
             return
         self._read_mail()
-        played = routine.play(self._mailbox.read_at or AT_ONCE)
+        played = loop.play(self._mailbox.read_at or AT_ONCE)
         for fault in played.faults:
-            self.health.alert(subject, f"its rules failed on a post ({fault}).")
+            self.health.alert(loop.subject, f"its rules failed on a post ({fault}).")
         if played.turn_faults:
             stuck = OperationError(f"its rules failed ({played.turn_faults[0]}). Posts are still played.")
-            self.health.report(f"{subject}'s turns", stuck)
+            self.health.report(loop.subject.about(Aspect.TURNS), stuck)
         else:
-            self.health.clear(f"{subject}'s turns")
+            self.health.clear(loop.subject.about(Aspect.TURNS))
 
     def _read_mail(self) -> None:
         if not self._mail_is_fresh:
             self._mail_is_fresh = True
-            with self._guard(f"forum {self.name}'s private messages"):
-                self._mailbox.read(self._routines)
+            with self._guard(self.subject.about(Aspect.PRIVATE_MESSAGES)):
+                self._mailbox.read(self._loops)
 
     @contextmanager
     def _forum_guard(self) -> Iterator[None]:
-        subject = f"forum {self.name}"
         self._mail_is_fresh = False
         try:
             yield
             # A tick in which every game was still waiting proves nothing.
             if not self._is_dead:
                 self._backoff.succeed()
-                self.health.clear(subject)
+                self.health.clear(self.subject)
         except Exception as error:
             if isinstance(error, errors.LoginRefused):
-                error = lockout.note_refusal(self._installation, self.forum, error)
+                error = lockout.note_refusal(self._app, self.forum, error)
             self._backoff.fail(self._clock(), self.forum.settings.poll, getattr(error, "wait", None))
-            self.health.report(subject, error)
+            self.health.report(self.subject, error)
 
     @contextmanager
-    def _guard(self, subject: str, backoff: Backoff | None = None) -> Iterator[None]:
+    def _guard(self, subject: Subject, backoff: Backoff | None = None) -> Iterator[None]:
         """One broken game must not hold up another."""
         try:
             yield
@@ -222,7 +225,7 @@ class ForumWorker:
             if backoff:
                 backoff.fail(self._clock(), self.forum.settings.poll)
             self._silences = self._silences + 1 if isinstance(error, errors.Unreachable) else 0
-            if self._silences >= _SILENCES_OF_A_DEAD_FORUM and len(self._routines) > self._silences:
+            if self._silences >= _SILENCES_OF_A_DEAD_FORUM and len(self._loops) > self._silences:
                 self._silences, self._is_dead = 0, True
                 raise
             self.health.report(subject, error)
@@ -232,7 +235,3 @@ class ForumWorker:
                 self._is_dead = False
                 backoff.succeed()
             self.health.clear(subject)
-
-
-def _subject(routine: GameLoop) -> str:
-    return f"game {routine.campaign.name}"

@@ -14,7 +14,7 @@ def check(config: ConfigFile = DEFAULT_CONFIG) -> None:
     loaded = load_config(config)
     contexts = assemble(loaded)
     records = read_records(loaded)
-    forums = (Checkup(loaded, context, records).findings() for context in contexts if context.campaigns)
+    forums = (Checkup(loaded, context, records).findings() for context in contexts if context.games)
     failed = False
     for finding in chain(key_findings(loaded, records), *forums):
         failed |= finding.is_failure

@@ -80,7 +80,7 @@ def _rewriter(ledger: Ledger, config: Path) -> Rewrite | None:
     """Only if a reply is waiting, since it needs the forum's settings, passwords and all."""
     if not Replies(ledger.session, ledger.game.name).undelivered():
         return None
-    for game in (game for context in assemble(load_config(config)) for game in context.campaigns):
+    for game in (game for context in assemble(load_config(config)) for game in context.games):
         if game.name == ledger.game.name:
             return Outbox(ledger, game, Seats(ledger.session, game.name, game.site)).rewrite
     return None

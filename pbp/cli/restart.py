@@ -8,12 +8,12 @@ from pbp.games.locks import while_stopped
 def restart(game: GameName, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Start a stopped game afresh, with a new table id, when its key or database cannot be restored."""
     loaded = load_config(config)
-    campaigns = {campaign.name: campaign for venue in assemble(loaded) for campaign in venue.campaigns}
+    games = {each.name: each for context in assemble(loaded) for each in context.games}
     with loaded.at("games"):
-        if game not in campaigns:
-            raise unknown("game", game, campaigns)
+        if game not in games:
+            raise unknown("game", game, games)
     with while_stopped(loaded):
-        set_up(install(loaded, new_key=True), campaigns[game], afresh=True)
+        set_up(install(loaded, new_key=True), games[game], afresh=True)
     print(
         f"Game {game} starts afresh, with whatever sheets the database still has. `pbp run` tells its thread."
     )

@@ -29,20 +29,18 @@ def run(
         raise UsageError("--once ends at once, so there would be no desk to see. Leave out one of the two.")
     calm_garbage_collector()
     loaded = load_config(config)
-    venues = assemble(loaded)
+    contexts = assemble(loaded)
     log = Log(log_format, timed=not once)
-    log.hide_secrets_of(venues)
+    log.hide_secrets_of(contexts)
     log.start(logging.WARNING if once else logging.INFO)
-    installation = install(loaded)
+    app = install(loaded)
     if once:
-        raise typer.Exit(0 if run_once(installation, venues) else 1)
-    runner = Scheduler(installation, loaded, venues)
+        raise typer.Exit(0 if run_once(app, contexts) else 1)
+    scheduler = Scheduler(app, loaded, contexts)
     with ExitStack() as beside:
         if serve:
             from pbp.desk.server import serving  # here, or every run would load FastAPI
 
             say = partial(print, flush=True)
-            beside.enter_context(
-                serving(installation.database, lambda: runner.config, host, port, url, say=say)
-            )
-        runner.run_until_signalled(log.hide_secrets_of)
+            beside.enter_context(serving(app.database, lambda: scheduler.config, host, port, url, say=say))
+        scheduler.run_until_signalled(log.hide_secrets_of)

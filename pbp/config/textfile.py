@@ -35,3 +35,12 @@ def read_text(path: Path, largest: int, if_absent: str = "") -> str:
     if "\0" in text:
         raise UsageError(f"{path}, line 1: this is not plain text. Save the file again as UTF-8.")
     return text
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """It changes whenever the file is saved."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -38,7 +38,7 @@ class SampleGame:
         assert isinstance(venue.forum, PracticeForum)
         self._board = venue.forum.board = Board(folder / "practice.db", self._clock)
         self._board.open(GAME)
-        self._worker = ForumWorker(self.installation, venue.name, venue.forum, venue.campaigns)
+        self._worker = ForumWorker(self.installation, venue)
         self._shown = {message.id for message in self._board.posts(GAME)}
         self._people = {step.by for step in self._steps if step.by} | {BOT}
 
@@ -55,7 +55,7 @@ class SampleGame:
 
     def _let_the_bot_work(self) -> Iterator[tuple[Message, str | None]]:
         self._worker.run_once(sleep=lambda _: None)
-        for trouble in self._worker.health.troubles.values():
+        for trouble in self._worker.health.incidents.values():
             raise OperationError(trouble)
         public = [(message, None) for message in self._board.posts(GAME)]
         private = [(message, name) for name in self._people for message in self._board.inbox(name)]

@@ -10,12 +10,14 @@ from typing import Annotated, Any
 from fastapi import Depends, Form, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
-from pbp.config.settings import Config, GameConfig
+from pbp.config.settings import Config
+from pbp.config.textfile import stamp_of
 from pbp.desk.game_view import GameView
 from pbp.desk.gms import Gm, opened_by
 from pbp.desk.rendering import render
 from pbp.games.assembly import rules_of
 from pbp.games.context import Clock
+from pbp.games.systems import house_file
 from pbp.store.database import Database
 from pbp.store.transaction import Transaction
 from pbp_engine.game import Rules
@@ -30,13 +32,15 @@ class Desk:
     clock: Clock
     cookie: str
     secure: bool
-    _rules: dict[str, tuple[GameConfig, Rules]] = field(default_factory=dict)
+    _rules: dict[str, tuple[object, Rules]] = field(default_factory=dict)
 
     def rules(self, config: Config, name: str) -> Rules:
         """Loading a system takes longer than making a page."""
         game = config.games[name]
-        if name not in self._rules or self._rules[name][0] != game:
-            self._rules[name] = game, rules_of(config, game)
+        file = house_file(game.system, config.folder)
+        version = game, file and stamp_of(file)
+        if name not in self._rules or self._rules[name][0] != version:
+            self._rules[name] = version, rules_of(config, game)
         return self._rules[name][1]
 
 

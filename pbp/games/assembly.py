@@ -4,18 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlmodel import select
-
 from pbp.config.settings import BotOptions, Config, GameConfig
 from pbp.errors import OperationError, UsageError
 from pbp.games.context import App, Clock, GameContext, utc_now
 from pbp.games.forums import open_forum
 from pbp.games.locks import lock_name
-from pbp.games.systems import load_system
+from pbp.games.systems import house_file, load_system
 from pbp.proofs.beacon import QUICKNET, RELAYS
 from pbp.store.database import open_database
 from pbp.store.private import Memory, make_key, read_key
-from pbp.store.tables import GameRow
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Thread
@@ -30,7 +27,7 @@ class ForumContext:
     table: Mapping[str, Any]  # of the config
     forum: Forum
     memory: Memory
-    campaigns: list[GameContext] = field(default_factory=list)
+    games: list[GameContext] = field(default_factory=list)
 
 
 def assemble(config: Config, running: Sequence[ForumContext] = ()) -> list[ForumContext]:
@@ -38,25 +35,27 @@ def assemble(config: Config, running: Sequence[ForumContext] = ()) -> list[Forum
     if not config.games:
         raise UsageError(f"{config.path}: it has no game. `pbp init THREAD_URL` adds one.")
     _refuse_twins(config)
-    venues = {}
+    contexts = {}
     for name, table in config.forums.items():
-        if same := next((venue for venue in running if (venue.name, venue.table) == (name, table)), None):
-            venues[name] = replace(same, campaigns=[])
+        if same := next(
+            (context for context in running if (context.name, context.table) == (name, table)), None
+        ):
+            contexts[name] = replace(same, games=[])
             continue
         memory = Memory(config.memory_file(name))
         with config.at("forums", name):
-            venues[name] = ForumContext(name, table, open_forum(table, config.folder, memory), memory)
+            contexts[name] = ForumContext(name, table, open_forum(table, config.folder, memory), memory)
     readers: dict[tuple[str, str], str] = {}
-    for name, game in config.games.items():
+    for name, settings in config.games.items():
         with config.at("games", name):
-            campaign = _campaign(config, name, game, venues[game.forum].forum)
-            for thread in campaign.threads.values():
-                if (other := readers.setdefault((campaign.site, thread.id), name)) != name:
+            game = _game_context(config, name, settings, contexts[settings.forum].forum)
+            for thread in game.threads.values():
+                if (other := readers.setdefault((game.site, thread.id), name)) != name:
                     raise UsageError(
                         f"the game {other} reads {thread.url} too. A thread can belong to only one."
                     )
-        venues[game.forum].campaigns.append(campaign)
-    return list(venues.values())
+        contexts[settings.forum].games.append(game)
+    return list(contexts.values())
 
 
 def _refuse_twins(config: Config) -> None:
@@ -86,17 +85,17 @@ def install(config: Config, *, new_key: bool = False, clock: Clock = utc_now) ->
     with database.alone("key"):
         if config.key_file.exists():
             return App(database, read_key(config.key_file), clock)
-        with database.reading() as session:
-            game = session.exec(select(GameRow.name)).first()
-        if game and not new_key:
+        with database.reading() as db:
+            games = db.game_names()
+        if games and not new_key:
             raise OperationError(
                 f"The key file {config.key_file} is missing, and the games were played with it. "
-                f"Restore it from a backup, or run `pbp restart {game}` to go on with a new key."
+                f"Restore it from a backup, or run `pbp restart {games[0]}` to go on with a new key."
             )
         return App(database, make_key(config.key_file), clock)
 
 
-def _campaign(config: Config, name: str, game: GameConfig, forum: Forum) -> GameContext:
+def _game_context(config: Config, name: str, game: GameConfig, forum: Forum) -> GameContext:
     def thread(address: str) -> Thread:
         try:
             return forum.thread(address.strip())
@@ -112,6 +111,7 @@ def _campaign(config: Config, name: str, game: GameConfig, forum: Forum) -> Game
         forum=forum,
         system=game.system,
         rules=rules_of(config, game),
+        rules_file=house_file(game.system, config.folder),
         gms=tuple(game.gms),
         home=home,
         threads={each.id: each for each in threads},

@@ -1,8 +1,9 @@
 """What the bot works with: a game as configured, and the forum that it is played on."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from pbp.config.settings import GameConfig
@@ -11,7 +12,7 @@ from pbp.proofs.keys import Key
 from pbp.store.database import Database
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Thread
-from pbp_engine.game import Rules
+from pbp_engine.game import Rules, RulesDigest
 
 Clock = Callable[[], datetime]
 
@@ -42,6 +43,7 @@ class GameContext:
     forum: Forum
     system: str
     rules: Rules
+    rules_file: Path | None = None  # of a house system
     gms: tuple[str, ...]
     home: Thread
     threads: Mapping[str, Thread]  # by id: `home` first, then the others that it reads
@@ -55,9 +57,15 @@ class GameContext:
         return site_of(self.forum)
 
     @property
-    def stage(self) -> Thread:
+    def reply_thread(self) -> Thread:
         """Where the bot speaks when no post calls it elsewhere."""
         return self.reply_in or self.home
+
+    @property
+    def rules_digest(self) -> RulesDigest:
+        """With the one option of the bot's own that the game's terms leave out."""
+        ours = {"status_post": "true"} if self.status_post else {}
+        return replace(self.rules.digest, options={**self.rules.digest.options, **ours})
 
     @property
     def beacon_name(self) -> str:

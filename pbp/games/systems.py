@@ -22,18 +22,23 @@ def system_names() -> list[str]:
     return sorted({*entry_points(group=GROUP).names, *shipped_files()})
 
 
-def load_system(name: str, folder: Path) -> System:
-    """A file's path is relative to `folder`."""
+def house_file(name: str, folder: Path) -> Path | None:
+    """The file that a system's name stands for, if any. A path is relative to `folder`."""
     name = name.strip()
-    key = name.lower()
-    if key in shipped_files():
-        return _house_system(shipped_files()[key])
-    if key in entry_points(group=GROUP).names:
-        return _installed_system(key)
     # A game that was set up on Windows should work on a server too.
     written = PureWindowsPath(name).as_posix() if "\\" in name else name
     if "." in name or "/" in written:
-        return _house_system(folder / Path(written).expanduser())
+        return folder / Path(written).expanduser()
+    return shipped_files().get(name.lower())
+
+
+def load_system(name: str, folder: Path) -> System:
+    name = name.strip()
+    key = name.lower()
+    if key not in shipped_files() and key in entry_points(group=GROUP).names:
+        return _installed_system(key)
+    if file := house_file(name, folder):
+        return _house_system(file)
     files = [path.name for path in folder.glob("*.toml") if path.stem.lower() == key]
     near = next(iter(files), None) or nearest(key, system_names())
     others = f"The systems are {', '.join(system_names())}, or a .toml file of your own."

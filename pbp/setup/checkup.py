@@ -57,7 +57,7 @@ class Checkup:
     def findings(self) -> Iterator[Finding]:
         try:
             bot = yield from self._log_in()
-            for game in self._context.campaigns:
+            for game in self._context.games:
                 yield from self._game(game, bot)
             if bot:
                 yield from self._limits(bot)
@@ -113,7 +113,7 @@ class Checkup:
             except errors.ForumError as error:
                 action = "reply there." if thread in pages else f"read <{thread.url}>."
                 yield fail(subject, f"cannot {action} {error}")
-        if bot and game.stage in pages and not self._guests_can_read(game.stage):
+        if bot and game.reply_thread in pages and not self._guests_can_read(game.reply_thread):
             yield note(
                 subject,
                 "guests cannot read the thread, so `pbp verify` cannot either. Players can check the dice "
@@ -171,7 +171,7 @@ class Checkup:
         settings = self._forum.settings
         if settings.kind in ("practice", "discord"):
             return
-        if not any(self._records[game.name].replies[Delivery.DELIVERED] for game in self._context.campaigns):
+        if not any(self._records[game.name].replies[Delivery.DELIVERED] for game in self._context.games):
             remedy = _AGAINST_HOLDING.get(settings.kind, "to exempt {} from approval").format(bot.name)
             yield note(
                 self._subject,

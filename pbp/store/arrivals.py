@@ -2,12 +2,24 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, insert, select
 
 from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage
 
 _REMEMBERED = 500  # more private messages than any forum lists at once
+
+
+class PostArrival(NamedTuple):
+    """An `Arrival` whose post may have no id yet."""
+
+    post: PostRow
+    kind: ArrivalKind
+    at: datetime
+    seat: int | None
+    text: str
+    before: str
 
 
 class Arrivals:
@@ -17,11 +29,12 @@ class Arrivals:
     def add(self, arrival: Arrival) -> None:
         self._session.add(arrival)
 
-    def add_for_posts(self, arrivals: Sequence[tuple[Arrival, PostRow]]) -> None:
-        self._session.flush()  # which gives new posts their ids
-        for arrival, post in arrivals:
-            arrival.post = post.id
-            self.add(arrival)
+    def add_for_posts(self, game: str, arrivals: Sequence[PostArrival]) -> None:
+        """All at once, which is many times quicker than one by one."""
+        if arrivals:
+            self._session.flush()  # which gives new posts their ids
+            rows = [{**arrival._asdict(), "game": game, "post": arrival.post.id} for arrival in arrivals]
+            self._session.connection().execute(insert(Arrival), rows)
 
     def remove(self, arrival: Arrival) -> None:
         self._session.delete(arrival)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from pbp.config.settings import Config
 from pbp.errors import OperationError
@@ -15,6 +15,8 @@ from pbp.store import schema
 from pbp.store.backends import Lock, Postgres, Sqlite
 from pbp.store.copying import snapshot
 from pbp.store.transaction import Transaction
+
+DatabaseError = SQLAlchemyError  # as raised within a transaction
 
 log = logging.getLogger(__name__)
 

@@ -52,6 +52,11 @@ class Incidents:
         """Those of these forums and games, in any aspect."""
         return self._session.exec(select(Incident).where(col(Incident.subject).in_(_keys(subjects)))).all()
 
+    def untold(self, subjects: Iterable[Subject], since: datetime) -> Incident | None:
+        """One that has lasted since then, and that no GM has been told of."""
+        lasting = select(Incident).where(~col(Incident.told), Incident.since <= since)
+        return self._session.exec(lasting.where(col(Incident.subject).in_(map(str, subjects)))).first()
+
     def report(self, subject: Subject, message: str, now: datetime) -> None:
         incident = self._session.get(Incident, str(subject)) or Incident(subject=str(subject), since=now)
         incident.message = message

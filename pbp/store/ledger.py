@@ -9,17 +9,21 @@ from pbp.proofs import chain
 from pbp.store import entries
 from pbp.store.body import Extras, dump_body
 from pbp.store.index import Index, likeness
+from pbp.store.replies import Replies
 from pbp.store.tables import Entry, GameRow, PostRow, StateRow
-from pbp_engine.values.events import Change, Event, Json
+from pbp_engine.game import RulesDigest
+from pbp_engine.values.events import Change, Event, EventKind, Json
 
 _BATCH = 500
 _NO_EXTRAS = Extras()
+_SET_UP = (EventKind.OPEN, EventKind.MOVE, EventKind.TERMS, EventKind.RULES)
 
 
 class Ledger:
     def __init__(self, session: Session, game: GameRow) -> None:
         self.session = session
         self.game = game
+        self.replies = Replies(session, game.name)
         self._state: dict[str, StateRow] | None = None
         self._index = Index(session, game)
         self._added: dict[int, Entry] = {}  # so that showing them takes no query
@@ -99,6 +103,13 @@ class Ledger:
         """Those of these requests that have had their dice."""
         wanted = select(Entry.request).where(Entry.game == self.game.name, col(Entry.request).in_(requests))
         return set(self.session.exec(wanted))
+
+    def last_rules(self) -> RulesDigest | None:
+        """The rules as last recorded. Release 0.1.0 recorded none."""
+        # A verb that is spelled like one of these kinds has a seat.
+        wanted = select(Entry).filter_by(game=self.game.name, seat=None).where(col(Entry.kind).in_(_SET_UP))
+        last = max(self.session.exec(wanted), key=lambda entry: entry.seq, default=None)
+        return entries.body_of(last).rules if last else None
 
     def state(self) -> dict[str, Json]:
         return {key: row.value for key, row in self._stored().items()}

@@ -30,6 +30,15 @@ class Replies:
         """Those that have been sent, and should appear."""
         return self._where(col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED)), thread)
 
+    def stranded_in(self, threads: Sequence[ThreadRow]) -> Sequence[Reply]:
+        """Those for these threads that have not appeared, and that no moderator holds."""
+        ids = {thread.id for thread in threads}
+        return [reply for reply in self.undelivered() if reply.thread in ids and reply.state != Delivery.HELD]
+
+    def has_copy(self, reply: Reply, thread: ThreadRow) -> bool:
+        same = (col(Reply.last) == reply.last) & (col(Reply.marker) == reply.marker) & _IS_PUBLIC
+        return bool(self._where(same, thread.id))
+
     def ending_at(self, last: int, thread: int) -> Sequence[Reply]:
         """The posts whose last entry is this one, other than the status post."""
         return self._where((col(Reply.last) == last) & _IS_PUBLIC & ~col(Reply.status), thread)

@@ -7,6 +7,8 @@ from typing import Any
 from sqlalchemy import JSON, Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from pbp_adapters.posts import Thread
+
 
 class GameRow(SQLModel, table=True):
     __tablename__ = "game"
@@ -134,6 +136,10 @@ class ThreadRow(SQLModel, table=True):
     status_post: str | None = None
     status_digest: str = ""
     status_text: str = ""  # that has yet to be put into it
+
+    @property
+    def thread(self) -> Thread:
+        return Thread(self.forum_id, self.url)
 
 
 class PostRow(SQLModel, table=True):

@@ -137,8 +137,8 @@ def test_a_quoted_marker_or_someone_elses_is_no_delivery(asked):
 
 def test_a_locked_thread_loses_no_reply(asked):
     asked.board.lock("keep")
-    [trouble] = asked.attempt()
-    assert "locked" in trouble
+    [incident] = asked.attempt()
+    assert "locked" in incident
     asked.board.lock("keep", False)
     asked.post("bob", "[[1d6]]")
     [reply] = asked.run()
@@ -212,6 +212,6 @@ def test_one_broken_game_does_not_hold_up_another(world):
     world.board.open("gone")
     world.board.delete(world.board.posts("gone")[0].id)
     world.post("alice", "[[1d6]]")
-    [trouble] = world.attempt()
-    assert trouble.startswith("Game broken:")
+    [incident] = world.attempt()
+    assert incident.startswith("Game broken:")
     assert len(world.replies()) == 2

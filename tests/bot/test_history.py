@@ -48,8 +48,8 @@ def test_a_lost_key_is_not_replaced_until_the_gm_says_so(played):
 
 def test_another_key_stops_the_game(played):
     make_key(played.folder / "pbp.key")
-    [trouble] = played.attempt()
-    assert "another key" in trouble
+    [incident] = played.attempt()
+    assert "another key" in incident
 
 
 @pytest.mark.parametrize(
@@ -60,9 +60,9 @@ def test_a_lost_database_stops_the_game(played, lost, cause):
         (played.folder / name).unlink()
     played.post("alice", "[[1d8]]")
     for _ in range(2):
-        [trouble] = played.attempt()
-        assert cause in trouble
-        assert "pbp restart keep" in trouble
+        [incident] = played.attempt()
+        assert cause in incident
+        assert "pbp restart keep" in incident
     assert len(played.replies()) == 2
     restart(played)
 
@@ -73,8 +73,8 @@ def test_an_old_backup_stops_the_game(played):
     played.post("alice", "[[1d8]]")
     played.run()
     shutil.copy(backup, database)
-    [trouble] = played.attempt()
-    assert "database lacks" in trouble
+    [incident] = played.attempt()
+    assert "database lacks" in incident
     assert len(played.replies()) == 3
     restart(played)
 

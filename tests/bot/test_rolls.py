@@ -16,7 +16,7 @@ def test_it_announces_itself_and_rolls_no_history(new_world):
     [opening] = new_world.run()
     [terms] = openings_in(opening)
     assert (terms.table, terms.dialect, terms.beacon) == ("practice/keep", "standard", "none")
-    assert terms.public_key == new_world.installation.key.public
+    assert terms.public_key == new_world.app.key.public
     assert new_world.rolls() == []
     assert new_world.run() == []
 
@@ -24,7 +24,7 @@ def test_it_announces_itself_and_rolls_no_history(new_world):
 def test_a_reply_shows_everything_about_a_roll(world):
     post = world.post("alice", "I creep on. [roll=Sneak]2d6+1[/roll]")
     [reply] = world.run()
-    proof = world.installation.key.sign(message("practice/keep", f"post:{post}", ""))
+    proof = world.app.key.sign(message("practice/keep", f"post:{post}", ""))
     first, second = map(dice_from(bytes.fromhex(proof), 0), [6, 6])
     assert reply.startswith(f"#2 alice · “Sneak” · 2d6+1 → ({first}, {second}) + 1 = {first + second + 1}\n")
     assert f"post:{post} {proof} #2/0" in reply
@@ -143,7 +143,7 @@ def test_a_turn_that_ends_on_its_last_post_leaves_the_bot_idle(world, monkeypatc
     visits = []
     worker.on_progress = lambda: visits.append(1) or (len(visits) > 20 and worker.stopping.set())
     worker.tick()
-    world.installation.database.close()
+    world.app.database.close()
     assert (len(visits), len(world.replies())) == (2, 2)
 
 

@@ -59,7 +59,7 @@ def test_a_whisper_that_is_never_acknowledged_does_not_flood_the_inbox(world):
     assert 1 < world.tamper.calls < 7
 
 
-def test_a_farewell_that_is_never_seen_does_not_flood_the_old_thread(world):
+def test_a_move_notice_that_is_never_seen_does_not_flood_the_old_thread(world):
     world.configure(thread="keep-2")
     world.tamper = showing(lambda post: None if "no longer read" in post.text else post)
     [worker] = world.start()
@@ -67,13 +67,13 @@ def test_a_farewell_that_is_never_seen_does_not_flood_the_old_thread(world):
     assert 2 < len(world.replies()) < 9
 
 
-def test_a_farewell_that_cannot_be_posted_is_given_up(world):
+def test_a_move_notice_that_cannot_be_posted_is_given_up(world):
     world.configure(thread="keep-2")
     world.tamper = replying(errors.Blocked("A CAPTCHA."), stores=False)
     assert world.attempt() == ["Game keep's replies: A CAPTCHA."]
 
 
-def test_a_reply_that_cannot_be_made_shorter_is_a_trouble(world, monkeypatch):
+def test_a_reply_that_cannot_be_made_shorter_is_an_incident(world, monkeypatch):
     def too_long(*_, **__):
         refusals.append(1)
         assert len(refusals) < 20
@@ -105,8 +105,8 @@ def test_a_deadline_that_trips_the_rules_stops_no_post(world, monkeypatch):
     world.post("alice", "[[1d8]]")
     with monkeypatch.context() as broken:
         broken.setattr("pbp_engine.flow.deadlines._overdue", raising)
-        [trouble] = world.attempt()
-    assert trouble.startswith("Game keep's turns: its rules failed")
+        [incident] = world.attempt()
+    assert incident.startswith("Game keep's turns: its rules failed")
     assert "1d8 →" in world.replies()[-1]
     world.wait(hours=1)
     assert "keep watch" in "".join(world.run())
@@ -190,13 +190,13 @@ def test_one_whisper_that_is_always_rejected_lets_later_ones_by(world):
     for _ in range(3):
         world.run()
         world.wait(hours=3)
-    [letter] = world.board.inbox("Morgan")
-    assert "second" in letter.text
+    [message] = world.board.inbox("Morgan")
+    assert "second" in message.text
 
 
 def test_a_config_that_cannot_be_taken_up_does_not_end_the_bot(world, monkeypatch, caplog):
-    runner = Scheduler(world.installation, load_config(world.config), world.venues)
+    scheduler = Scheduler(world.app, load_config(world.config), world.contexts)
     monkeypatch.setattr("pbp.bot.scheduler.assemble", raising)
     world.configure(more=more_games("moor"))
-    assert [runner.follow_config(), runner.follow_config()] == [False, False]
+    assert [scheduler.follow_config(), scheduler.follow_config()] == [False, False]
     assert "goes on with the config as it was" in caplog.text

@@ -96,8 +96,8 @@ def test_ticks_meet_a_deadline_and_slow_down_while_it_is_quiet(tale):
 def test_a_secret_roll_goes_to_the_gm_until_it_is_revealed(tale):
     tale.post("Morgan", "!secret roll 1d1000000 # ambush")
     [notice] = tale.run()
-    [letter] = tale.board.inbox("Morgan")
-    total = words(letter.text).rpartition("= ")[2].split()[0]
+    [message] = tale.board.inbox("Morgan")
+    total = words(message.text).rpartition("= ")[2].split()[0]
     assert total not in notice
     assert "ambush" not in notice + "".join(tale.export())
     assert tale.entries()[-1].keys() == {"seq", "kind", "digest"}
@@ -137,7 +137,7 @@ def test_a_message_from_a_player_of_two_games_must_name_one(tale):
     for text in ("!sheet", "Moor\n!sheet"):
         tale.board.whisper("alice", "dicebot", text)
         tale.run()
-    question, answer = (words(letter.text) for letter in tale.board.inbox("alice"))
+    question, answer = (words(message.text) for message in tale.board.inbox("alice"))
     assert "keep, moor" in question
     assert "Heather" in answer
 

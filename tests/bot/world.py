@@ -60,17 +60,15 @@ class World:
     def start(self):
         """A new process's workers."""
         config = load_config(self.config)
-        self.installation = install(config, clock=self.clock)
-        self.venues = assemble(config)
-        for venue in self.venues:
-            venue.forum.board = Board(venue.forum.settings.file, self.clock)
-            self.tamper(venue.forum)
-        return [
-            ForumWorker(self.installation, venue.name, venue.forum, venue.campaigns) for venue in self.venues
-        ]
+        self.app = install(config, clock=self.clock)
+        self.contexts = assemble(config)
+        for context in self.contexts:
+            context.forum.board = Board(context.forum.settings.file, self.clock)
+            self.tamper(context.forum)
+        return [ForumWorker(self.app, context) for context in self.contexts]
 
     def attempt(self):
-        """As `pbp run --once`. Returns the troubles."""
+        """As `pbp run --once`. Returns the incidents."""
         self.wait(1)
         workers = self.start()
         try:
@@ -79,11 +77,11 @@ class World:
             for worker in workers:
                 worker.finish_run(self.wait)
         finally:
-            self.installation.database.close()
-        return [trouble for worker in workers for trouble in worker.health.troubles.values()]
+            self.app.database.close()
+        return [incident for worker in workers for incident in worker.health.incidents.values()]
 
     def run(self, thread="keep"):
-        """Run without trouble. Returns the own words of the bot's new posts."""
+        """Run without incident. Returns the own words of the bot's new posts."""
         before = len(self.replies(thread))
         assert self.attempt() == []
         return self.replies(thread)[before:]
@@ -92,7 +90,7 @@ class World:
         return [words(post.text) for post in self.board.posts(thread) if post.author == "dicebot"]
 
     def export(self, game="keep"):
-        with self.installation.database.reading() as session:
+        with self.app.database.reading() as session:
             ledger = Ledger(session, session.get(GameRow, game))
             assert ledger.fold() == ledger.state()
             return list(jsonl(ledger))

@@ -35,7 +35,7 @@ def test_the_example_as_people_save_it(load, encoding, newline):
 @pytest.mark.parametrize("address", ["t=42&start=30#p99", "f=3&t=42&sid=0123abcd", "t=42 "])
 def test_an_address_as_people_paste_it(load, address):
     [venue] = load(EXAMPLE.replace("t=42", address))
-    assert venue.campaigns[0].home.url == "https://forum.example/viewtopic.php?t=42"
+    assert venue.games[0].home.url == "https://forum.example/viewtopic.php?t=42"
 
 
 @pytest.mark.parametrize(

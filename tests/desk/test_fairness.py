@@ -46,7 +46,7 @@ def test_the_tallies_are_the_ledgers_open_dice(tmp_path):
     world = World(tmp_path)
     world.run()
     play(world, "Alice: [[9d6kh1]] [[4d6]] [[1d1000]]\n!secret roll 5d6", "Bob: [[7d6]]")
-    with world.installation.database.reading() as session:
+    with world.app.database.reading() as session:
         [d6], lucks = throws_and_luck(Log(Ledger(session, session.get(GameRow, "keep"))))
     faces = [
         face for roll in world.rolls() if 6 in roll["draws"][0]["sides"] for face in roll["draws"][0]["faces"]

@@ -68,7 +68,7 @@ def test_a_reply_over_the_forums_limit_is_split(spirit, thread, gm):
     assert "".join(replies).count("→") == len(gm.rolls()) == 41
 
 
-def test_each_trouble_is_one_line_and_loses_no_reply(spirit, thread, gm):
+def test_each_incident_is_one_line_and_loses_no_reply(spirit, thread, gm):
     gm.run()
     spirit.post(thread, "alice", "[[1d20]]")
 

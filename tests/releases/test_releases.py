@@ -2,11 +2,13 @@
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from pbp.config.settings import load_config
+from pbp.proofs.receipts import STATUS, markers_in
 from pbp.store.backup import restore
 from pbp.verify.export import verify_export
 from tests.bot.world import World
@@ -30,11 +32,58 @@ def test_its_export_verifies(release):
     assert (found.faults, found.rolls) == ([], 6)
 
 
-def test_its_games_go_on_from_its_database_key_and_threads(release, tmp_path):
+@pytest.fixture
+def world(release, tmp_path):
     world = World(tmp_path)
     shutil.copytree(release, tmp_path, dirs_exist_ok=True)
     restore(load_config(world.config), release / "backup.zip")
     world.start()
+    return world
+
+
+def said(world):
+    """How many posts the bot has in each thread, and how many private messages each person has."""
+    posts = {game: len(world.replies(game)) for game in ("keep", *SYSTEMS)}
+    return Counter(
+        posts | {name: len(world.board.inbox(name)) for name in ("Morgan", "Alice", "Bob", "Carol")}
+    )
+
+
+def shown(world, game):
+    """The number of each entry that the thread's markers cover, as often as they do."""
+    markers = (marker for text in world.replies(game) for marker in markers_in(text) if marker.note != STATUS)
+    return [seq for marker in markers for seq in range(marker.first, marker.last + 1)]
+
+
+def test_an_upgrade_says_only_what_was_unsent(world):
+    before = said(world)
+    for _ in range(3):
+        world.wait(hours=1)
+        world.run()
+    assert said(world) == before + Counter(keep=1)
+
+    for game in ("keep", *SYSTEMS):
+        world.post("Carol", "[[1d6]]", game)
+    world.run()
+    assert said(world) == before + Counter(["keep", "keep", *SYSTEMS])
+    for game in ("keep", *SYSTEMS):
+        entries = world.entries(game)
+        roll = world.rolls(game)[-1]["seq"]
+        assert shown(world, game) == list(range(1, roll + 1))
+        assert sum("rules" in entry for entry in entries) == 1
+
+
+def test_a_change_of_options_after_an_upgrade_is_told(world):
+    world.wait(hours=1)
+    world.run()
+    world.config.write_text(world.config.read_text().replace('"48h"', '"24h"'))
+    [told] = world.run()
+    assert 'The option deadline is now "24h".' in told
+    assert "status_post" not in told
+    honest(world)
+
+
+def test_its_games_go_on_from_its_database_key_and_threads(release, world):
     then = (release / "keep.jsonl").read_text().splitlines()
     assert list(map(json.loads, world.export()[1:])) == list(map(json.loads, then[1:]))
 

@@ -34,7 +34,7 @@ class Watcher:
         [venue] = assemble(self.config)
         if not watching:
             venue.forum.activity = lambda threads: {}
-        self._worker = ForumWorker(installation, venue.name, venue.forum, venue.campaigns)
+        self._worker = ForumWorker(installation, venue)
         try:
             self.sweeps(4)  # the games open, see their first posts, and learn what the list covers
             yield self
@@ -48,6 +48,6 @@ class Watcher:
             before = len(self.site.requests)
             self.now += POLL
             self._worker.tick()
-            assert not self._worker.health.troubles, self._worker.health.troubles
+            assert not self._worker.health.incidents, self._worker.health.incidents
             costs.append(len(self.site.requests) - before)
         return costs

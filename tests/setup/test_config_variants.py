@@ -27,7 +27,7 @@ def game(tmp_path):
     def game(forum, thread, more=""):
         text = f'[forums.home]\n{forum}\n[games.keep]\nforum = "home"\nthread = {thread}\n{more}'
         (tmp_path / "config.toml").write_text(text, encoding="utf-8")
-        return assemble(load_config(tmp_path / "config.toml"))[0].campaigns[0]
+        return assemble(load_config(tmp_path / "config.toml"))[0].games[0]
 
     return game
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pbp.audit.export import jsonl
 from pbp.bot.worker import ForumWorker
 from pbp.config.settings import GameConfig
+from pbp.games.assembly import ForumContext
 from pbp.games.context import App, GameContext
 from pbp.proofs.keys import Key
 from pbp.proofs.receipts import markers_in
@@ -38,7 +39,7 @@ class FragileDatabase(Database):
         self.step()
 
 
-def campaign(name, forum):
+def game_context(name, forum):
     thread = forum.thread(name)
     return GameContext(
         name=name,
@@ -61,7 +62,7 @@ class Season:
         self.database = FragileDatabase(folder / "pbp.db")
         self.database.step = self.step
         self.database.upgrade(folder)
-        self.installation = App(self.database, Key(bytes(31) + b"\x07"), self.clock)
+        self.app = App(self.database, Key(bytes(31) + b"\x07"), self.clock)
         self.sites = [Site(f"forum{n}", self.clock, self.random, threaded=n == 1) for n in range(forums)]
         self.games = {f"game{number}": self.sites[number % forums] for number in range(games)}
         self.asked = {game: Counter() for game in self.games}  # how many rolls each request asks for
@@ -81,12 +82,13 @@ class Season:
             raise Crash
 
     def start(self):
-        self.workers, self.campaigns = [], []
+        self.workers = []
         for site in self.sites:
             forum = UnreliableForum(site, self.memories[site])
-            games = [campaign(game, forum) for game, home in self.games.items() if home is site]
-            self.campaigns += games
-            self.workers.append(ForumWorker(self.installation, site.name, forum, games))
+            games = [game_context(game, forum) for game, home in self.games.items() if home is site]
+            self.workers.append(
+                ForumWorker(self.app, ForumContext(site.name, {}, forum, forum.memory, games))
+            )
 
     def tick(self, seconds):
         self.now += timedelta(seconds=seconds)

@@ -79,4 +79,4 @@ def test_a_dead_forum_is_tried_ever_less_often_and_reported_once(tmp_path, caplo
     del dead.happens
     season.tick(3600)
     assert season.audit() == NO_HARM
-    assert season.workers[0].health.troubles == {}
+    assert season.workers[0].health.incidents == {}

@@ -19,9 +19,9 @@ def goes_on(world, export):
 
 def test_a_backup_made_in_mid_write_brings_back_database_and_key(world):
     export = world.export()
-    with world.installation.database.writing():
+    with world.app.database.writing():
         assert pbp("backup", cwd=world.folder).returncode == 0
-    world.installation.database.close()
+    world.app.database.close()
     [backup] = world.folder.glob("pbp-backup-*.zip")
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 

@@ -67,6 +67,6 @@ def restart(world):
     world.wait(1)
     config = load_config(world.config)
     installation = install(config, new_key=True, clock=world.clock)
-    set_up(installation, assemble(config)[0].campaigns[0], afresh=True)
+    set_up(installation, assemble(config)[0].games[0], afresh=True)
     installation.database.close()
     world.run()

@@ -158,8 +158,8 @@ def test_the_running_bot_comes_back_when_the_round_is_due(game):
     for _ in range(45):
         game.wait(10)
         worker.tick()
-    game.installation.database.close()
-    assert (worker.health.troubles, honest(game, beacon=CHAIN).hidden) == ({}, 1)
+    game.app.database.close()
+    assert (worker.health.incidents, honest(game, beacon=CHAIN).hidden) == ({}, 1)
 
 
 @pytest.mark.parametrize(

@@ -29,11 +29,11 @@ def run(gm):
     config = load_config(gm.folder / "config.toml")
     installation = install(config)
     [venue] = assemble(config)
-    worker = ForumWorker(installation, venue.name, venue.forum, venue.campaigns)
+    worker = ForumWorker(installation, venue)
     worker.run_once(time.sleep)
     worker.finish_run(time.sleep)
     installation.database.close()
-    assert worker.health.troubles == {}
+    assert worker.health.incidents == {}
 
 
 class Game:

@@ -6,22 +6,18 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import partial
 
-from sqlmodel import Session, col, select
-
 from pbp.bot.play import edits, notices
-from pbp.bot.play.edits import Slot
+from pbp.bot.play.edits import SeenTag
 from pbp.bot.play.host import LedgerHost, RoundWanted, Unannounced
 from pbp.bot.play.rule_errors import caught
-from pbp.bot.read.threads import active_threads
 from pbp.bot.send.outbox import Outbox
 from pbp.games.context import App, GameContext
 from pbp.proofs.receipts import markers_in
 from pbp.store.body import Extras, Source
 from pbp.store.entries import Author, Edit
 from pbp.store.erasure.forget import forget_post
-from pbp.store.ledger import Ledger
-from pbp.store.seats import Seats
-from pbp.store.tables import Arrival, ArrivalKind, GameRow, PostRow
+from pbp.store.tables import Arrival, ArrivalKind, PostRow
+from pbp.store.transaction import Transaction
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Game, live_tags
@@ -47,47 +43,43 @@ class Played:
 
 
 class ArrivalProcessor:
-    def __init__(self, session: Session, installation: App, campaign: GameContext, rounds: Mapping[int, str]):
-        self._session, self._campaign, self._now = session, campaign, installation.clock()
-        self._ledger = Ledger(session, session.get_one(GameRow, campaign.name, with_for_update=True))
-        self._seats = Seats(session, campaign.name, campaign.site)
-        self._dealer = LedgerHost(self._ledger, campaign, self._seats, installation.key, rounds)
-        self._outbox = Outbox(self._ledger, campaign, self._seats)
-        self._game = Game(campaign.rules, self._ledger.state(), self._dealer)
-        self._threads = {row.id: row for row in active_threads(session, campaign.name)}
-        self._stage = next(row for row in self._threads.values() if row.forum_id == campaign.stage.id)
-        self._place: tuple[int, str | None] = (self._stage.id, None)
+    def __init__(self, db: Transaction, app: App, game: GameContext, rounds: Mapping[int, str]):
+        self._db, self._game, self._now = db, game, app.clock()
+        self._ledger = db.ledger(game.name, lock=True)
+        self._seats = db.seats(game.name, game.site)
+        self._host = LedgerHost(self._ledger, game, self._seats, app.key, rounds)
+        self._outbox = Outbox(self._ledger, game, self._seats)
+        self._engine = Game(game.rules, self._ledger.state(), self._host)
+        self._threads = {row.id: row for row in db.threads.active(game.name)}
+        self._reply_thread = next(
+            row for row in self._threads.values() if row.forum_id == game.reply_thread.id
+        )
+        self._place: tuple[int, str | None] = (self._reply_thread.id, None)
         self._played = Played()
 
     def play(self, mail_read_at: datetime) -> Played:
         # Nothing falls due past the last moment of which everything has been read.
         horizon = min(mail_read_at, *(row.read_at for row in self._threads.values()))
-        waiting = (
-            select(Arrival, PostRow)
-            .outerjoin(PostRow)
-            .where(Arrival.game == self._campaign.name)
-            .order_by(col(Arrival.at), col(Arrival.id))
-        )
-        arrivals = self._session.exec(waiting.limit(ARRIVALS_A_TURN)).all()
-        self._dealer.expect(post for _, post in arrivals if post)
+        arrivals = self._db.arrivals.oldest(self._game.name, ARRIVALS_A_TURN)
+        self._host.expect(post for _, post in arrivals if post)
         turn_ends = time.monotonic() + SECONDS_A_TURN
         try:
             for count, (arrival, post) in enumerate(arrivals, 1):
-                self._keep_turns(self._game.advance, min(arrival.at, horizon), self._now)
+                self._keep_turns(self._engine.advance, min(arrival.at, horizon), self._now)
                 self._play(arrival, post)
-                self._session.delete(arrival)
+                self._db.arrivals.remove(arrival)
                 if count == ARRIVALS_A_TURN or time.monotonic() > turn_ends:
                     self._played.more = True
                     break
             else:
-                self._keep_turns(self._game.advance, horizon, self._now)
+                self._keep_turns(self._engine.advance, horizon, self._now)
         except DiceNotReady as dice:
             self._wait_for(dice)
         self._outbox.answer(*self._place)
         faults = self._played.turn_faults
-        if self._campaign.status_post and self._campaign.forum.traits.edits:
-            self._outbox.status(self._stage, notices.status(caught(self._game.status, (), faults)))
-        due_at = caught(lambda: self._game.due, None, faults)
+        if self._game.status_post and self._game.forum.traits.edits:
+            self._outbox.status(self._reply_thread, notices.status(caught(self._engine.status, (), faults)))
+        due_at = caught(lambda: self._engine.due, None, faults)
         self._ledger.game.due_at = self._played.due_at = self._now + _RETRY_RULES if faults else due_at
         self._played.receipted = self._ledger.game.receipted
         return self._played
@@ -111,7 +103,7 @@ class ArrivalProcessor:
             case ArrivalKind.DELETION, PostRow() as post:
                 self._deletion(post)
             case ArrivalKind.MESSAGE, _:
-                self._letter(arrival)
+                self._message(arrival)
             case ArrivalKind.STRAY_MESSAGE, _ if arrival.seat:
                 question = Whisper((arrival.seat,), notices.which_game(arrival.text.splitlines()))
                 self._record(
@@ -120,30 +112,30 @@ class ArrivalProcessor:
             case ArrivalKind.DESK, _:
                 self._record(self._ask(arrival, [Tag(arrival.text, arrival.text)]), source=Source.DESK)
             case ArrivalKind.SHOWN, _ if arrival.entry:
-                self._keep_turns(self._game.announced, arrival.entry, arrival.at)
+                self._keep_turns(self._engine.announced, arrival.entry, arrival.at)
 
     def _post(self, arrival: Arrival, post: PostRow) -> None:
-        tags = find_tags(arrival.text, self._campaign.rules.forms)
+        tags = find_tags(arrival.text, self._game.rules.forms)
         if not arrival.seat:
-            if any(tag.form in self._campaign.rules.forms for tag in live_tags(arrival.text)):
+            if any(tag.form in self._game.rules.forms for tag in live_tags(arrival.text)):
                 self._record([notices.guest(post.author)], post)
             return
-        is_pasted = arrival.seat in self._dealer.gms and markers_in(arrival.text)
+        is_pasted = arrival.seat in self._host.gms and markers_in(arrival.text)
         text = "" if is_pasted else arrival.text  # the bot's words do not count as the GM's turn
-        events = self._ask(arrival, tags, text=text, request=self._dealer.request_for(post))
+        events = self._ask(arrival, tags, text=text, request=self._host.request_for(post))
         if tags:
-            post.tags = list(map(asdict, self._slots(tags, events)))
+            post.tags = list(map(asdict, self._seen_tags(tags, events)))
         self._record(events, post)
 
     def _edit(self, arrival: Arrival, post: PostRow) -> None:
         if not (seat := arrival.seat):
             return
-        tags = find_tags(arrival.text, self._campaign.rules.forms)
-        slots = [Slot(**slot) for slot in post.tags]
-        difference = edits.compare(slots, tags, partial(self._is_live, seat))
+        tags = find_tags(arrival.text, self._game.rules.forms)
+        seen_tags = [SeenTag(**seen) for seen in post.tags]
+        difference = edits.compare(seen_tags, tags, partial(self._is_live, seat))
         # The dice may not be ready, so nothing is recorded until the rules have answered.
         events = self._ask(arrival, difference.added) if difference.added else []
-        post.tags = list(map(asdict, difference.slots + self._slots(difference.added, events)))
+        post.tags = list(map(asdict, difference.seen_tags + self._seen_tags(difference.added, events)))
         self._record(events, post, Source.ADDED)
         self._record(
             [notices.edited(seat, difference.changed)],
@@ -153,19 +145,19 @@ class ArrivalProcessor:
         )
 
     def _is_live(self, seat: int, tag: Tag) -> bool:
-        return caught(partial(self._game.is_live, tag, seat), False, self._played.faults)
+        return caught(partial(self._engine.is_live, tag, seat), False, self._played.faults)
 
     def _deletion(self, post: PostRow) -> None:
         if post.playable or post.own:
-            accepted = [Slot(**slot) for slot in post.tags if slot["entry"]]
+            accepted = [SeenTag(**seen) for seen in post.tags if seen["entry"]]
             self._record([notices.deleted(post.seat, accepted)], post, concerns=accepted)
-        if self._campaign.forum.traits.erases_deleted:
+        if self._game.forum.traits.erases_deleted:
             self._outbox.answer(*self._place)
             forget_post(self._ledger, post, self._outbox.rewrite)
 
-    def _letter(self, arrival: Arrival) -> None:
-        tags = find_tags(arrival.text, self._campaign.rules.forms)
-        events = self._ask(arrival, tags, text=arrival.text, private=True)
+    def _message(self, arrival: Arrival) -> None:
+        tags = find_tags(arrival.text, self._game.rules.forms)
+        events = self._ask(arrival, tags, text=arrival.text)
         # Only a hidden entry keeps its command out of exports.
         self._record(
             [event if event.hidden else replace(event, command="") for event in events], source=Source.PRIVATE
@@ -178,22 +170,28 @@ class ArrivalProcessor:
         *,
         text: str = "",
         request: str | None = None,
-        private: bool = False,
     ) -> list[Event]:
         assert arrival.seat
+        private = arrival.kind == ArrivalKind.MESSAGE
         posting = Posting(
-            seat=arrival.seat, at=arrival.at, tags=tags, text=text, request=request, private=private
+            seat=arrival.seat,
+            at=arrival.at,
+            tags=tags,
+            text=text,
+            request=request,
+            private=private,
+            from_desk=arrival.kind == ArrivalKind.DESK,
         )
-        events = caught(partial(self._game.play, posting, self._now), None, self._played.faults)
+        events = caught(partial(self._engine.play, posting, self._now), None, self._played.faults)
         return [notices.fault(arrival.seat, private=private)] if events is None else events
 
-    def _slots(self, tags: Sequence[Tag], events: Sequence[Event]) -> list[Slot]:
+    def _seen_tags(self, tags: Sequence[Tag], events: Sequence[Event]) -> list[SeenTag]:
         """Call it before the events are recorded."""
-        slots = [Slot(tag.wording, tag.wording) for tag in tags]
-        for seq, event in enumerate(events, self._dealer.next_entry):
+        seen_tags = [SeenTag(tag.wording, tag.wording) for tag in tags]
+        for seq, event in enumerate(events, self._host.next_entry):
             if event.tag is not None and event.ok:
-                slots[event.tag].entry = slots[event.tag].entry or seq
-        return slots
+                seen_tags[event.tag].entry = seen_tags[event.tag].entry or seq
+        return seen_tags
 
     def _record(
         self,
@@ -202,7 +200,7 @@ class ArrivalProcessor:
         source: Source | None = None,
         *,
         announces: str | None = None,
-        concerns: Sequence[Slot] | None = None,
+        concerns: Sequence[SeenTag] | None = None,
         edit: Edit | None = None,
     ) -> None:
         if any(event.report for event in events):
@@ -210,24 +208,24 @@ class ArrivalProcessor:
         for event in events:
             extras = Extras(
                 announces=announces,
-                concerns=None if concerns is None else [slot.entry for slot in concerns if slot.entry],
+                concerns=None if concerns is None else [seen.entry for seen in concerns if seen.entry],
                 source=None if event.tag is None else source,
-                signature=self._dealer.signed[event.draw.request] if event.draw else None,
+                signature=self._host.signed[event.draw.request] if event.draw else None,
             )
             seat = self._seats[event.seat] if event.seat else None
             author = Author(seat.account, seat.name) if seat else None
             entry = self._ledger.append(event, self._now, extras, post=post, author=author, edit=edit)
-            self._outbox.whisper(entry, self._stage.id)
+            self._outbox.whisper(entry, self._reply_thread.id)
 
     def _turn_to(self, post: PostRow | None) -> None:
         """Finish the reply in hand if the next entries belong somewhere else."""
-        place: tuple[int, str | None] = (self._stage.id, None)
+        place: tuple[int, str | None] = (self._reply_thread.id, None)
         if (
             post
             and post.thread in self._threads
-            and (not self._campaign.reply_in or post.thread == self._stage.id)
+            and (not self._game.reply_in or post.thread == self._reply_thread.id)
         ):
-            under = post.forum_id if self._campaign.forum.traits.threaded and not post.deleted else None
+            under = post.forum_id if self._game.forum.traits.threaded and not post.deleted else None
             place = (post.thread, under)
         if place != self._place:
             self._outbox.answer(*self._place)

@@ -11,7 +11,7 @@ _CANDIDATES = 100  # compared with each changed tag, so that a flood of tags cos
 
 
 @dataclass
-class Slot:
+class SeenTag:
     """A tag that a post has, or had."""
 
     played: str  # as first read
@@ -21,32 +21,34 @@ class Slot:
 
 @dataclass
 class Difference:
-    slots: list[Slot] = field(default_factory=list)  # those that the post keeps
-    changed: list[Slot] = field(default_factory=list)  # accepted, and now different or gone
+    seen_tags: list[SeenTag] = field(default_factory=list)  # those that the post keeps
+    changed: list[SeenTag] = field(default_factory=list)  # accepted, and now different or gone
     added: list[Tag] = field(default_factory=list)
 
 
-def compare(slots: Sequence[Slot], tags: Sequence[Tag], is_live: Callable[[Tag], bool]) -> Difference:
+def compare(seen_tags: Sequence[SeenTag], tags: Sequence[Tag], is_live: Callable[[Tag], bool]) -> Difference:
     difference = Difference()
-    unmatched: dict[str | None, deque[Slot]] = defaultdict(deque)
-    for slot in sorted(slots, key=lambda slot: slot.entry is None):
-        unmatched[slot.shows and _key(slot.shows)].append(slot)
+    unmatched: dict[str | None, deque[SeenTag]] = defaultdict(deque)
+    for seen in sorted(seen_tags, key=lambda seen: seen.entry is None):
+        unmatched[seen.shows and _key(seen.shows)].append(seen)
     fresh = []
     for tag in tags:
         if same := unmatched[_key(tag.wording)]:
-            difference.slots.append(same.popleft())
+            difference.seen_tags.append(same.popleft())
         elif is_live(tag):
             fresh.append(tag)
 
     # Accepted tags claim the new ones first: else rewording one would buy new dice.
-    orphans = [slot for group in unmatched.values() for slot in group if slot.entry]
-    for slot in sorted(orphans, key=lambda slot: (slot.shows is None, slot.entry)):
-        heir = max(fresh[:_CANDIDATES], key=lambda tag: _likeness(slot.played, tag.wording), default=None)
-        if heir:
-            fresh.remove(heir)
-        now = Slot(slot.played, heir.wording if heir else None, slot.entry)
-        difference.slots.append(now)
-        if now.shows != slot.shows and _key(now.shows or "") != _key(slot.played):
+    lost = [seen for group in unmatched.values() for seen in group if seen.entry]
+    for seen in sorted(lost, key=lambda seen: (seen.shows is None, seen.entry)):
+        successor = max(
+            fresh[:_CANDIDATES], key=lambda tag: _likeness(seen.played, tag.wording), default=None
+        )
+        if successor:
+            fresh.remove(successor)
+        now = SeenTag(seen.played, successor.wording if successor else None, seen.entry)
+        difference.seen_tags.append(now)
+        if now.shows != seen.shows and _key(now.shows or "") != _key(seen.played):
             difference.changed.append(now)
     difference.added = fresh
     return difference

@@ -1,10 +1,8 @@
-"""The rules' window on the world: dice from proofs, the seats and the ledger."""
+"""What the rules need from the bot: dice from proofs, the seats and the ledger."""
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
-
-from sqlmodel import col, func, select
 
 from pbp.games.context import GameContext
 from pbp.proofs import chain
@@ -14,7 +12,7 @@ from pbp.store.body import TIME_FORMAT, Signature
 from pbp.store.host import ReadOnlyHost
 from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
-from pbp.store.tables import PostRow, Reply
+from pbp.store.tables import PostRow
 from pbp_engine.values.host import DiceNotReady, SaltedDigest
 
 
@@ -31,17 +29,16 @@ class RoundWanted(DiceNotReady):
 class LedgerHost(ReadOnlyHost):
     """The `Host` of a game on a forum."""
 
-    def __init__(
-        self, ledger: Ledger, campaign: GameContext, seats: Seats, key: Key, rounds: Mapping[int, str]
-    ):
-        super().__init__(ledger, seats.gms(campaign.gms))
-        self.can_whisper = campaign.forum.traits.private_messages
-        self._campaign, self._seats = campaign, seats
+    def __init__(self, ledger: Ledger, game: GameContext, seats: Seats, key: Key, rounds: Mapping[int, str]):
+        super().__init__(ledger, seats.gms(game.gms))
+        self.can_whisper = game.forum.traits.private_messages
+        self._game, self._seats = game, seats
         self._key, self._rounds = key, rounds
         self._posted: dict[str, datetime] = {}
         self.signed: dict[str, Signature] = {}
 
     def expect(self, posts: Iterable[PostRow]) -> None:
+        """Look up, in one query, which of these posts can have dice of their own."""
         posted = {f"post:{post.forum_id}": post.posted_at for post in posts}
         used = self.ledger.used(posted) if posted else ()
         self._posted = {request: at for request, at in posted.items() if request not in used}
@@ -66,10 +63,10 @@ class LedgerHost(ReadOnlyHost):
 
     def _sign(self, request: str) -> Signature:
         table = self.ledger.game.table_id
-        if not self._campaign.beacon:
+        if not self._game.beacon:
             return Signature(self._key.sign(message(table, request, "")), "")
         asked_at = (self._posted.get(request) or self._announced(request)).astimezone(UTC)
-        round = self._campaign.beacon.round_for(asked_at)
+        round = self._game.beacon.round_for(asked_at)
         if not (beacon := self._rounds.get(round)):
             raise RoundWanted(request, round)
         proof = self._key.sign(message(table, request, beacon))
@@ -79,12 +76,6 @@ class LedgerHost(ReadOnlyHost):
         entry = self.ledger.first_with(request)
         if not entry:
             raise Unannounced(request)
-        shown = select(func.min(Reply.posted_at)).where(
-            Reply.game == entry.game,
-            Reply.last >= entry.seq,
-            Reply.first <= entry.seq,
-            col(Reply.to_seat).is_(None),
-        )
-        if at := self.ledger.session.exec(shown).one():
+        if at := self.ledger.replies.shown_at(entry.seq):
             return at
         raise DiceNotReady(request)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from pbp.bot.play.edits import Slot
+from pbp.bot.play.edits import SeenTag
 from pbp.games.context import GameContext
 from pbp_engine.commands.tags import defuse
+from pbp_engine.game import RulesDigest
 from pbp_engine.values.events import Event, EventKind, Whisper
 from pbp_engine.values.report import Address, Aside, Cite, Line, Person, Quoted, Report, Span, Strong, Typed
 from pbp_engine.values.wording import echo
@@ -12,7 +13,7 @@ from pbp_engine.values.wording import echo
 _QUOTED_LENGTH = 80
 
 
-def opening(campaign: GameContext, *, again: bool) -> Event:
+def opening(game: GameContext, changes: Report, *, again: bool) -> Event:
     start = (
         "This game starts afresh here, with new dice." if again else "I am rolling the dice for this game."
     )
@@ -26,60 +27,82 @@ def opening(campaign: GameContext, *, again: bool) -> Event:
             ".",
         ),
         ("A roll is final once I have read it, and its receipt lets anyone check it.",),
-        *_terms(campaign),
+        *changes,
+        *_terms(game),
     )
     return Event(kind=EventKind.OPEN, report=report)
 
 
-def moved(campaign: GameContext, former: str) -> Event:
+def moved(game: GameContext, former: str, changes: Report) -> Event:
     line = (Strong("This game has moved"), " from ", Address("its old thread", former), " to ")
     return Event(
-        kind=EventKind.MOVE, report=((*line, Address("a new one", campaign.home.url), "."), *_terms(campaign))
+        kind=EventKind.MOVE,
+        report=((*line, Address("a new one", game.home.url), "."), *changes, *_terms(game)),
     )
 
 
-def new_terms(campaign: GameContext) -> Event:
+def new_terms(game: GameContext, changes: Report) -> Event:
     line = (
         Strong("The GM has changed how this game is set up."),
-        f" Its rules are {campaign.rules.system.title}.",
+        f" Its rules are {game.rules.system.title}.",
     )
-    return Event(kind=EventKind.TERMS, report=(line, *_terms(campaign)))
+    return Event(kind=EventKind.TERMS, report=(line, *changes, *_terms(game)))
 
 
-def _terms(campaign: GameContext) -> list[Line]:
+def new_rules(changes: Report) -> Event:
+    """Silent if there are no changes to tell."""
+    heading = (Strong("This game's rules have changed."), " Earlier results stand.")
+    return Event(kind=EventKind.RULES, report=(heading, *changes) if changes else ())
+
+
+def rule_changes(game: GameContext, before: RulesDigest | None) -> Report:
+    if not before:
+        return ()
+    now = game.rules_digest
+    # A system without a file changes only by its name, which the terms tell.
+    lines = ["The rules file has changed."] if now.system != before.system and game.rules_file else []
+    for name in sorted({*before.options, *now.options}):
+        if name not in now.options:
+            lines.append(f"The option {name} is back at its default.")
+        elif now.options[name] != before.options.get(name):
+            lines.append(f"The option {name} is now {defuse(now.options[name])}.")
+    return tuple((line,) for line in lines)
+
+
+def _terms(game: GameContext) -> list[Line]:
     lines: list[Line] = []
-    if campaign.rules.dialect != "standard":
-        lines.append((f"Dice are written in the {campaign.rules.dialect} dialect.",))
-    if campaign.beacon:
+    if game.rules.dialect != "standard":
+        lines.append((f"Dice are written in the {game.rules.dialect} dialect.",))
+    if game.beacon:
         lines.append(
             ("Dice wait two or three minutes for the public drand beacon, so nobody can foresee them.",)
         )
-    if len(campaign.threads) > 1:
-        links: list[Span] = ["I read ", Address("the main thread", campaign.home.url)]
-        for number, thread in enumerate(list(campaign.threads.values())[1:], 2):
+    if len(game.threads) > 1:
+        links: list[Span] = ["I read ", Address("the main thread", game.home.url)]
+        for number, thread in enumerate(list(game.threads.values())[1:], 2):
             links += [", ", Address(f"thread {number}", thread.url)]
-        if campaign.reply_in:
-            links += [" and answer in ", Address("the dice thread", campaign.reply_in.url)]
+        if game.reply_in:
+            links += [" and answer in ", Address("the dice thread", game.reply_in.url)]
         lines.append((*links, "."))
     return lines
 
 
-def edited(seat: int | None, changed: Sequence[Slot]) -> Event:
+def edited(seat: int | None, changed: Sequence[SeenTag]) -> Event:
     lines = tuple(
         (
             *_who(seat),
-            "A tag was changed from " if slot.shows else "A tag was removed: ",
-            _quoted(slot.played),
-            *((" to ", _quoted(slot.shows)) if slot.shows else ()),
+            "A tag was changed from " if seen.shows else "A tag was removed: ",
+            _quoted(seen.played),
+            *((" to ", _quoted(seen.shows)) if seen.shows else ()),
             ". ",
-            *_stands([slot]),
+            *_stands([seen]),
         )
-        for slot in changed
+        for seen in changed
     )
     return Event(kind=EventKind.EDIT, seat=seat, report=lines)
 
 
-def deleted(seat: int | None, accepted: Sequence[Slot]) -> Event:
+def deleted(seat: int | None, accepted: Sequence[SeenTag]) -> Event:
     line = (*_who(seat), "A post was deleted. ", *_stands(accepted))
     return Event(kind=EventKind.DELETE, seat=seat, report=(line,) if accepted else ())
 
@@ -118,8 +141,8 @@ def _who(seat: int | None) -> Line:
     return (Person(seat), " · ") if seat else ()
 
 
-def _stands(slots: Sequence[Slot]) -> Line:
-    entries = sorted({slot.entry for slot in slots if slot.entry})
+def _stands(seen_tags: Sequence[SeenTag]) -> Line:
+    entries = sorted({seen.entry for seen in seen_tags if seen.entry})
     cites = [span for entry in entries for span in (", ", Cite(f"#{entry}", entry))][1:]
     return ("Result ", *cites, " stands.") if len(entries) == 1 else ("Results ", *cites, " stand.")
 

@@ -1,4 +1,4 @@
-"""A net under a game's rules: one that raises must not stop its game for good."""
+"""Catching errors in a game's rules, so that one does not stop its game for good."""
 
 import logging
 from collections.abc import Callable
@@ -6,8 +6,7 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import TypeVar
 
-from sqlalchemy.exc import SQLAlchemyError
-
+from pbp.store.database import DatabaseError
 from pbp_engine.values.host import DiceNotReady
 
 Answer = TypeVar("Answer")
@@ -19,7 +18,7 @@ def caught(ask: Callable[[], Answer], otherwise: Answer, faults: list[str]) -> A
     """A fault is named by its kind and place, since its message may quote a secret."""
     try:
         return ask()
-    except (DiceNotReady, SQLAlchemyError):
+    except (DiceNotReady, DatabaseError):
         raise
     except Exception as error:
         log.debug("The rules raised", exc_info=True)

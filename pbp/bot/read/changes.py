@@ -1,22 +1,19 @@
 """Comparing a read of a thread with what was known: new posts, edits and deletions become arrivals."""
 
-from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import chain
-
-from sqlmodel import Session, col, func, insert, select
 
 from pbp.games.context import GameContext
 from pbp.proofs.chain import digest
 from pbp.proofs.receipts import Marker, markers_in
+from pbp.store.arrivals import PostArrival
 from pbp.store.seats import Seats, name_key
-from pbp.store.tables import Arrival, ArrivalKind, PostRow, ThreadRow
+from pbp.store.tables import ArrivalKind, PostRow, ThreadRow
+from pbp.store.transaction import Transaction
 from pbp_adapters.pages import PageRange
 from pbp_adapters.posts import Account, Post
 
 READS_FOR_DELETION = 2
-_IDS_A_QUERY = 500
 
 
 def storable(text: str) -> str:
@@ -24,24 +21,26 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
-class Intake:
+class ChangeRecorder:
     def __init__(
-        self, session: Session, campaign: GameContext, thread: ThreadRow, bot: Account | None, now: datetime
+        self, db: Transaction, game: GameContext, thread: ThreadRow, bot: Account | None, now: datetime
     ):
-        self._session, self._campaign, self._thread = session, campaign, thread
+        self._db, self._game, self._thread = db, game, thread
         self._bot, self._now = bot, now
-        self._arrivals: list[tuple[PostRow, dict[str, object]]] = []
+        self._posts = db.posts(thread)
+        self._arrivals: list[PostArrival] = []
         self._latest = thread.read_at
         self.markers: list[tuple[Marker, PostRow]] = []  # newly seen in the bot's own words, or a GM's
         self.orphans: list[PostRow] = []  # whose authors' accounts are gone
         self.in_doubt = False  # a post is missing, but not yet for certain
 
-    def take(self, stretch: PageRange, *, history: bool = False, complete: bool = True) -> None:
-        posts = stretch.posts
-        known = {row.forum_id: row for row in self._rows([self._thread.id], [post.id for post in posts])}
-        moved = self._moved_here([post.id for post in posts if post.id not in known])
+    def record(self, pages: PageRange, *, history: bool = False, complete: bool = True) -> None:
+        posts = pages.posts
+        known = self._posts.known([post.id for post in posts])
+        # A moderator may have brought them over from another of the game's threads.
+        moved = self._posts.known_elsewhere([post.id for post in posts if post.id not in known])
         if complete:
-            self._notice_missing(stretch, known)
+            self._notice_missing(pages, known)
         last_known = max((index for index, post in enumerate(posts) if post.id in known), default=-1)
         position = min((row.position for row in known.values()), default=0)
         for index, post in enumerate(posts):
@@ -49,44 +48,27 @@ class Intake:
                 position = row.position
                 self._compare(row, post)
                 continue
-            if at_end := index > last_known and stretch.to_end:
+            if at_end := index > last_known and pages.to_end:
                 position = self._end = self._end + 1
             if row := moved.get(post.id):
                 row.thread, row.position, row.url = self._thread.id, position, post.url
                 self._compare(row, post)
             else:
                 self._add(post, position, history=history, late=not at_end)
-        self._store_arrivals()
+        self._db.arrivals.add_for_posts(self._game.name, self._arrivals)
 
     @cached_property
     def _seats(self) -> Seats:
-        return Seats(self._session, self._campaign.name, self._campaign.site)
+        return self._db.seats(self._game.name, self._game.site)
 
     @cached_property
     def _end(self) -> int:
-        last = select(func.max(PostRow.position)).where(PostRow.thread == self._thread.id)
-        return self._session.exec(last).one() or 0
-
-    def _moved_here(self, ids: Sequence[str]) -> dict[str, PostRow]:
-        """Posts that a moderator has brought over from another of the game's threads."""
-        thread = self._thread
-        others = select(ThreadRow.id).filter_by(game=thread.game, site=thread.site)
-        threads = self._session.exec(others.where(ThreadRow.id != thread.id)).all() if ids else ()
-        return {row.forum_id: row for row in self._rows(threads, ids)} if threads else {}
-
-    def _rows(self, threads: Sequence[int], ids: Sequence[str]) -> Iterator[PostRow]:
-        here = select(PostRow).where(col(PostRow.thread).in_(threads))
-        batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
-        return chain.from_iterable(
-            self._session.exec(here.where(col(PostRow.forum_id).in_(batch))) for batch in batches
-        )
+        return self._posts.last_position()
 
     def _is_own(self, post: Post) -> bool:
         if self._bot:
             return post.author_id == self._bot.id
-        return bool(post.author_id) and name_key(post.author) == name_key(
-            self._campaign.forum.settings.username
-        )
+        return bool(post.author_id) and name_key(post.author) == name_key(self._game.forum.settings.username)
 
     def _add(self, post: Post, position: int, *, history: bool, late: bool) -> None:
         own = self._is_own(post)
@@ -94,7 +76,7 @@ class Intake:
         seat = None
         if post.author_id and not own:
             seat = self._seats.take(Account(post.author_id, author)).number
-            self._seats.bind_gms(self._campaign.gms)
+            self._seats.bind_gms(self._game.gms)
         row = PostRow(
             thread=self._thread.id,
             forum_id=post.id,
@@ -109,7 +91,7 @@ class Intake:
             text=storable(post.text),
             html=storable(post.html),
         )
-        self._session.add(row)
+        self._posts.add(row)
         if not own:
             self._thread.posted_at = self._now
         self._notice_markers(row, "")
@@ -135,27 +117,24 @@ class Intake:
 
     def _earliest_edit(self, row: PostRow) -> datetime:
         """No forum says when it was made, so an edit during an outage gets the benefit of the doubt."""
-        unplayed = self._session.exec(select(func.max(Arrival.at)).where(Arrival.post == row.id)).one()
+        unplayed = self._db.arrivals.latest_time(row)
         return max(self._latest, unplayed or self._latest)
 
     def _notice_markers(self, row: PostRow, before: str) -> None:
         # Where the bot cannot post, a GM pastes its replies.
         found = markers_in(row.text)
-        if found and (row.own or row.seat in self._seats.gms(self._campaign.gms)):
+        if found and (row.own or row.seat in self._seats.gms(self._game.gms)):
             old = markers_in(before)
             self.markers += [(marker, row) for marker in found if marker not in old]
 
-    def _notice_missing(self, stretch: PageRange, seen: dict[str, PostRow]) -> None:
-        """Only a post that lies within the stretch can be missing from it."""
+    def _notice_missing(self, pages: PageRange, seen: dict[str, PostRow]) -> None:
+        """Only a post that lies within the pages can be missing from them."""
         positions = [row.position for row in seen.values()]
-        within = select(PostRow).where(PostRow.thread == self._thread.id, ~col(PostRow.deleted))
-        if positions and not stretch.from_start:
-            within = within.where(PostRow.position > min(positions))
-        if positions and not stretch.to_end:
-            within = within.where(PostRow.position < max(positions))
-        if not positions and not (stretch.from_start and stretch.to_end):
+        if not positions and not (pages.from_start and pages.to_end):
             return
-        for row in self._session.exec(within).all():
+        after = None if pages.from_start else min(positions)
+        before = None if pages.to_end else max(positions)
+        for row in self._posts.between(after, before):
             if row.forum_id not in seen:
                 self._miss(row)
 
@@ -169,12 +148,4 @@ class Intake:
 
     def _arrive(self, kind: ArrivalKind, row: PostRow, at: datetime, before: str = "") -> None:
         if row.playable or kind == ArrivalKind.DELETION:
-            arrival = {"kind": kind, "at": at, "seat": row.seat, "text": row.text, "before": before}
-            self._arrivals.append((row, arrival))
-
-    def _store_arrivals(self) -> None:
-        """All at once, which is many times quicker than one by one."""
-        if self._arrivals:
-            self._session.flush()
-            rows = [{"game": self._campaign.name, "post": row.id, **rest} for row, rest in self._arrivals]
-            self._session.connection().execute(insert(Arrival), rows)
+            self._arrivals.append(PostArrival(row, kind, at, row.seat, row.text, before))

@@ -4,18 +4,16 @@ import logging
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, select
-
 from pbp.bot.read.changes import storable
 from pbp.games.context import App, site_of
 from pbp.store.seats import name_key
-from pbp.store.tables import Arrival, ArrivalKind, Seat, SeenMessage, ThreadRow
+from pbp.store.tables import Arrival, ArrivalKind, Seat
+from pbp.store.transaction import Transaction
 from pbp_adapters import errors
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Post
 from pbp_engine.game import live_tags
 
-_REMEMBERED = 500  # more than any forum lists at once
 _OPENED = ""  # stands for the first look into a mailbox: what it found is history
 _PRECISION = timedelta(minutes=1)  # of the times that forums show
 _LONGEST_HOLD = timedelta(days=7)
@@ -24,8 +22,8 @@ log = logging.getLogger(__name__)
 
 
 class Mailbox:
-    def __init__(self, installation: App, forum: Forum) -> None:
-        self._database, self._clock, self._forum = installation.database, installation.clock, forum
+    def __init__(self, app: App, forum: Forum) -> None:
+        self._database, self._clock, self._forum = app.database, app.clock, forum
         self._name = f"{forum.settings.username}@{site_of(forum)}"
         self.read_at: datetime | None = None  # when the last read began
 
@@ -41,54 +39,53 @@ class Mailbox:
         self.read_at = began
 
     def _collect(self, games: Collection[str]) -> None:
-        seen = select(SeenMessage.forum_id).where(SeenMessage.mailbox == self._name)
-        with self._database.reading() as session:
-            known = set(session.exec(seen.order_by(col(SeenMessage.id).desc()).limit(_REMEMBERED)))
-        letters = self._forum.inbox(known)
-        if known and not letters:
+        with self._database.reading() as db:
+            known = db.seen_messages(self._name).newest()
+        messages = self._forum.inbox(known)
+        if known and not messages:
             return
         now = self._clock()
-        with self._database.writing() as session:
+        with self._database.writing() as db:
+            seen = db.seen_messages(self._name)
             if not known:
-                session.add(SeenMessage(mailbox=self._name, forum_id=_OPENED))
-            for letter in letters:
-                if session.exec(seen.where(SeenMessage.forum_id == letter.id)).first():
+                seen.add(_OPENED)
+            for message in messages:
+                if message.id in seen:
                     continue
-                if known and letter.author_id:
-                    seats = self._seats_of(session, games, letter)
-                    if self._has_overtaken_a_post(session, games, letter, seats):
+                if known and message.author_id:
+                    theirs = db.seats_of(site_of(self._forum), message.author_id)
+                    seats = [seat for seat in theirs if seat.game in games]
+                    if self._has_overtaken_a_post(db, games, message, seats):
                         continue
-                    at = min(letter.posted_at or now, now)
-                    _hand_over(session, seats, letter, max(at, self.read_at or at))
-                session.add(SeenMessage(mailbox=self._name, forum_id=letter.id))
-
-    def _seats_of(self, session: Session, games: Collection[str], letter: Post) -> list[Seat]:
-        sender = select(Seat).filter_by(site=site_of(self._forum), account=letter.author_id)
-        return [seat for seat in session.exec(sender.order_by(col(Seat.game))) if seat.game in games]
+                    at = min(message.posted_at or now, now)
+                    _hand_over(db, seats, message, max(at, self.read_at or at))
+                seen.add(message.id)
 
     def _has_overtaken_a_post(
-        self, session: Session, games: Collection[str], letter: Post, seats: list[Seat]
+        self, db: Transaction, games: Collection[str], message: Post, seats: list[Seat]
     ) -> bool:
         """Whether its sender's first post in the game may lie unread. If so, it is left for a later look."""
-        heading, sent_at = _heading(letter), letter.posted_at
+        heading, sent_at = _heading(message), message.posted_at
         meant = {game for game in games if name_key(game) == heading} or set(games)
-        if not sent_at or any(seat.game in meant for seat in seats) or not live_tags(letter.text):
+        if not sent_at or any(seat.game in meant for seat in seats) or not live_tags(message.text):
             return False
-        behind = select(ThreadRow.game).where(ThreadRow.active, ThreadRow.read_at < sent_at + _PRECISION)
-        return self._clock() - sent_at < _LONGEST_HOLD and not meant.isdisjoint(session.exec(behind))
+        behind = db.threads.games_unread_since(sent_at + _PRECISION)
+        return self._clock() - sent_at < _LONGEST_HOLD and not meant.isdisjoint(behind)
 
 
-def _heading(letter: Post) -> str:
-    return name_key(letter.text.strip().partition("\n")[0]).rstrip(":")
+def _heading(message: Post) -> str:
+    return name_key(message.text.strip().partition("\n")[0]).rstrip(":")
 
 
-def _hand_over(session: Session, seats: list[Seat], letter: Post, at: datetime) -> None:
-    text = storable(letter.text)
-    match [seat for seat in seats if name_key(seat.game) == _heading(letter)] or seats:
+def _hand_over(db: Transaction, seats: list[Seat], message: Post, at: datetime) -> None:
+    text = storable(message.text)
+    match [seat for seat in seats if name_key(seat.game) == _heading(message)] or seats:
         case [seat]:
-            session.add(Arrival(game=seat.game, kind=ArrivalKind.MESSAGE, at=at, seat=seat.number, text=text))
+            db.arrivals.add(
+                Arrival(game=seat.game, kind=ArrivalKind.MESSAGE, at=at, seat=seat.number, text=text)
+            )
         case [seat, *_] if live_tags(text):
             names = "\n".join(seat.game for seat in seats)
-            session.add(
+            db.arrivals.add(
                 Arrival(game=seat.game, kind=ArrivalKind.STRAY_MESSAGE, at=at, seat=seat.number, text=names)
             )

@@ -5,9 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from sqlmodel import col, select
-from sqlmodel.sql.expression import SelectOfScalar
-
 from pbp.games.context import GameContext
 from pbp.proofs import chain
 from pbp.proofs.receipts import STATUS, Marker
@@ -33,15 +30,10 @@ def max_length(forum: Forum) -> int:
     return min(stated, int(forum.memory.get(LEARNED_LIMIT, stated)))
 
 
-def undelivered(game: str) -> SelectOfScalar[Reply]:
-    states = [state for state in Delivery if state != Delivery.DELIVERED]
-    return select(Reply).where(Reply.game == game, col(Reply.state).in_(states))
-
-
 class Outbox:
-    def __init__(self, ledger: Ledger, campaign: GameContext, seats: Seats) -> None:
-        self._ledger, self._session, self._forum, self._seats = ledger, ledger.session, campaign.forum, seats
-        self._layout = Layout(ledger, seats, campaign.rules)
+    def __init__(self, ledger: Ledger, game: GameContext, seats: Seats) -> None:
+        self._ledger, self._replies, self._forum, self._seats = ledger, ledger.replies, game.forum, seats
+        self._layout = Layout(ledger, seats, game.rules)
 
     def answer(self, thread: int, under: str | None = None) -> None:
         """Show every entry that no reply covers yet. Silent ones wait for the next that speaks."""
@@ -53,21 +45,29 @@ class Outbox:
             return
         if unsent := self._unsent_ending_at(game.receipted, thread, under):
             entries = self._ledger.between(unsent.first, unsent.last) + entries
-            self._session.delete(unsent)
-        self.show(entries, thread, under)
+            self._replies.remove(unsent)
+        self._show(entries, thread, under)
         game.receipted = game.length
 
-    def show(self, entries: Sequence[Entry], thread: int, under: str | None = None) -> None:
+    def announce(self, threads: Sequence[ThreadRow]) -> None:
+        """Show every entry that no reply covers yet, in each of these threads."""
+        game = self._ledger.game
+        entries = self._ledger.between(game.receipted + 1, game.length)
+        for thread in threads:
+            self._show(entries, thread.id)
+        game.receipted = game.length
+
+    def _show(self, entries: Sequence[Entry], thread: int, under: str | None = None) -> None:
         passages = [(entry, self._layout.entry(entry, report_of(entry))) for entry in entries]
         for marker, text in self._posts(passages):
             self._add(marker, text, thread=thread, under=under)
 
     def whisper(self, entry: Entry, thread: int, *, only: int | None = None) -> None:
-        if not (self._forum.traits.private_messages and "secret" in entry.parts):
+        if not (self._forum.traits.private_messages and (whispers := whispers_of(entry))):
             return
         marker = Marker(entry.seq, entry.seq, entry.head)
         fullness = partial(self._fullness, limit=self._forum.traits.max_whisper_length)
-        for whisper in whispers_of(entry):
+        for whisper in whispers:
             parts = split(self._layout.entry(entry, whisper.report), fullness)
             for seat in whisper.seats:
                 if self._seats.account(seat) and only in (None, seat):
@@ -84,37 +84,21 @@ class Outbox:
         receipt = self._layout.receipt([], marker)
         blocks = split(self._layout.blocks(said), lambda blocks: self._fullness([*blocks, receipt]))[0]
         thread.status_digest, thread.status_text = digest, self._forum.write([*blocks, receipt])
-        begun = undelivered(game.name).where(Reply.thread == thread.id, Reply.status)
-        if not thread.status_post and not self._session.exec(begun).first():
+        if not (thread.status_post or any(reply.status for reply in self._replies.undelivered(thread.id))):
             self._add(marker, thread.status_text, thread=thread.id)
             thread.status_text = ""
 
     def rewrite(self, reply: Reply, thread: int, under: str | None) -> None:
         """Write a reply that was never stored again, for another place or a lower limit."""
-        same = select(Reply).where(
-            Reply.game == reply.game,
-            Reply.state == Delivery.WAITING,
-            Reply.thread == reply.thread,
-            Reply.first == reply.first,
-            Reply.to_seat == reply.to_seat,
-            Reply.status == reply.status,
-        )
-        for part in self._session.exec(same).all():
-            self._session.delete(part)
+        for part in self._replies.waiting_parts_of(reply):
+            self._replies.remove(part)
         if reply.to_seat:
             self.whisper(self._ledger[reply.first], thread, only=reply.to_seat)
         elif not reply.status:
-            self.show(self._ledger.between(reply.first, reply.last), thread, under)
+            self._show(self._ledger.between(reply.first, reply.last), thread, under)
 
     def _unsent_ending_at(self, last: int, thread: int, under: str | None) -> Reply | None:
-        ending = select(Reply).where(
-            Reply.game == self._ledger.game.name,
-            Reply.last == last,
-            Reply.thread == thread,
-            col(Reply.to_seat).is_(None),
-            ~col(Reply.status),
-        )
-        match self._session.exec(ending).all():
+        match self._replies.ending_at(last, thread):
             case [reply] if reply.state == Delivery.WAITING and not reply.sends and reply.under == under:
                 return reply
             case _:
@@ -151,7 +135,7 @@ class Outbox:
     def _add(
         self, marker: Marker, text: str, *, thread: int, under: str | None = None, to_seat: int | None = None
     ) -> None:
-        self._session.add(
+        self._replies.add(
             Reply(
                 game=self._ledger.game.name,
                 thread=thread,
