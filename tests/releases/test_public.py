@@ -1,6 +1,6 @@
 """Everything that a release made public still works, and docs/compatibility.md lists it.
 
-The values here were taken from 0.1.0. Add to them at each release, and never change or remove one.
+The values began as those of 0.1.0. Add to them whatever becomes public, and never change or remove one.
 """
 
 import json
@@ -68,7 +68,9 @@ MODULES = {
         grid(header, rows); joined(pieces, between=' · '); listed(pieces, last='and'); nearest(word, known);
         npcs(character); open_phase(scene, name); percent(chance); players(character); quote(text);
         run(scene, command); shared(name); show_value(value);
-        verb(*usages, kind='move', gm=False, example=''); write(character, values)
+        verb(*usages, kind='move', gm=False, example=''); write(character, values);
+        Audience; GMS_ONLY; PUBLIC; REFILLS; SheetValue; clean(text); defuse(text); end_scene(scene, name);
+        only_for(audience, *pieces); start_scene(scene, name, characters); visible(text)
     """,
     "pbp_engine.dice": """
         Choice; DIALECTS; Dice; DiceError(problem, suggestion=''); Die; Result; Roll; looks_like_dice(text);
@@ -120,7 +122,7 @@ MEMBERS = {
         odds(text); parse(text, by=None); propose(topic, command=''); require_control(character);
         require_gm(what='do that'); result(total, outcome=None); roll(what, about='', *, by=None, total=True);
         say(*pieces); seat; show(blocks); split(kind, character=None); table; use_action();
-        whisper(seats, *pieces)
+        whisper(seats, *pieces); draw_secretly(options, count=1)
     """,
     "Args": """
         character(); characters(); choice(*choices); flag(*spellings, last=False); has_character();
@@ -130,13 +132,13 @@ MEMBERS = {
     """,
     "Table": """
         add(name, seat, *, hidden=False); cast; find(name); gms; in_combat; named(name); party; phase;
-        remove(character); round; rules.system; tale; waiting
+        remove(character); round; rules.system; tale; waiting; present
     """,
     "Character": """
         affect(effect); away; bonus(key); effect(name); effects; end_effect(name); gain(key, amount=1);
         get(key); helpers; hidden; name; npc; require(key); resource(key); retire(why='retired'); sealed;
         seat; sheet; shown(*keys); sit_out(why='out of the tale'); spend(key, amount=1); table; take_help();
-        text(key); typed; unable; veil(*pieces)
+        text(key); typed; unable; veil(*pieces); audience(key); put(key, value, audience)
     """,
     "Slot": "clear(owner); get(owner); holders(owner); set(owner, value, *, secret=False)",
     "Option": "of(owner)",
@@ -153,7 +155,7 @@ MEMBERS = {
         make_sheet(scene, character, values); own_roll(text); phases(table); rested(scene, length);
         round_ended(scene); round_started(scene); session_ended(scene); session_started(scene);
         sheet(character); sheet_is_open(character); tale_ended(scene); tale_started(scene, args);
-        tracker(character); unable(character)
+        tracker(character); unable(character); definition; extends_shared
     """,
     "Roll": "dialect; draws; expression; label; roll(dice); target",
     "Result": "dialect; dice; expression; kept; label; natural; success; target; total",

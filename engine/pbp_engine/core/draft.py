@@ -190,9 +190,7 @@ class Draft:
         seen = tuple(block for block in seen if block != ())
         if self.audience.public:
             return seen, others
-        seats = tuple(
-            sorted(self.audience.seats | table.gms if self.audience.gms or is_secret else self.audience.seats)
-        )
+        seats = tuple(sorted(self.audience.seats.union(table.gms if self.audience.gms or is_secret else ())))
         if not is_secret:
             return (), tuple(whisper for whisper in (Whisper(seats, seen), *others) if whisper.report)
         return self._keep_secret(), (Whisper(seats, ((f"Secret {self._secret}:",), *seen)), *others)
@@ -202,10 +200,9 @@ class Draft:
         players = confidants_in(self.blocks) - self.table.gms
         readers = [(self.table.gms, GMS_ONLY), *((frozenset([s]), Audience.of(s)) for s in sorted(players))]
         for seats, audience in readers:
-            whole = zip(report_of(self.blocks, audience), seen, strict=True)
-            if self.audience.includes(audience) and (
-                more := tuple(full for full, cut in whole if full != cut)
-            ):
+            whole = report_of(self.blocks, audience)
+            more = tuple(full for full, cut in zip(whole, seen, strict=True) if full != cut)
+            if more and self.audience.includes(audience):
                 yield Whisper(tuple(sorted(seats)), more)
 
     def _keep_secret(self) -> Report:
@@ -214,9 +211,8 @@ class Draft:
         seat = self.seat or min(table.gms, default=0)
         committed = commit(self._journal.host, self.number, seat, self.command)
         before = LATEST_SECRET.get(table)
-        LATEST_SECRET.set(
-            table, Secret(number, committed, before.committed.entry if before else None), secret=True
-        )
+        secret = Secret(number, committed, before.committed.entry if before else None)
+        LATEST_SECRET.set(table, secret, secret=True)
         who = self.character if self.character and not self.character.npc else Person(seat)
         return line_of((who, f" · Secret {number}, {table.where_secrets_go}.")), committed.announcement()
 
