@@ -6,6 +6,7 @@ from pbp.bot.locking import LockedWorker
 from pbp.bot.scheduler import Scheduler
 from pbp.config.settings import load_config
 from pbp_engine.game import live_tags
+from tests.desk.support import Client, desk_for
 from tests.verify.support import honest, restart
 
 RULES = 'title = "Ours"\n\n[moves.hit]\nroll = "1d6"\n'
@@ -142,3 +143,16 @@ def test_a_copy_that_takes_over_again_tells_of_its_own_rules(world):
     worker.tick()
     worker.close()
     assert kinds(world)[3:] == ["rules", "rules", "hit"]
+
+
+def test_the_desk_follows_the_house_file_and_its_buttons_are_never_house_moves(world):
+    world.post("Morgan", "!tale start The ford")
+    world.run()
+    with desk_for(world):
+        morgan = Client(world.address, world.links["Morgan"])
+        assert "not valid TOML" not in morgan.get("/").text
+        configure(world, "broken")
+        assert "not valid TOML" in morgan.get("/").text
+        configure(world, RULES.replace("hit", "pause"))
+        morgan.press("/game/keep", "Pause")
+    assert "Paused" in "".join(world.run())
