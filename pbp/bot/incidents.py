@@ -8,8 +8,7 @@ from datetime import timedelta
 from pbp.bot.read.confirmation import GameStopped
 from pbp.bot.send.sender import ReplySender
 from pbp.errors import OperationError
-from pbp.games.assembly import ForumContext
-from pbp.games.context import App, GameContext
+from pbp.games.context import App, ForumContext, GameContext
 from pbp.store.incidents import Aspect, Scope, Subject
 from pbp_adapters.document import Paragraph
 from pbp_adapters.errors import ForumError
@@ -92,7 +91,7 @@ class Health:
                     return
                 incident.told = True
                 seats = db.seats(game.name, game.site)
-                gm = next(filter(None, map(seats.account, sorted(seats.gms(game.gms)))), None)
+                gm = next(filter(None, map(seats.account, sorted(seats.gms(game.config.gms)))), None)
             if gm:
                 forum.whisper(gm, f"{game.name} needs you", forum.write([Paragraph(((incident.message,),))]))
                 sender.keep_gap()

@@ -9,8 +9,7 @@ from threading import Lock
 from pbp.bot.backoff import AT_ONCE
 from pbp.bot.worker import ForumWorker, Sleep
 from pbp.errors import OperationError
-from pbp.games.assembly import ForumContext
-from pbp.games.context import App
+from pbp.games.context import App, ForumContext
 from pbp.games.locks import lock_name
 
 _BEAT = timedelta(seconds=30)

@@ -8,7 +8,7 @@ from dataclasses import fields
 from datetime import UTC, datetime
 from typing import Literal
 
-from pbp.games.assembly import ForumContext
+from pbp.games.context import ForumContext
 
 Style = Literal["text", "json"]
 _FACTS = ("subject", "game", "entry")

@@ -34,7 +34,7 @@ def set_up(app: App, game: GameContext, *, afresh: bool = False) -> None:
             )
         if row.terms == _terms_digest(game):
             with app.database.writing() as db:
-                db.seats(game.name, game.site).bind_gms(game.gms)
+                db.seats(game.name, game.site).bind_gms(game.config.gms)
                 _record_rules(db, game, app.clock())
             return
         # A thread that the game is leaving may be gone already.
@@ -122,13 +122,13 @@ def _record_terms(
         event = notices.moved(game, row.home_url, changes)
     else:
         event = notices.new_terms(game, changes)
-    row.terms, row.system, row.home_url = _terms_digest(game), game.system, game.home.url
+    row.terms, row.system, row.home_url = _terms_digest(game), game.config.system, game.home.url
     terms = Terms(
         table=row.table_id,
         public_key=row.public_key,
         dialect=game.rules.dialect,
-        beacon_chain=game.beacon_name,
-        system=game.system,
+        beacon_chain=game.config.beacon,
+        system=game.config.system,
         forms=list(game.rules.forms),
         threads=[thread.url for thread in game.threads.values()],
     )
@@ -144,9 +144,9 @@ def _terms_digest(game: GameContext) -> str:
             "site": game.site,
             "threads": list(game.threads),
             "stage": game.reply_thread.id,
-            "system": game.system,
+            "system": game.config.system,
             "dialect": game.rules.dialect,
             "forms": list(game.rules.forms),
-            "beacon": game.beacon_name,
+            "beacon": game.config.beacon,
         }
     )

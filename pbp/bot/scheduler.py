@@ -15,8 +15,8 @@ from pbp.bot.locking import LockedWorker
 from pbp.config.settings import Config, load_config
 from pbp.config.textfile import stamp_of
 from pbp.errors import UsageError
-from pbp.games.assembly import ForumContext, assemble
-from pbp.games.context import App
+from pbp.games.assembly import assemble
+from pbp.games.context import App, ForumContext
 from pbp.games.systems import house_file
 
 TICK_SECONDS = 1

@@ -14,8 +14,7 @@ from pbp.bot.send.move_notice import send_move_notice
 from pbp.bot.send.sender import ReplySender
 from pbp.errors import OperationError
 from pbp.games import lockout
-from pbp.games.assembly import ForumContext
-from pbp.games.context import App, site_of
+from pbp.games.context import App, ForumContext, site_of
 from pbp.store.incidents import Aspect, Scope, Subject
 from pbp.store.tables import ArrivalKind
 from pbp_adapters import errors

@@ -13,7 +13,6 @@ from pbp.store.erased import FORGOTTEN
 from pbp.store.erasure.forget import Rewrite, forget_player, forget_post
 from pbp.store.ledger import Ledger
 from pbp.store.log import Log
-from pbp.store.replies import Replies
 from pbp.store.seats import Seats, name_key
 from pbp.store.tables import Delivery, PostRow
 from pbp_engine.values.wording import counted
@@ -33,7 +32,7 @@ def forget(
     if bool(player) == bool(post):
         raise UsageError("Say what to forget: either --player NAME or --post ID.")
     with ledger_of(game, config, writing=True) as ledger:
-        log, replies = Log(ledger), Replies(ledger.session, game)
+        log, replies = Log(ledger), ledger.replies
         if player:
             seats, posts = _player(log, player)
             erased = forget_player(ledger, seats, posts, _rewriter(ledger, config))
@@ -78,7 +77,7 @@ def _post(log: Log, typed: str) -> PostRow:
 
 def _rewriter(ledger: Ledger, config: Path) -> Rewrite | None:
     """Only if a reply is waiting, since it needs the forum's settings, passwords and all."""
-    if not Replies(ledger.session, ledger.game.name).undelivered():
+    if not ledger.replies.undelivered():
         return None
     for game in (game for context in assemble(load_config(config)) for game in context.games):
         if game.name == ledger.game.name:

@@ -1,12 +1,11 @@
 """From a config to the things that it describes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from pbp.config.settings import BotOptions, Config, GameConfig
 from pbp.errors import OperationError, UsageError
-from pbp.games.context import App, Clock, GameContext, utc_now
+from pbp.games.context import App, Clock, ForumContext, GameContext, utc_now
 from pbp.games.forums import open_forum
 from pbp.games.locks import lock_name
 from pbp.games.systems import house_file, load_system
@@ -19,17 +18,6 @@ from pbp_adapters.posts import Thread
 from pbp_engine.game import BadOption, Rules, rules_for
 
 
-@dataclass(frozen=True)
-class ForumContext:
-    """A forum, and the games that are played on it."""
-
-    name: str
-    table: Mapping[str, Any]  # of the config
-    forum: Forum
-    memory: Memory
-    games: list[GameContext] = field(default_factory=list)
-
-
 def assemble(config: Config, running: Sequence[ForumContext] = ()) -> list[ForumContext]:
     """Finds every mistake in the config, without a request. Forums that are `running` unchanged are kept."""
     if not config.games:
@@ -37,9 +25,7 @@ def assemble(config: Config, running: Sequence[ForumContext] = ()) -> list[Forum
     _refuse_twins(config)
     contexts = {}
     for name, table in config.forums.items():
-        if same := next(
-            (context for context in running if (context.name, context.table) == (name, table)), None
-        ):
+        if same := next((each for each in running if (each.name, each.table) == (name, table)), None):
             contexts[name] = replace(same, games=[])
             continue
         memory = Memory(config.memory_file(name))
@@ -109,14 +95,11 @@ def _game_context(config: Config, name: str, game: GameConfig, forum: Forum) -> 
         name=name,
         config=game,
         forum=forum,
-        system=game.system,
         rules=rules_of(config, game),
         rules_file=house_file(game.system, config.folder),
-        gms=tuple(game.gms),
         home=home,
         threads={each.id: each for each in threads},
         reply_in=reply_in,
-        status_post=game.status_post,
         beacon=QUICKNET if game.beacon == "drand" else None,
         beacon_urls=RELAYS if game.beacon_urls is None else tuple(game.beacon_urls),
     )

@@ -1,15 +1,17 @@
 """What the bot works with: a game as configured, and the forum that it is played on."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from pbp.config.settings import GameConfig
 from pbp.proofs.beacon import Chain
 from pbp.proofs.keys import Key
 from pbp.store.database import Database
+from pbp.store.private import Memory
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Thread
 from pbp_engine.game import Rules, RulesDigest
@@ -41,14 +43,11 @@ class GameContext:
     name: str
     config: GameConfig
     forum: Forum
-    system: str
     rules: Rules
     rules_file: Path | None = None  # of a house system
-    gms: tuple[str, ...]
     home: Thread
     threads: Mapping[str, Thread]  # by id: `home` first, then the others that it reads
     reply_in: Thread | None = None
-    status_post: bool = False
     beacon: Chain | None = None
     beacon_urls: tuple[str, ...] = ()
 
@@ -64,9 +63,16 @@ class GameContext:
     @property
     def rules_digest(self) -> RulesDigest:
         """With the one option of the bot's own that the game's terms leave out."""
-        ours = {"status_post": "true"} if self.status_post else {}
+        ours = {"status_post": "true"} if self.config.status_post else {}
         return replace(self.rules.digest, options={**self.rules.digest.options, **ours})
 
-    @property
-    def beacon_name(self) -> str:
-        return "drand" if self.beacon else "none"
+
+@dataclass(frozen=True)
+class ForumContext:
+    """A forum, and the games that are played on it."""
+
+    name: str
+    table: Mapping[str, Any]  # of the config
+    forum: Forum
+    memory: Memory
+    games: list[GameContext] = field(default_factory=list)

@@ -7,8 +7,7 @@ from itertools import chain, islice
 
 from pbp.config.settings import Config
 from pbp.games import lockout
-from pbp.games.assembly import ForumContext
-from pbp.games.context import GameContext
+from pbp.games.context import ForumContext, GameContext
 from pbp.games.forums import open_as_guest
 from pbp.setup.findings import Finding, fail, note, ok
 from pbp.setup.records import GameRecord, Records
@@ -119,7 +118,7 @@ class Checkup:
                 "guests cannot read the thread, so `pbp verify` cannot either. Players can check the dice "
                 f"in what `pbp export {game.name}` gives them.",
             )
-        if game.status_post and bot and not self._forum.traits.edits:
+        if game.config.status_post and bot and not self._forum.traits.edits:
             yield note(subject, "the bot cannot edit its posts on this forum, so it keeps no status post.")
         if held := self._records[game.name].replies[Delivery.HELD]:
             yield note(
@@ -142,10 +141,10 @@ class Checkup:
     def _gms(
         self, subject: str, game: GameContext, pages: dict[Thread, Page], bot: Account | None
     ) -> Iterator[Finding]:
-        if not game.gms:
+        if not game.config.gms:
             yield note(subject, "`gms` is empty, so nobody can give a GM's commands.")
         names = dict(self._records[game.name].names)
-        wanted = set(map(name_key, game.gms))
+        wanted = set(map(name_key, game.config.gms))
         is_whole = True
         for thread, first in pages.items():
             walk = chain([first], follow(self._forum.page, thread, first, lambda page: page.next))
@@ -155,7 +154,7 @@ class Checkup:
                     break
             is_whole &= page.next is None
         where = "the thread" if is_whole else f"the thread's first {PAGES_SEARCHED} pages"
-        for gm in game.gms:
+        for gm in game.config.gms:
             if bot and name_key(gm) == name_key(bot.name):
                 yield note(
                     subject, f"the bot never plays its own posts, so the GM needs another account than {gm}."

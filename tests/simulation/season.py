@@ -8,8 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pbp.audit.export import jsonl
 from pbp.bot.worker import ForumWorker
 from pbp.config.settings import GameConfig
-from pbp.games.assembly import ForumContext
-from pbp.games.context import App, GameContext
+from pbp.games.context import App, ForumContext, GameContext
 from pbp.proofs.keys import Key
 from pbp.proofs.receipts import markers_in
 from pbp.store.database import Database
@@ -43,11 +42,9 @@ def game_context(name, forum):
     thread = forum.thread(name)
     return GameContext(
         name=name,
-        config=GameConfig(forum="any", thread=name),
+        config=GameConfig(forum="any", thread=name, gms=["Morgan"]),
         forum=forum,
-        system="freeform",
         rules=rules_for(Freeform(), OPTIONS),
-        gms=("Morgan",),
         home=thread,
         threads={name: thread},
     )

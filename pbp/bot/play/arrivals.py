@@ -77,7 +77,7 @@ class ArrivalProcessor:
             self._wait_for(dice)
         self._outbox.answer(*self._place)
         faults = self._played.turn_faults
-        if self._game.status_post and self._game.forum.traits.edits:
+        if self._game.config.status_post and self._game.forum.traits.edits:
             self._outbox.status(self._reply_thread, notices.status(caught(self._engine.status, (), faults)))
         due_at = caught(lambda: self._engine.due, None, faults)
         self._ledger.game.due_at = self._played.due_at = self._now + _RETRY_RULES if faults else due_at

@@ -76,7 +76,7 @@ class ChangeRecorder:
         seat = None
         if post.author_id and not own:
             seat = self._seats.take(Account(post.author_id, author)).number
-            self._seats.bind_gms(self._game.gms)
+            self._seats.bind_gms(self._game.config.gms)
         row = PostRow(
             thread=self._thread.id,
             forum_id=post.id,
@@ -123,7 +123,7 @@ class ChangeRecorder:
     def _notice_markers(self, row: PostRow, before: str) -> None:
         # Where the bot cannot post, a GM pastes its replies.
         found = markers_in(row.text)
-        if found and (row.own or row.seat in self._seats.gms(self._game.gms)):
+        if found and (row.own or row.seat in self._seats.gms(self._game.config.gms)):
             old = markers_in(before)
             self.markers += [(marker, row) for marker in found if marker not in old]
 

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 def update_status(app: App, game: GameContext) -> None:
-    if not game.status_post:
+    if not game.config.status_post:
         return
     with app.database.reading() as db:
         stale = db.threads.with_stale_status(game.name)

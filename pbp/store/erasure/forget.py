@@ -155,7 +155,7 @@ def _without_names(slot: dict[str, object], traces: Traces) -> dict[str, object]
 
 def _write_again(ledger: Ledger, erased: set[int], rewrite: Rewrite | None) -> None:
     """A reply keeps its place in the outbox: one that may have been stored must not be sent twice."""
-    replies = Replies(ledger.session, ledger.game.name)
+    replies = ledger.replies
     batches: dict[object, list[Reply]] = {}
     for reply in replies.undelivered():
         if reply.to_seat or reply.status or not erased.isdisjoint(range(reply.first, reply.last + 1)):
