@@ -137,7 +137,7 @@ def test_a_running_bot_takes_up_a_new_game_and_reports_on_itself(spirit, thread,
     other = spirit.start_thread("Morgan", "The Moor", "Mist.")
     game = f'[games.moor]\nforum = "home"\nthread = "{other.url}"\n'
     config.write_text((working := config.read_text()) + game + "sytem = 1\n")
-    eventually(lambda: 'Did you mean \\"system\\"' in gm.log(bot))
+    eventually(lambda: "Did you mean system?" in gm.log(bot))
     config.write_text(working + game)
     eventually(lambda: spirit.posts(other, by="dicebot"))
 
