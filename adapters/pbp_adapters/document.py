@@ -9,34 +9,28 @@ from pbp_adapters.posts import Account
 
 
 @dataclass(frozen=True, slots=True)
-class Bold:
+class _Styled:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Italic:
-    text: str
+class Bold(_Styled):
+    pass
 
 
-@dataclass(frozen=True, slots=True)
-class Small:
+class Italic(_Styled):
+    pass
+
+
+class Small(_Styled):
     """Small print within a line; where the forum has none, italic."""
 
-    text: str
 
-
-@dataclass(frozen=True, slots=True)
-class Strike:
+class Strike(_Styled):
     """Struck through; where the forum cannot do that, followed by ✗."""
 
-    text: str
 
-
-@dataclass(frozen=True, slots=True)
-class Code:
+class Code(_Styled):
     """Something to type, within a line."""
-
-    text: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@ from pbp_adapters.document import Block
 from pbp_adapters.errors import Unsupported
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
+Memory = MutableMapping[str, str]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -51,7 +53,7 @@ class Forum(ABC):
     settings_type: ClassVar[type[Settings]] = Settings
     traits: Traits
 
-    def __init__(self, settings: Settings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: Settings, memory: Memory) -> None:
         """`memory` outlasts the process and is private to its owner: it is for cookies, never passwords."""
         self.settings = settings
         self.memory = memory

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -16,21 +16,11 @@ import requests
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, MaxRetryError
 from w3lib.encoding import html_to_unicode
 
-from pbp_adapters.errors import (
-    BadSettings,
-    Blocked,
-    FateUnknown,
-    ForumError,
-    NotAllowed,
-    NotFound,
-    Rejected,
-    TooFast,
-    Unreachable,
-    Unreadable,
-)
-from pbp_adapters.forum import Settings
+from pbp_adapters import errors
+from pbp_adapters.forum import Memory, Settings
 from pbp_adapters.posts import MAX_PAGE_BYTES
 
+VERSION = version("pbp")
 TIMEOUT = (10, 30)  # seconds to connect, and of silence
 MAX_SECONDS = 90  # for a whole answer
 MAX_REDIRECTS = 8
@@ -68,23 +58,27 @@ class Response:
         try:
             return json.loads(self.content)
         except (ValueError, RecursionError):
-            raise Unreadable(f"{_host(self.url)} did not answer in JSON. Check the forum's url.") from None
+            raise errors.Unreadable(
+                f"{_host(self.url)} did not answer in JSON. Check the forum's url."
+            ) from None
 
     def check(self) -> "Response":
         """Raise what a 4xx status usually means, for callers who know no better."""
         host = _host(self.url)
         if self.status in (401, 403):
-            raise NotAllowed(f"{host} does not let this account do that (HTTP {self.status}).")
+            raise errors.NotAllowed(f"{host} does not let this account do that (HTTP {self.status}).")
         if self.status in (404, 410):
-            raise NotFound(f"{host} has no such page (HTTP {self.status}). Check the thread's address.")
+            raise errors.NotFound(
+                f"{host} has no such page (HTTP {self.status}). Check the thread's address."
+            )
         if self.status >= 400:
-            raise Rejected(f"{host} refused the request (HTTP {self.status}).")
+            raise errors.Rejected(f"{host} refused the request (HTTP {self.status}).")
         return self
 
 
 def user_agent(account: str = "") -> str:
     who = f"; account {quote(account, safe=' ')}" if account else ""
-    return f"pbp/{version('pbp')} (play-by-post dice bot{who})"
+    return f"pbp/{VERSION} (play-by-post dice bot{who})"
 
 
 class Session:
@@ -94,16 +88,10 @@ class Session:
     """
 
     def __init__(
-        self,
-        settings: Settings,
-        memory: MutableMapping[str, str],
-        *,
-        url: str | None = None,
-        headers: Mapping[str, str] | None = None,
-        agent: str = "",
+        self, settings: Settings, memory: Memory, *, url: str = "", headers: Mapping[str, str] = {}
     ) -> None:
         self.url = (url or settings.url).rstrip("/") + "/"
-        self.headers = dict(headers or {})
+        self.headers = {"User-Agent": user_agent(settings.username), **headers}
         self._gap = settings.request_gap.total_seconds()
         self._memory = memory
         self._last_request = float("-inf")
@@ -111,7 +99,6 @@ class Session:
         self._quiet_until = dict.fromkeys(("reading", "writing"), float("-inf"))
         self._session = requests.Session()
         self._session.auth = lambda request: request  # or requests would add what it finds in ~/.netrc
-        self._session.headers["User-Agent"] = f"{agent} {user_agent(settings.username)}".lstrip()
         self._session.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
         self.cookies = self._session.cookies
         for cookie in json.loads(memory.get("cookies", "[]")):
@@ -129,14 +116,14 @@ class Session:
         """Ask once. `url` may be relative to the forum; `options` are `params`, `data`, `json`, `headers`.
 
         A request that `stores` (by default, a POST) and may have arrived raises `FateUnknown` where another
-        raises `Unreachable`. By default only a GET follows redirects. A 4xx is returned, except for a 429
-        (`TooFast`) and a bot wall (`Blocked`).
+        raises `Unreachable`. It never follows a redirect, and by default only a GET does. A 4xx is returned,
+        except for a 429 (`TooFast`) and a bot wall (`Blocked`).
         """
         stores = method == "POST" if stores is None else stores
         follow = method == "GET" if follow is None else follow
         url = urljoin(self.url, url)
         if method != "GET" and not self.is_home(url):
-            raise BadSettings(
+            raise errors.BadSettings(
                 f"The forum wants its forms sent to {_host(url)}, not {_host(self.url)}. "
                 "If that is its true address, put it in the config."
             )
@@ -144,18 +131,13 @@ class Session:
             response = self._exchange(method, url, options)
         except _MayHaveArrived as failure:
             if stores:
-                raise FateUnknown(f"{failure.error} The post may have arrived all the same.") from None
+                raise errors.FateUnknown(f"{failure.error} The post may have arrived all the same.") from None
             raise failure.error from None
         for _ in range(MAX_REDIRECTS):
-            if not (follow and response.location):
+            if stores or not (follow and response.location):
                 return response
-            try:
-                response = self.get(response.location, follow=False)
-            except ForumError as error:
-                if stores:
-                    raise FateUnknown(f"{error} The post may have arrived all the same.") from None
-                raise
-        raise (FateUnknown if stores else Unreachable)(f"{_host(url)} redirects in a circle.")
+            response = self.get(response.location, follow=False)
+        raise errors.Unreachable(f"{_host(url)} redirects in a circle.")
 
     def is_home(self, url: str) -> bool:
         """Whether secrets may go there: to the forum's own host and port, and never from https to http."""
@@ -206,7 +188,7 @@ class Session:
     def _check_status(self, method: str, response: Response) -> None:
         host, status = _host(response.url), response.status
         if response.headers.get("cf-mitigated") or (status in (403, 503) and _WALL.search(response.content)):
-            raise Blocked(
+            raise errors.Blocked(
                 f"{host} keeps bots out with a browser check. Ask its staff to let this bot through."
             )
         if status == 429:
@@ -215,9 +197,9 @@ class Session:
             self._quiet_until["reading" if method == "GET" else "writing"] = until
             raise _too_fast(response.url, wait)
         if 300 <= status < 400 and status != 304 and not response.location:
-            raise _MayHaveArrived(Unreachable(f"{host} redirects to something that is no address."))
+            raise _MayHaveArrived(errors.Unreachable(f"{host} redirects to something that is no address."))
         if status >= 500:
-            raise _MayHaveArrived(Unreachable(f"{host} has a fault of its own (HTTP {status})."))
+            raise _MayHaveArrived(errors.Unreachable(f"{host} has a fault of its own (HTTP {status})."))
 
     def _save_cookies(self) -> None:
         replaced = {cookie.name for cookie in self.cookies if cookie.domain}
@@ -230,13 +212,15 @@ class Session:
 
 
 class _MayHaveArrived(Exception):
-    def __init__(self, error: ForumError) -> None:
+    def __init__(self, error: errors.ForumError) -> None:
         self.error = error
 
 
 def _read(answer: requests.Response) -> bytes:
     host, deadline = _host(answer.url), time.monotonic() + MAX_SECONDS
-    too_large = Unreadable(f"{host} sent a page of more than {MAX_PAGE_BYTES // 1_000_000} MB, the limit.")
+    too_large = errors.Unreadable(
+        f"{host} sent a page of more than {MAX_PAGE_BYTES // 1_000_000} MB, the limit."
+    )
     if (length := answer.headers.get("Content-Length", "")).isdecimal() and int(length) > MAX_PAGE_BYTES:
         raise _MayHaveArrived(too_large)
     content = bytearray()
@@ -245,25 +229,27 @@ def _read(answer: requests.Response) -> bytes:
         if len(content) > MAX_PAGE_BYTES:
             raise _MayHaveArrived(too_large)
         if time.monotonic() > deadline:
-            raise _MayHaveArrived(Unreachable(f"{host} took more than {MAX_SECONDS} seconds over one page."))
+            raise _MayHaveArrived(
+                errors.Unreachable(f"{host} took more than {MAX_SECONDS} seconds over one page.")
+            )
     return bytes(content)
 
 
 def _explain(error: Exception, host: str) -> Exception:
     if isinstance(error, requests.exceptions.InvalidHeader | UnicodeError):
-        return BadSettings(
+        return errors.BadSettings(
             f"The key or cookie for {host} holds a character that cannot be sent. Copy it again."
         )
     if isinstance(error, ValueError):
-        return BadSettings("That is no web address. It should look like https://forum.example/…")
+        return errors.BadSettings("That is no web address. It should look like https://forum.example/…")
     cause = error.args[0] if error.args else None
     if isinstance(error, requests.exceptions.SSLError) and "CERTIFICATE" in str(error).upper():
-        return Unreachable(f"{host} has a certificate that cannot be trusted. Tell its staff.")
+        return errors.Unreachable(f"{host} has a certificate that cannot be trusted. Tell its staff.")
     if isinstance(error, requests.exceptions.ProxyError) or (
         isinstance(cause, MaxRetryError) and isinstance(cause.reason, ConnectTimeoutError)
     ):
-        return Unreachable(f"Cannot reach {host}. Check the address and your connection.")
-    return _MayHaveArrived(Unreachable(f"{host} broke off or stopped answering."))
+        return errors.Unreachable(f"Cannot reach {host}. Check the address and your connection.")
+    return _MayHaveArrived(errors.Unreachable(f"{host} broke off or stopped answering."))
 
 
 def _retry_after(response: Response) -> timedelta | None:
@@ -278,9 +264,9 @@ def _retry_after(response: Response) -> timedelta | None:
     return timedelta(seconds=min(max(seconds, 0), 86400))
 
 
-def _too_fast(url: str, wait: timedelta | None) -> TooFast:
+def _too_fast(url: str, wait: timedelta | None) -> errors.TooFast:
     how_long = f" for {wait.total_seconds():.0f} seconds" if wait else ""
-    return TooFast(f"{_host(url)} asks the bot to slow down{how_long}.", wait)
+    return errors.TooFast(f"{_host(url)} asks the bot to slow down{how_long}.", wait)
 
 
 def _host(url: str) -> str:

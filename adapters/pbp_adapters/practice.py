@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, NotFound, ThreadLocked, TooLong
-from pbp_adapters.forum import Forum, Settings, Traits
+from pbp_adapters.forum import Forum, Memory, Settings, Traits
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
@@ -125,7 +125,7 @@ class PracticeForum(Forum):
     settings_type = PracticeSettings
     traits = Traits(max_length=MAX_LENGTH, private_messages=True, edits=True)
 
-    def __init__(self, settings: PracticeSettings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: PracticeSettings, memory: Memory) -> None:
         super().__init__(settings, memory)
         self.board = Board(settings.file)
 

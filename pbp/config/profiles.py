@@ -8,7 +8,7 @@ from pydantic import AfterValidator, create_model
 
 from pbp.config.textfile import read_text
 from pbp.config.tomlfile import TomlFile
-from pbp_adapters.web.error_meanings import MEANINGS
+from pbp_adapters.web.error_pages import MEANINGS
 from pbp_adapters.web.profile import Inbox, OwnProfile, Profile, Selectors
 from pbp_adapters.web.selector import Selector
 from pbp_engine.values.toml import OneOrMore, Section, validate

@@ -13,8 +13,7 @@ from pbp_adapters import errors
 from pbp_adapters.detect.live import site_of
 from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.posts import Account, Sent
-from pbp_adapters.web.profile_check import check_profile
-from pbp_adapters.web.profile_loading import load_profile
+from pbp_adapters.web.profile_loading import check_profile, load_profile
 from tests.support import ROOT
 from tests.web.support import redirect, scraper
 

@@ -3,7 +3,7 @@
 import json
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -12,7 +12,7 @@ from pbp_adapters.api.addresses import service_at, split
 from pbp_adapters.api.answers.common import Json, NumberedPage, reading
 from pbp_adapters.document import Block, Bold, Paragraph
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, ThreadLocked, Unreadable
-from pbp_adapters.forum import Forum, Settings
+from pbp_adapters.forum import Forum, Memory, Settings
 from pbp_adapters.http import Response
 from pbp_adapters.markup.writer import Writer, within_limit
 from pbp_adapters.posts import Account, Page, Post, Thread
@@ -21,7 +21,7 @@ from pbp_adapters.posts import Account, Page, Post, Thread
 class ApiForum(Forum):
     markup: ClassVar[Writer]
 
-    def __init__(self, settings: Settings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: Settings, memory: Memory) -> None:
         super().__init__(settings, memory)
         if not re.match(r"https?://[^/\s]", settings.url):
             raise BadSettings(

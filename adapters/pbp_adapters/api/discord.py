@@ -6,7 +6,7 @@ A cursor is a message's id, for the messages from that one on; with a minus, for
 import json
 import re
 import time
-from collections.abc import Collection, Iterable, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -18,7 +18,7 @@ from pbp_adapters.api.answers.discord import MARKUP, is_blank, post_of
 from pbp_adapters.api.base import ApiForum, locked, oldest_first
 from pbp_adapters.api.discord_client import Client, Right
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, Rejected, Unreadable
-from pbp_adapters.forum import Settings, Traits
+from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
 BATCH = 100
@@ -44,7 +44,7 @@ class Discord(ApiForum):
     markup = MARKUP
     traits = Traits(max_length=2000, private_messages=True, edits=True)
 
-    def __init__(self, settings: DiscordSettings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: DiscordSettings, memory: Memory) -> None:
         super().__init__(settings, memory)
         self._api = Client(settings, self.site, settings.token)
 

@@ -4,7 +4,6 @@ import time
 from datetime import timedelta
 from enum import IntFlag
 from functools import reduce
-from importlib.metadata import version
 from operator import or_
 from typing import Any
 
@@ -12,7 +11,7 @@ from pbp_adapters import errors
 from pbp_adapters.api.answers.common import Json, quoted
 from pbp_adapters.api.base import checked_json, error_body
 from pbp_adapters.forum import Settings
-from pbp_adapters.http import Session
+from pbp_adapters.http import VERSION, Session, user_agent
 
 MAX_PAUSE = 5  # seconds that are simply waited for a route's allowance
 
@@ -30,13 +29,9 @@ class Client:
     def __init__(self, settings: Settings, site: str, token: str) -> None:
         self._token = token.strip().removeprefix("Bot ")
         self._spent_until: dict[tuple[str, str], float] = {}
-        self._http = Session(
-            settings,
-            {},
-            url=f"{site}/api/v10",
-            headers={"Authorization": f"Bot {self._token}"},
-            agent=f"DiscordBot (pbp, {version('pbp')})",
-        )
+        agent = f"DiscordBot (pbp, {VERSION}) {user_agent(settings.username)}"
+        headers = {"Authorization": f"Bot {self._token}", "User-Agent": agent}
+        self._http = Session(settings, {}, url=f"{site}/api/v10", headers=headers)
 
     def get(self, path: str, **params: int) -> Json:
         return self.call("GET", path, params=params)

@@ -1,7 +1,7 @@
 """Discourse, with an admin's key or a user's, or as a guest."""
 
 import re
-from collections.abc import Collection, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from pbp_adapters.api.answers.discourse import page_of
 from pbp_adapters.api.base import PagedForum, checked_json, error_body, last_posts, locked, no_right_to_reply
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, LoginRefused, NotAllowed, NotFound, Rejected, TooFast, TooLong
-from pbp_adapters.forum import Settings, Traits
+from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.http import Session
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Account, Post, Sent, Thread
@@ -35,7 +35,7 @@ class Discourse(PagedForum):
     markup = Markdown(fold='[details="{title}"]\n{body}\n[/details]', mention="@{name}")
     traits = Traits(max_length=32_000, private_messages=True, edits=True)
 
-    def __init__(self, settings: DiscourseSettings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: DiscourseSettings, memory: Memory) -> None:
         super().__init__(settings, memory)
         self._key = {"User-Api-Key": settings.user_api_key} if settings.user_api_key else {}
         if settings.api_key:

@@ -1,11 +1,10 @@
 """NodeBB, with a token or a member's password, or as a guest."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from html import unescape
-from importlib.metadata import version
 from itertools import count
 from typing import Any
 
@@ -15,8 +14,8 @@ from pbp_adapters.api.activity import ActivityTracker, Listed
 from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
 from pbp_adapters.api.answers.nodebb import MARKUP, message_of, page_of
 from pbp_adapters.api.base import PagedForum, checked_json, error_body, locked, no_right_to_reply
-from pbp_adapters.forum import Settings, Traits
-from pbp_adapters.http import Response, Session
+from pbp_adapters.forum import Memory, Settings, Traits
+from pbp_adapters.http import VERSION, Response, Session
 from pbp_adapters.posts import Account, Post, Sent, Thread
 
 ENGLISH = {"lang": "en-GB"}  # every refusal is a 400, and only its words tell them apart
@@ -33,7 +32,7 @@ class NodeBB(PagedForum):
     markup = MARKUP
     traits = Traits(max_length=32_767, private_messages=True, max_whisper_length=1000, edits=True)
 
-    def __init__(self, settings: NodeBBSettings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: NodeBBSettings, memory: Memory) -> None:
         super().__init__(settings, memory)
         self._is_member = bool(settings.token or settings.password)
         self._refusal: errors.LoginRefused | None = None
@@ -42,7 +41,7 @@ class NodeBB(PagedForum):
             self._http = Session(settings, {}, headers={"Authorization": f"Bearer {settings.token}"})
         elif settings.password:
             # NodeBB takes any agent with "bot" in its name for a search engine, which it keeps no login for.
-            agent = {"User-Agent": f"pbp/{version('pbp')} (automated play-by-post dice roller)"}
+            agent = {"User-Agent": f"pbp/{VERSION} (automated play-by-post dice roller)"}
             self._http = Session(settings, memory, headers=agent)
         else:
             self._http = Session(settings, {})

@@ -5,7 +5,7 @@ thread, back to that comment at least.
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +18,7 @@ from pbp_adapters.api.answers.reddit import MARKUP, posts_of, serial, things_in,
 from pbp_adapters.api.base import ApiForum, locked
 from pbp_adapters.api.reddit_client import CLOSING, Client, ParentGone
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, ThreadLocked, Unreadable
-from pbp_adapters.forum import Settings, Traits
+from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
 TREE = "tree"
@@ -41,7 +41,7 @@ class Reddit(ApiForum):
     markup = MARKUP
     traits = Traits(max_length=10_000, threaded=True, private_messages=True, edits=True, erases_deleted=True)
 
-    def __init__(self, settings: RedditSettings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: RedditSettings, memory: Memory) -> None:
         super().__init__(settings, memory)
         self._tracker = ActivityTracker()
 

@@ -3,7 +3,6 @@
 import re
 import time
 from datetime import timedelta
-from importlib.metadata import version
 from io import BytesIO
 from typing import Any
 
@@ -26,7 +25,7 @@ from pbp_adapters.errors import (
     Unreachable,
 )
 from pbp_adapters.forum import Settings
-from pbp_adapters.http import Response, Session
+from pbp_adapters.http import VERSION, Response, Session
 
 CLOSING = (
     "Reddit is reported to be closing its API: no new keys since October 2026, and no public access "
@@ -51,7 +50,7 @@ class Client:
             config_interpolation=None,
             requestor_class=_Requestor,
             requestor_kwargs={"settings": settings, "allowance": self._allowance},
-            user_agent=f"script:pbp:{version('pbp')} (play-by-post dice bot{owner})",
+            user_agent=f"script:pbp:{VERSION} (play-by-post dice bot{owner})",
             check_for_updates=False,
             check_for_async=False,
             **options,

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -13,7 +13,7 @@ from pbp_adapters.api import addresses
 from pbp_adapters.api.activity import ActivityTracker, Listed
 from pbp_adapters.api.answers.common import Json, NumberedPage, checked_post, quoted, reading, storing
 from pbp_adapters.api.base import PagedForum, checked_json, error_body, last_posts, locked, no_right_to_reply
-from pbp_adapters.forum import Settings, Traits
+from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.http import Session
 from pbp_adapters.markup.bbcode import BBCode
 from pbp_adapters.posts import Account, Post, Sent, Thread
@@ -41,7 +41,7 @@ class XenForo(PagedForum):
     markup = MARKUP
     traits = Traits(max_length=10_000, private_messages=True, edits=True)
 
-    def __init__(self, settings: XenForoSettings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: XenForoSettings, memory: Memory) -> None:
         super().__init__(settings, memory)
         user = {"XF-Api-User": str(settings.user_id)} if settings.user_id else {}
         self._http = Session(settings, {}, headers={"XF-Api-Key": settings.api_key, **user})

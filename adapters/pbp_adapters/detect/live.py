@@ -15,7 +15,7 @@ from pbp_adapters.posts import Page
 from pbp_adapters.web.addresses import parse_address, whole_address
 from pbp_adapters.web.profile import OwnProfile, Profile
 from pbp_adapters.web.profile_loading import is_built_in, load_profile
-from pbp_adapters.web.reading import as_page, next_link, read_posts
+from pbp_adapters.web.reading import lone_page
 from pbp_adapters.web.webpage import WebPage
 
 
@@ -43,7 +43,9 @@ def live_page(address: str, kind: str | None = None, profile: OwnProfile | None 
         response = _fetch(address)
         likeliest = next(iter(candidates(response.decoded()[1], kind, profile)), "")
         if profile or (is_built_in(likeliest) and likeliest != "nodebb"):
-            return likeliest, _scraped(response, load_profile(likeliest, profile))
+            web_page = WebPage.from_response(response, load_profile(likeliest, profile))
+            page = lone_page(web_page)
+            return likeliest, replace(page, next=page.next and web_page.resolve(page.next))
         site = _by_page(address, response, kind)
     forum = site.as_guest()
     return site.kind, forum.page(forum.thread(site.thread))
@@ -72,7 +74,7 @@ def _by_page(address: str, response: Response, kind: str | None) -> Site:
 
 
 def _on_page(address: str, response: Response, profile: Profile) -> tuple[str, str] | None:
-    page = WebPage.from_response(response, profile.selectors)
+    page = WebPage.from_response(response, profile)
     # A link to one post does not name its thread, but its page does.
     own = (page.resolve(link) for link in profile.selectors.own_address.every_value(page.root))
     for link in (response.url, address, *own):
@@ -90,9 +92,3 @@ def _fetch(address: str) -> Response:
     if (page := re.search(r"\?page=\d+$", address)) and not urlsplit(response.url).query:
         return session.get(response.url + page[0])
     return response
-
-
-def _scraped(response: Response, profile: Profile) -> Page:
-    web_page = WebPage.from_response(response, profile.selectors)
-    page = as_page(web_page, profile, read_posts(web_page, profile))
-    return replace(page, next=web_page.resolve(next_link(web_page)) if page.next else None)

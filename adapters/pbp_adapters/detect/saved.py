@@ -1,7 +1,6 @@
 """Which engine a saved page belongs to."""
 
 import re
-from dataclasses import replace
 
 from bs4 import UnicodeDammit
 from w3lib.encoding import html_body_declared_encoding
@@ -10,7 +9,7 @@ from pbp_adapters.errors import ForumError, Unreadable
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page
 from pbp_adapters.web.profile import OwnProfile
 from pbp_adapters.web.profile_loading import is_built_in, load_profile
-from pbp_adapters.web.reading import as_page, next_link, read_posts
+from pbp_adapters.web.reading import lone_page
 from pbp_adapters.web.webpage import WebPage
 
 # Pieces of markup that outlive a change of skin. A post that quotes one can add a vote, but not win:
@@ -46,7 +45,9 @@ def saved_page(
         raise Unreadable(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB, the limit.")
     if not content.strip():
         raise Unreadable("The file is empty.")
-    source = _decoded(content)
+    # A file has no HTTP header, and may have been saved in another encoding than it declares.
+    likely = ["utf-8", html_body_declared_encoding(content) or "utf-8", "cp1252"]
+    source = UnicodeDammit(content, user_encodings=likely).unicode_markup or ""
     if re.match(r"\s*[\[{]", source):
         from pbp_adapters.api.answers import saved
 
@@ -57,21 +58,12 @@ def saved_page(
         if not (profile or is_built_in(candidate)):
             errors.append(Unreadable(f"pbp reads {candidate} through its API. Give the thread's address."))
             continue
-        engine = load_profile(candidate, profile)
-        web_page = WebPage(source, engine.selectors)
+        web_page = WebPage(source, load_profile(candidate, profile))
         try:
-            page = as_page(web_page, engine, read_posts(web_page, engine))
+            return candidate, lone_page(web_page)
         except ForumError as error:
             errors.append(error)
-        else:
-            return candidate, replace(page, next=next_link(web_page) or None)
     raise errors[0] if errors else unknown_engine()
-
-
-def _decoded(content: bytes) -> str:
-    """A file has no HTTP header, and may have been saved in another encoding than it declares."""
-    likely = ["utf-8", html_body_declared_encoding(content) or "utf-8", "cp1252"]
-    return UnicodeDammit(content, user_encodings=likely).unicode_markup or ""
 
 
 def unknown_engine() -> Unreadable:

@@ -2,18 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 from pbp_adapters.document import Block, Bold, Folded, Italic, Line, Small, Span, Strike
-from pbp_adapters.markup.html_reader import HtmlReader
+from pbp_adapters.markup.html import HtmlReader
 from pbp_adapters.markup.words import BOX_MARK
 from pbp_adapters.markup.writer import Writer, one_line, text_of
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _LOOSE_UNDERSCORE = r"(?<![^\W_])_|_(?![^\W_])"
 
@@ -31,14 +27,13 @@ class Markdown(Writer):
     less_than: str = "<"  # an entity, where the breaker is not enough to stop <a@b> becoming a link
     boxes_small_print: bool = False  # a code block is the only small type that the forum has
 
-    html: bool = False  # posts may hold HTML
     unwrap: tuple[str, ...] = ()  # patterns for the forum's own marks, of which only group 1 is read
 
     def read(self, source: str) -> str:
         """The author's own words in `source`."""
         for pattern in self.unwrap:
             source = re.sub(pattern, r"\1", source)
-        return HtmlReader(from_markdown=True).read(_parser(self.html).render(source))
+        return HtmlReader(from_markdown=True).read(_renderer()(source))
 
     def _escape(self, text: str) -> str:
         # Before a link, a last "!" would make an image of it.
@@ -106,9 +101,9 @@ def _spaces_outside(span: Span) -> tuple[Span, ...]:
 
 
 @cache
-def _parser(html: bool) -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+def _renderer() -> Callable[[str], str]:
+    from markdown_it import MarkdownIt  # slow to load, and a scraped page is read without it
 
+    parser = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable(["table", "strikethrough"])
     # Without "reference", a line such as `[Sneak]: [[1d20]]` stays text.
-    options = {"breaks": True, "html": html}
-    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("reference")
+    return parser.disable("reference").render

@@ -2,27 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from urllib.parse import quote
 
-from pbp_adapters.document import (
-    Block,
-    Bold,
-    Code,
-    Folded,
-    Heading,
-    Italic,
-    Line,
-    Link,
-    Mention,
-    Paragraph,
-    Small,
-    Span,
-    Strike,
-    Table,
-)
+from pbp_adapters import document
 from pbp_adapters.errors import TooLong
 from pbp_adapters.markup.words import HAIR_SPACE
 from pbp_adapters.posts import Account
@@ -62,7 +46,7 @@ class Writer(ABC):
     mention: str = ""  # with {id}, {name}, {slug} (the name with hyphens for spaces) or {text} (it, escaped)
     breaker: str = "\u200b"  # an invisible character that the forum keeps
 
-    def write(self, blocks: Sequence[Block]) -> str:
+    def write(self, blocks: Sequence[document.Block]) -> str:
         return "\n\n".join(filter(None, map(self._block, blocks)))
 
     @abstractmethod
@@ -78,23 +62,23 @@ class Writer(ABC):
     @abstractmethod
     def _table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str: ...
 
-    def _block(self, block: Block) -> str:
+    def _block(self, block: document.Block) -> str:
         match block:
-            case Heading(text):
+            case document.Heading(text):
                 return self.heading.format(self._text(text))
-            case Paragraph(lines):
+            case document.Paragraph(lines):
                 return self._paragraph(map(self._line, lines))
-            case Table(header, rows) if self.tables:
+            case document.Table(header, rows) if self.tables:
                 cells = [[self._cell(cell) for cell in row] for row in rows]
                 return self._table([self._cell((title,)) for title in header], cells)
-            case Table(header, rows):
+            case document.Table(header, rows):
                 return self._paragraph(self._line(_row_as_line(header, row)) for row in rows)
-            case Folded(title, lines):
+            case document.Folded(title, lines):
                 return self._folded(title, [self.small.format(self._line((line,))) for line in lines if line])
 
     def _folded(self, title: str, lines: Sequence[str]) -> str:
         if not self.fold:
-            return self._paragraph([self.small.format(self._line((Italic(title),))), *lines])
+            return self._paragraph([self.small.format(self._line((document.Italic(title),))), *lines])
         # The title may sit in a quoted attribute.
         title = self._text(title.replace('"', "”").replace("]", ")").replace("[", "("))
         return self.fold.format(title=title, body=self._paragraph(lines))
@@ -102,27 +86,27 @@ class Writer(ABC):
     def _paragraph(self, lines: Iterable[str]) -> str:
         return self.paragraph.format(self.line_break.join(lines))
 
-    def _cell(self, cell: Line) -> str:
+    def _cell(self, cell: document.Line) -> str:
         return self._line(cell)
 
-    def _line(self, line: Line) -> str:
+    def _line(self, line: document.Line) -> str:
         return "".join(self._span(span) for span in line if text_of(span)).strip()
 
-    def _span(self, span: Span) -> str:
+    def _span(self, span: document.Span) -> str:
         match span:
-            case Bold(text):
+            case document.Bold(text):
                 return self.bold.format(self._text(text))
-            case Italic(text):
+            case document.Italic(text):
                 return self.italic.format(self._text(text))
-            case Small(text):
+            case document.Small(text):
                 return (self.italic if self.small == "{}" else self.small).format(self._text(text))
-            case Strike(text):
+            case document.Strike(text):
                 return (self.strike or "{}✗").format(self._text(text))
-            case Code(text):
+            case document.Code(text):
                 return self._code(one_line(text))
-            case Link(text, url) if re.match("https?://", url):
+            case document.Link(text, url) if re.match("https?://", url):
                 return self._link(self._text(text), quote(url, safe="%/:?#&=;+,@!$-._~"))
-            case Mention(account):
+            case document.Mention(account):
                 return self._mention(account)
             case _:
                 return self._text(text_of(span))
@@ -134,12 +118,7 @@ class Writer(ABC):
             return self.mention.format(text=self._text(account.name), **fields)
         return self.bold.format(self._text(account.name.strip()))
 
-    @cached_property
-    def _text(self) -> Callable[[str], str]:
-        """Cached, since replies repeat the same small pieces: names, signs and numbers."""
-        return lru_cache(maxsize=512)(self._as_text)
-
-    def _as_text(self, text: str) -> str:
+    def _text(self, text: str) -> str:
         return self._escape(self._defused(text))
 
     def _defused(self, text: str) -> str:
@@ -160,14 +139,14 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub("", _LINE_ENDS.sub(" ", text))
 
 
-def text_of(span: Span) -> str:
-    if isinstance(span, Mention):
+def text_of(span: document.Span) -> str:
+    if isinstance(span, document.Mention):
         return span.account.name
     return span if isinstance(span, str) else span.text
 
 
-def _row_as_line(header: Sequence[str], row: Sequence[Line]) -> Line:
-    line: list[Span] = [Bold(span) if isinstance(span, str) else span for span in row[0]]
+def _row_as_line(header: Sequence[str], row: Sequence[document.Line]) -> document.Line:
+    line: list[document.Span] = [document.Bold(span) if isinstance(span, str) else span for span in row[0]]
     for title, cell in zip(header[1:], row[1:], strict=False):
         if any(map(text_of, cell)):
             # A lone cell with words in it, such as "hp 8/10", speaks for itself.

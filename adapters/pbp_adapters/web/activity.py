@@ -2,8 +2,9 @@
 
 import json
 import secrets
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Sequence
 
+from pbp_adapters.forum import Memory
 from pbp_adapters.web.profile import Listing
 from pbp_adapters.web.webpage import WebPage
 
@@ -15,9 +16,7 @@ def rows_of(page: WebPage, listing: Listing) -> list[tuple[str, str]]:
     return [(row_id, latest) for row_id, latest in pairs if row_id]
 
 
-def tokens_for(
-    sections: dict[str, str], rows: Sequence[tuple[str, str]], memory: MutableMapping[str, str]
-) -> dict[str, str]:
+def tokens_for(sections: dict[str, str], rows: Sequence[tuple[str, str]], memory: Memory) -> dict[str, str]:
     """Tokens for those threads that the list would show if they got a post. `sections` is by thread.
 
     Those are the threads that it has shown, and their neighbours: a forum may leave whole sections out.

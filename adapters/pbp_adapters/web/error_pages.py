@@ -3,30 +3,46 @@
 import re
 from datetime import timedelta
 
-from pbp_adapters.errors import ForumError, TooFast
-from pbp_adapters.web.error_meanings import BY_STATUS, ENGLISH, MEANINGS
-from pbp_adapters.web.profile import Profile
+from pbp_adapters import errors
 from pbp_adapters.web.webpage import WebPage
 
+# What an error page can mean. These are the keys of a profile's `[trouble]` table.
+MEANINGS: dict[str, tuple[type[errors.ForumError], str]] = {
+    "locked": (errors.ThreadLocked, "The thread is locked. Ask a moderator to open it."),
+    "too_fast": (errors.TooFast, "The forum asks the bot to slow down."),
+    "too_long": (errors.TooLong, "The post is too long for this forum. Lower max_length in the config."),
+    "blocked": (errors.Blocked, "The forum blocks this account or wants proof of a person. Ask its staff."),
+    "not_found": (errors.NotFound, "The forum has no such thread, or hides it. Check the address."),
+    "not_allowed": (errors.NotAllowed, "The forum does not allow this. Ask its staff for the permission."),
+    "closed": (errors.Unreachable, "The forum is closed for now."),
+    "rejected": (errors.Rejected, "The forum turned this down."),
+}
+
+_ENGLISH = {
+    "locked": r"(?:topic|thread)\b[^.]{0,60}\b(?:locked|closed)",
+    "too_fast": r"so soon|too (?:quickly|fast|soon)|wait (?:at least )?\d+|seconds between",
+    "too_long": r"too long|maximum (?:allowed )?length|(?:no more than|at most) [\d,]+ char",
+    "not_allowed": r"not authori[sz]ed|not have (?:the )?(?:required )?permission|not (?:allowed|permitted)",
+    "blocked": r"\bbanned\b|captcha|image verification|confirmation code",
+    "not_found": r"not exist|not be found|no thread specified|invalid thread",
+    "closed": r"maintenance|currently (?:unavailable|closed|offline)",
+}
+_BY_STATUS = {401: "not_allowed", 403: "not_allowed", 404: "not_found", 410: "not_found"}
 _DEFAULT_WAIT = 15
 
 
-def diagnose(page: WebPage, profile: Profile, otherwise: str = "") -> ForumError | None:
+def diagnose(page: WebPage, otherwise: str = "") -> errors.ForumError | None:
     """The error that this page stands for. `otherwise` is the meaning of a message that nothing explains."""
-    by_structure = (meaning for meaning, selector in profile.trouble.items() if selector.finds(page.root))
-    by_words = (
-        meaning for meaning, words in ENGLISH.items() if re.search(words, page.message, re.IGNORECASE)
-    )
-    meaning = next(by_structure, "") or next(by_words, "") or BY_STATUS.get(page.status)
+    by_structure = (key for key, selector in page.profile.trouble.items() if selector.finds(page.root))
+    by_words = (key for key, words in _ENGLISH.items() if re.search(words, page.message, re.IGNORECASE))
+    meaning = next(by_structure, "") or next(by_words, "") or _BY_STATUS.get(page.status)
     if not meaning and (page.message or page.status >= 400):
         meaning = otherwise
-    return error_for(meaning, page) if meaning else None
-
-
-def error_for(meaning: str, page: WebPage) -> ForumError:
+    if not meaning:
+        return None
     kind, advice = MEANINGS[meaning]
-    if kind is TooFast:
-        return TooFast(advice + quoted(page), timedelta(seconds=_seconds_to_wait(page.message)))
+    if kind is errors.TooFast:
+        return errors.TooFast(advice + quoted(page), timedelta(seconds=_seconds_to_wait(page.message)))
     return kind(advice + quoted(page))
 
 

@@ -9,7 +9,7 @@ from pbp_adapters.web.profile import Form
 from pbp_adapters.web.selector import Element, Selector
 from pbp_adapters.web.webpage import WebPage
 
-_CAPTCHA = Selector(
+CAPTCHA = Selector(
     ".g-recaptcha, .h-captcha, .cf-turnstile, [data-sitekey], [data-xf-init*=captcha], [data-ipscaptcha], "
     "input[name*=captcha i], input[name=confirm_code], input[name=qa_answer], input[name=imagestring], "
     "input[name*='_vv[']:not([name*='[hp]']), input[name^=humanverify]"
@@ -17,10 +17,6 @@ _CAPTCHA = Selector(
 _CONTROLS = Selector("input[name], textarea[name], select[name]")
 _CHOSEN = Selector("option[selected]", "option")
 _NOT_SENT = ("submit", "button", "image", "reset", "file")
-
-
-def has_captcha(form: Element) -> bool:
-    return _CAPTCHA.finds(form)
 
 
 def submit(
@@ -33,7 +29,7 @@ def submit(
         data=_filled_in(form, recipe, values, page.charset),
         headers={"Content-Type": "application/x-www-form-urlencoded", "Referer": page.url},
         stores=stores,
-        follow=not stores,
+        follow=True,
     )
 
 

@@ -1,7 +1,7 @@
 """Private messages: a list of messages or conversations, each of which is opened only while it has news."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, MutableMapping
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from pbp_adapters.errors import NotFound
@@ -9,27 +9,21 @@ from pbp_adapters.posts import Post
 from pbp_adapters.web.activity import rows_of
 from pbp_adapters.web.error_pages import diagnose
 from pbp_adapters.web.login import Login
-from pbp_adapters.web.profile import Profile
-from pbp_adapters.web.reading import OnlyStubs, next_link
+from pbp_adapters.web.reading import OnlyStubs
 from pbp_adapters.web.webpage import WebPage
 
 MAX_PAGES = 5  # of the list, and of one conversation, after a long absence
 
 
 class Mailbox:
-    def __init__(
-        self,
-        login: Login,
-        profile: Profile,
-        memory: MutableMapping[str, str],
-        posts_of: Callable[[WebPage], tuple[Post, ...]],
-    ) -> None:
-        self._login, self._profile, self._memory, self._posts_of = login, profile, memory, posts_of
-        self._selectors = replace(profile.selectors, **profile.inbox.selectors)
+    def __init__(self, login: Login, posts_of: Callable[[WebPage], tuple[Post, ...]]) -> None:
+        self._login, self._posts_of = login, posts_of
+        selectors = replace(login.profile.selectors, **login.profile.inbox.selectors)
+        self._profile = replace(login.profile, selectors=selectors)
 
     def unread(self, known: Collection[str]) -> list[Post]:
         # What each row held when it was last opened. Only `known` says that the caller has kept a message.
-        opened: dict[str, list[str]] = json.loads(self._memory.get("inbox", "{}"))
+        opened: dict[str, list[str]] = json.loads(self._login.memory.get("inbox", "{}"))
         done = {row: ids for row, ids in opened.items() if all(each in known for each in ids)}
         holds: dict[str, list[str]] = {}
         messages: dict[str, Post] = {}
@@ -37,34 +31,34 @@ class Mailbox:
             posts = [] if row in done else self._open(row_id, known)
             holds[row] = done.get(row, [post.id for post in posts])
             messages |= {post.id: post for post in posts if post.id not in known}
-        self._memory["inbox"] = json.dumps(holds)
+        self._login.memory["inbox"] = json.dumps(holds)
         return sorted(messages.values(), key=lambda post: (len(post.id), post.id))
 
     def _rows(self, done: Collection[str]) -> Iterator[tuple[str, str]]:
         url = self._profile.inbox.url
         for _ in range(MAX_PAGES):
-            page = self._login.visit(url, self._selectors)
+            page = self._login.visit(url, self._profile)
             rows = [(row_id, f"{row_id} {latest}") for row_id, latest in rows_of(page, self._profile.inbox)]
-            if not rows and (error := diagnose(page, self._profile)):
+            if not rows and (error := diagnose(page)):
                 raise error
             yield from rows
-            if not rows or rows[-1][1] in done or not next_link(page):
+            if not rows or rows[-1][1] in done or not page.next_link:
                 return
-            url = page.resolve(next_link(page))
+            url = page.resolve(page.next_link)
 
     def _open(self, row_id: str, known: Collection[str]) -> list[Post]:
         inbox, me = self._profile.inbox, self._login.account()
         url = link = self._login.session.url + inbox.message_url.format(id=row_id)
         found: list[Post] = []
         for _ in range(MAX_PAGES if inbox.conversations else 1):
-            page = self._login.visit(url, self._selectors)
+            page = self._login.visit(url, self._profile)
             for element in page.posts:  # a page with one message may not repeat its id
                 element.set("data-row", row_id)
             try:
                 found += [replace(post, id=f"pm{post.id}", url=link) for post in self._posts_of(page)]
             except (NotFound, OnlyStubs):  # withdrawn by its sender
                 break
-            earlier = self._selectors.previous.value(page.root)
+            earlier = page.selectors.previous.value(page.root)
             if not earlier or any(post.id in known for post in found):
                 break
             url = page.resolve(earlier)

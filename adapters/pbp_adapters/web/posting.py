@@ -8,56 +8,54 @@ from urllib.parse import quote
 from pbp_adapters.errors import Blocked, FateUnknown, ForumError, NotAllowed, TooFast, Unreadable, Unsupported
 from pbp_adapters.posts import Sent
 from pbp_adapters.web.error_pages import diagnose
-from pbp_adapters.web.forms import has_captcha, submit
+from pbp_adapters.web.forms import CAPTCHA, submit
 from pbp_adapters.web.login import Login
-from pbp_adapters.web.profile import Form, Profile
+from pbp_adapters.web.profile import Form
 from pbp_adapters.web.selector import Element
 from pbp_adapters.web.webpage import WebPage
 
 _LOGIN_ADDRESS = re.compile(r"[/=]login\b(?![-\w])/?(?:[?&;]|$)")
 
 
-def open_form(
-    login: Login, profile: Profile, recipe: Form, values: Mapping[str, str]
-) -> tuple[WebPage, Element]:
+def open_form(login: Login, recipe: Form, values: Mapping[str, str]) -> tuple[WebPage, Element]:
     if not recipe.url:
-        raise Unsupported(f"The bot cannot do that on {profile.name}.")
+        raise Unsupported(f"The bot cannot do that on {login.profile.name}.")
     in_address = {key: value if key == "path" else quote(value, safe="") for key, value in values.items()}
     page = login.visit(recipe.url.format_map(in_address))
     form = recipe.form.element(page.root)
     if not page.is_whole and page.status == 200:
         raise Unreadable("The page with the form is cut short.")
     if form is None:
-        raise diagnose(page, profile, "not_allowed") or NotAllowed(
+        raise diagnose(page, "not_allowed") or NotAllowed(
             "The forum shows this account no form to write in. Ask its staff for the permission."
         )
-    if has_captcha(form):
+    if CAPTCHA.finds(form):
         raise Blocked(
             "The forum asks this account for a CAPTCHA with what it writes. Ask its staff to lift that."
         )
     return page, form
 
 
-def send(login: Login, profile: Profile, recipe: Form, values: Mapping[str, str]) -> Sent:
+def send(login: Login, recipe: Form, values: Mapping[str, str]) -> Sent:
     """Submit once, and again only if the forum plainly took the bot for a guest."""
     for _ in range(2):
-        page, form = open_form(login, profile, recipe, values)
+        page, form = open_form(login, recipe, values)
         response = submit(login.session, page, form, recipe, values, stores=True)
-        answer = WebPage.from_response(response, profile.selectors)
+        answer = WebPage.from_response(response, login.profile)
         target = response.location or answer.refresh or ""
         if target and recipe.done and (done := re.search(recipe.done, target)):
             return Sent(post_id=done[done.lastindex] if done.lastindex else None)
         if target and recipe.held and re.search(recipe.held, target):
             return Sent(held=True)
         if not (_LOGIN_ADDRESS.search(target) if target else answer.is_guests and not answer.posts):
-            raise _failure(answer, profile, recipe, target)
+            raise _failure(answer, recipe, target)
     raise Blocked("The forum logs the bot out whenever it posts. Ask its staff why.")
 
 
-def _failure(answer: WebPage, profile: Profile, recipe: Form, target: str) -> ForumError:
+def _failure(answer: WebPage, recipe: Form, target: str) -> ForumError:
     """Only a page that is plainly a refusal counts as one: a second try could otherwise post twice."""
     came_back = not answer.posts and recipe.form.finds(answer.root)
-    if not target and (error := diagnose(answer, profile, "" if answer.posts else "rejected")):
+    if not target and (error := diagnose(answer, "" if answer.posts else "rejected")):
         return error
     if not target and came_back:
         return TooFast(

@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pbp_adapters.markup.html_reader import HtmlReader
+from pbp_adapters.markup.bbcode import BBCode
+from pbp_adapters.markup.html import Html, HtmlReader
+from pbp_adapters.markup.markdown import Markdown
+from pbp_adapters.markup.writer import Writer
 from pbp_adapters.web.selector import Selector
 
-if TYPE_CHECKING:
-    from pbp_adapters.markup.writer import Writer
-
 NOTHING = Selector()
+_MARKUPS: dict[str, type[Writer]] = {"bbcode": BBCode, "markdown": Markdown, "html": Html}
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Addresses:
     post: str = ""
     by_offset: bool = False
     offset: str = ""
+
+    @property
+    def first_cursor(self) -> int:
+        return 0 if self.by_offset else 1
 
 
 @dataclass(frozen=True)
@@ -105,14 +110,9 @@ class Profile:
         """Reads a post's HTML. Soup is slow to make, and most posts were there at the last visit too."""
         return lru_cache(maxsize=4096)(HtmlReader(**self.reading).read)
 
-    def writer(self) -> "Writer":
-        from pbp_adapters.markup.bbcode import BBCode
-        from pbp_adapters.markup.html import Html
-        from pbp_adapters.markup.markdown import Markdown
-
-        markups: dict[str, type[Writer]] = {"bbcode": BBCode, "markdown": Markdown, "html": Html}
+    def writer(self) -> Writer:
         flavour = dict(self.writing)
-        return markups[flavour.pop("markup", "bbcode")](**flavour)
+        return _MARKUPS[flavour.pop("markup", "bbcode")](**flavour)
 
 
 @dataclass(frozen=True)

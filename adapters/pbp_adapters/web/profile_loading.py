@@ -1,4 +1,4 @@
-"""Making a profile from the built-in one of its engine, and from what a GM lays over that."""
+"""Making a profile from the built-in one of its engine and what a GM lays over that, and checking it."""
 
 import re
 import tomllib
@@ -7,7 +7,9 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
+from pbp_adapters.document import Bold, Code, Folded, Heading, Italic, Link, Mention, Paragraph, Strike, Table
 from pbp_adapters.errors import BadSettings
+from pbp_adapters.posts import Account
 from pbp_adapters.web.profile import OwnProfile, Profile
 from pbp_adapters.web.selector import Selector
 
@@ -28,8 +30,6 @@ def load_profile(
     table = _merged(_merged(table, own.table if own else {}), {"selectors": selectors or {}})
     profile: Profile = _converted(Profile, table)
     if own or selectors:
-        from pbp_adapters.web.profile_check import check_profile  # `pbp scan` starts sooner without it
-
         try:
             check_profile(profile)
         except (ValueError, re.error) as error:
@@ -56,3 +56,49 @@ def _converted(kind: Any, value: Any) -> Any:
         kinds = {each.name: each.type for each in fields(kind)}
         return kind(**{key: _converted(kinds[key], item) for key, item in value.items()})
     return value
+
+
+def check_profile(profile: Profile) -> None:
+    """Raise `ValueError` or `re.error` at the first mistake that shows once all is laid together."""
+    for key in ("post", "id", "author", "body"):
+        if not getattr(profile.selectors, key):
+            raise ValueError(f"selectors.{key} is missing.")
+    _check_addresses(profile)
+    styled = (Bold("a"), Italic("a"), Strike("a"), Code("a"))
+    line = (*styled, Link("a", "http://a"), Mention(Account("1", "a")), ":)")
+    every_block = (Heading("a"), Paragraph((line,)), Table(("a",), ((line,),)), Folded("a", ("a",)))
+    try:
+        profile.own_words("<img class='smiley' src='a.png'>")
+        profile.writer().write(every_block)
+    except Exception as error:  # a flavour's values are templates and tables, which can be wrong in any way
+        raise ValueError(f"[reading] or [writing] cannot be used ({error}).".replace("\n", " ")) from None
+
+
+def _check_addresses(profile: Profile) -> None:
+    address = profile.address
+    for pattern in address.patterns:
+        if "id" not in re.compile(pattern).groupindex:
+            raise ValueError(f"“{pattern}” needs a group (?P<id>…) for the thread's id.")
+    if address.by_offset and not re.compile(address.offset).groups:
+        raise ValueError("address.offset needs a group for the offset.")
+    re.compile(profile.account_cookie)
+    _check_template(address.path, "thread")
+    _check_template(address.first_page + address.page, "thread path page")
+    _check_template(address.post, "thread path post")
+    _check_template(profile.inbox.message_url, "id")
+    for form, names in (
+        (profile.login, "username password"),
+        (profile.reply, "thread path text"),
+        (profile.edit, "thread path post text"),
+        (profile.whisper, "to_id to_name subject text"),
+    ):
+        _check_template(" ".join([form.url, *form.fields, *form.fields.values()]), names)
+        re.compile(form.done)
+        re.compile(form.held)
+
+
+def _check_template(template: str, names: str) -> None:
+    try:
+        template.format(**dict.fromkeys(names.split(), ""))
+    except (LookupError, AttributeError, ValueError):
+        raise ValueError(f"“{template}” may name only {{{'}, {'.join(names.split())}}}.") from None

@@ -1,6 +1,7 @@
 """The posts on a page of a thread."""
 
 import re
+from dataclasses import replace
 from datetime import tzinfo
 
 from lxml import etree
@@ -9,7 +10,7 @@ from pbp_adapters.errors import NotAllowed, Unreadable
 from pbp_adapters.posts import Page, Post
 from pbp_adapters.web.dates import set_clock
 from pbp_adapters.web.error_pages import diagnose, quoted
-from pbp_adapters.web.profile import Profile, Selectors
+from pbp_adapters.web.profile import Addresses, Selectors
 from pbp_adapters.web.selector import Element, detach, empty
 from pbp_adapters.web.webpage import WebPage
 
@@ -18,18 +19,11 @@ class OnlyStubs(Unreadable):
     """The page has places for posts, but only notices, or what is left of deleted ones, in them."""
 
 
-def read_posts(
-    page: WebPage,
-    profile: Profile,
-    *,
-    zone: tzinfo | None = None,
-    day_first: bool = False,
-) -> tuple[Post, ...]:
+def read_posts(page: WebPage, *, zone: tzinfo | None = None, day_first: bool = False) -> tuple[Post, ...]:
     """Never empty: a page without posts raises the reason. Takes the posts apart, so it works once."""
     selectors = page.selectors
-    clock = set_clock(
-        " ".join(selectors.clock.every_value(page.root)), page.served_at, zone, day_first=day_first
-    )
+    time_shown = " ".join(selectors.clock.every_value(page.root))
+    clock = set_clock(time_shown, page.served_at, zone, day_first=day_first)
     posts: dict[str, Post] = {}
     for element in page.posts:
         for signature in selectors.signature.every_element(element):
@@ -46,27 +40,27 @@ def read_posts(
             id=post_id,
             author=selectors.author.value(element),
             author_id=selectors.author_id.value(element) or None,
-            text=profile.own_words(_inner_html(_emptied(body, selectors))),
+            text=page.profile.own_words(_inner_html(_emptied(body, selectors))),
             posted_at=clock.read(" ".join(selectors.time.every_value(element))),
             html=html,
         )
     if not posts:
-        raise _why_empty(page, profile)
+        raise _why_empty(page)
     if not page.is_whole:
         raise Unreadable("The page is cut short, so posts may be missing from it.")
     return tuple(posts.values())
 
 
-def as_page(page: WebPage, profile: Profile, posts: tuple[Post, ...], asked: int | None = None) -> Page:
+def as_page(page: WebPage, posts: tuple[Post, ...], asked: int | None = None) -> Page:
     """Place the posts in their thread. A cursor is a page's number, or its first post's offset."""
-    selectors, address = page.selectors, profile.address
-    first = first_cursor(profile)
+    selectors, address = page.selectors, page.profile.address
+    first = address.first_cursor
     shown = selectors.position.value(page.root)
-    following = next_link(page)
+    following = page.next_link
     numbers = [int(number) for number in selectors.page_numbers.every_value(page.root) if number.isdecimal()]
     if address.by_offset:
-        here = _offset(shown, profile) if shown else asked or first
-        after, before = _offset(following, profile), _offset(selectors.previous.value(page.root), profile)
+        here = _offset(shown, address) if shown else asked or first
+        after, before = _offset(following, address), _offset(selectors.previous.value(page.root), address)
         # Some engines name the page that was asked for, even when they serve their last one instead.
         if following and after <= here:
             after = here + len(posts)
@@ -87,13 +81,9 @@ def as_page(page: WebPage, profile: Profile, posts: tuple[Post, ...], asked: int
     )
 
 
-def first_cursor(profile: Profile) -> int:
-    return 0 if profile.address.by_offset else 1
-
-
-def next_link(page: WebPage) -> str:
-    link = page.selectors.next.value(page.root)
-    return "" if link.startswith(("javascript:", "#")) else link
+def lone_page(page: WebPage) -> Page:
+    """A page that is read by itself: its `next` is no cursor, but the link that it gives."""
+    return replace(as_page(page, read_posts(page)), next=page.next_link or None)
 
 
 def _emptied(body: Element, selectors: Selectors) -> Element:
@@ -110,18 +100,18 @@ def _inner_html(element: Element) -> str:
     return re.sub(r"""^<(?:[^>"']|"[^"]*"|'[^']*')*>|</[^<]*>\Z""", "", html).strip()
 
 
-def _offset(link: str, profile: Profile) -> int:
-    found = re.search(profile.address.offset, link)
+def _offset(link: str, address: Addresses) -> int:
+    found = re.search(address.offset, link)
     return int(found[1]) if found else 0
 
 
-def _why_empty(page: WebPage, profile: Profile) -> Exception:
-    if error := diagnose(page, profile):
+def _why_empty(page: WebPage) -> Exception:
+    if error := diagnose(page):
         return error
     if not page.is_whole:
         return Unreadable("The page is cut short, and holds no posts.")
-    if page.is_guests and profile.login.form.finds(page.root) and not page.posts:
+    if page.is_guests and page.profile.login.form.finds(page.root) and not page.posts:
         return NotAllowed("The forum shows a guest no posts here, only a form to log in." + quoted(page))
     advice = " If it is a thread, its skin needs selectors of its own: see docs/profiles.md."
     kind = OnlyStubs if page.posts else Unreadable
-    return kind(f"This {profile.name} page holds no posts." + (quoted(page) or advice))
+    return kind(f"This {page.profile.name} page holds no posts." + (quoted(page) or advice))

@@ -2,25 +2,25 @@
 
 import json
 import time
-from collections.abc import Collection, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, Blocked, ForumError, NotAllowed, NotFound, ThreadLocked
-from pbp_adapters.forum import Forum, Settings, Traits
+from pbp_adapters.forum import Forum, Memory, Settings, Traits
 from pbp_adapters.markup.writer import within_limit
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 from pbp_adapters.web.activity import rows_of, tokens_for
 from pbp_adapters.web.addresses import parse_address, whole_address
-from pbp_adapters.web.error_meanings import MEANINGS
+from pbp_adapters.web.error_pages import MEANINGS
 from pbp_adapters.web.inbox import Mailbox
 from pbp_adapters.web.login import Login
 from pbp_adapters.web.posting import open_form, send
 from pbp_adapters.web.profile import Form
 from pbp_adapters.web.profile_loading import load_profile
-from pbp_adapters.web.reading import OnlyStubs, as_page, first_cursor, read_posts
+from pbp_adapters.web.reading import OnlyStubs, as_page, read_posts
 from pbp_adapters.web.settings import ScraperSettings
 from pbp_adapters.web.webpage import WebPage
 
@@ -28,7 +28,7 @@ from pbp_adapters.web.webpage import WebPage
 class Scraper(Forum):
     settings_type = ScraperSettings
 
-    def __init__(self, settings: Settings, memory: MutableMapping[str, str]) -> None:
+    def __init__(self, settings: Settings, memory: Memory) -> None:
         super().__init__(settings, memory)
         own = settings if isinstance(settings, ScraperSettings) else ScraperSettings(**vars(settings))
         self._profile = profile = load_profile(own.kind, own.profile, own.selectors)
@@ -61,7 +61,7 @@ class Scraper(Forum):
         return self._login.account()
 
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
-        first = first_cursor(self._profile)
+        first = self._profile.address.first_cursor
         asked = int(cursor) if cursor and cursor.isdecimal() else first
         try:
             page = self._read(thread, asked)
@@ -86,7 +86,7 @@ class Scraper(Forum):
     def check_reply(self, thread: Thread) -> None:
         self._login.forget_block()
         try:
-            open_form(self._login, self._profile, self._profile.reply, self._places(thread))
+            open_form(self._login, self._profile.reply, self._places(thread))
         except (NotAllowed, NotFound) as error:
             raise self._perhaps_locked(thread, error) from None
 
@@ -115,7 +115,7 @@ class Scraper(Forum):
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         if not (self._login.has_login and self._profile.inbox.url):
             return ()
-        return Mailbox(self._login, self._profile, self.memory, self._posts).unread(known)
+        return Mailbox(self._login, self._posts).unread(known)
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         values = {"to_id": to.id, "to_name": to.name, "subject": " ".join(subject.split())[:50]}
@@ -123,19 +123,19 @@ class Scraper(Forum):
 
     def check_whisper(self) -> None:
         me = self.account()
-        open_form(self._login, self._profile, self._profile.whisper, {"to_id": me.id, "to_name": me.name})
+        open_form(self._login, self._profile.whisper, {"to_id": me.id, "to_name": me.name})
 
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         self._send(self._profile.edit, text, self._places(thread, post=post_id))
 
     def _fetch(self, thread: Thread, cursor: int) -> WebPage:
-        web_page = self._login.visit_or_guest(self._page_url(thread, cursor))
+        web_page = self._visit(thread, cursor)
         found = parse_address(web_page.url, self._profile)
         # The forum's own name for the thread saves a redirect, on which some engines lose the page number.
         if found and found.thread == thread.id and found.path != self._places(thread)["path"]:
             self._note(thread, path=found.path)
-            if cursor != first_cursor(self._profile):
-                web_page = self._login.visit_or_guest(self._page_url(thread, cursor))
+            if cursor != self._profile.address.first_cursor:
+                web_page = self._visit(thread, cursor)
         return web_page
 
     def _read(self, thread: Thread, cursor: int, *, steps_back: int = 3) -> Page:
@@ -144,14 +144,14 @@ class Scraper(Forum):
             posts = self._posts(web_page)
         except OnlyStubs:
             # A page is never empty, so the one before stands in for it.
-            stubs = as_page(web_page, self._profile, (), cursor)
+            stubs = as_page(web_page, (), cursor)
             if not (stubs.previous and steps_back):
                 raise
             before = self._read(thread, int(stubs.previous), steps_back=steps_back - 1)
             return replace(stubs, posts=before.posts, previous=before.previous)
         link, places = self._login.session.url + self._profile.address.post, self._places(thread)
         posts = tuple(replace(post, url=link.format(**places, post=post.id)) for post in posts)
-        page = as_page(web_page, self._profile, posts, cursor)
+        page = as_page(web_page, posts, cursor)
         self._note(thread, section=" ".join(self._profile.selectors.section.every_value(web_page.root)))
         if self._profile.merge_minutes and not page.next:
             when = posts[-1].posted_at
@@ -159,12 +159,12 @@ class Scraper(Forum):
         return page
 
     def _posts(self, page: WebPage) -> tuple[Post, ...]:
-        return read_posts(page, self._profile, zone=self._zone, day_first=self._day_first)
+        return read_posts(page, zone=self._zone, day_first=self._day_first)
 
-    def _page_url(self, thread: Thread, cursor: int) -> str:
+    def _visit(self, thread: Thread, cursor: int) -> WebPage:
         address = self._profile.address
-        template = address.first_page if cursor == first_cursor(self._profile) else address.page
-        return template.format(**self._places(thread), page=cursor)
+        template = address.first_page if cursor == address.first_cursor else address.page
+        return self._login.visit_or_guest(template.format(**self._places(thread), page=cursor))
 
     def _places(self, thread: Thread, **more: str) -> dict[str, str]:
         found = parse_address(thread.url, self._profile)
@@ -172,21 +172,20 @@ class Scraper(Forum):
         return {"thread": thread.id, "path": self._notes(thread).get("path", path), **more}
 
     def _notes(self, thread: Thread) -> dict[str, str]:
-        notes: dict[str, str] = json.loads(self.memory.get(f"thread {thread.id}", "{}"))
-        return notes
+        return dict(json.loads(self.memory.get(f"thread {thread.id}", "{}")))
 
     def _note(self, thread: Thread, **facts: str) -> None:
         self.memory[f"thread {thread.id}"] = json.dumps(self._notes(thread) | facts)
 
     def _send(self, recipe: Form, text: str, values: Mapping[str, str]) -> Sent:
         values = {**values, "text": within_limit(text, self.traits.max_length)}
-        return send(self._login, self._profile, recipe, values)
+        return send(self._login, recipe, values)
 
     def _perhaps_locked(self, thread: Thread, error: ForumError) -> ForumError:
         """A refusal in another language, or a bare 404, may be a lock, which the thread's page would show."""
         selector = self._profile.selectors.locked
         if selector and not isinstance(error, ThreadLocked):
-            page = self._login.visit_or_guest(self._page_url(thread, first_cursor(self._profile)))
+            page = self._visit(thread, self._profile.address.first_cursor)
             if page.posts and selector.finds(page.root):
                 return ThreadLocked(MEANINGS["locked"][1])
         return error

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple, cast
+from typing import cast
 
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
@@ -66,19 +66,13 @@ def detach(element: Element) -> None:
         parent.remove(element)
 
 
-class _Choice(NamedTuple):
-    find: etree.XPath
-    attribute: str | None
-    pattern: re.Pattern[str] | None
-
-
 @cache
-def _compiled(choice: str) -> _Choice:
+def _compiled(choice: str) -> tuple[etree.XPath, str | None, re.Pattern[str] | None]:
     parts = _PARTS.fullmatch(choice.strip())
     assert parts
     selector, attribute, pattern = parts.groups()
     path = HTMLTranslator().css_to_xpath(selector) if selector else "."
-    return _Choice(etree.XPath(path), attribute, re.compile(pattern) if pattern else None)
+    return etree.XPath(path), attribute, re.compile(pattern) if pattern else None
 
 
 def _values(choice: str, root: Element) -> Iterator[str]:

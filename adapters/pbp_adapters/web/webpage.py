@@ -1,6 +1,7 @@
 """A forum's page, parsed, with what its users wrote set apart from what the forum says."""
 
 import re
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -9,7 +10,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from pbp_adapters.errors import Unreadable
-from pbp_adapters.web.profile import Selectors
+from pbp_adapters.web.profile import Profile
 from pbp_adapters.web.selector import Element, Selector, detach, text_of
 
 if TYPE_CHECKING:  # a saved page is read without loading an HTTP client
@@ -20,46 +21,33 @@ _BASE = Selector("base @href")
 _END = re.compile(r"</(?:body|html|feed|rss)\s*>", re.IGNORECASE)
 
 
+@dataclass
 class WebPage:
     """`root` is the page without its posts, so that no post can pass for a link, a form or an error."""
 
-    def __init__(
-        self,
-        source: str,
-        selectors: Selectors,
-        *,
-        url: str = "",
-        status: int = 200,
-        charset: str = "utf-8",
-        served_at: datetime | None = None,
-    ) -> None:
-        self.selectors = selectors
-        self.url = url
-        self.status = status
-        self.served_at = served_at
-        self.charset = charset  # in which its forms are sent
-        self._is_closed = bool(_END.search(source))
-        self.root = _tree(source)
-        self.posts = selectors.post.elements(self.root)
+    source: str
+    profile: Profile
+    url: str = ""
+    status: int = 200
+    charset: str = "utf-8"  # in which its forms are sent
+    served_at: datetime | None = None
+
+    def __post_init__(self) -> None:
+        self.selectors = self.profile.selectors
+        self.root = _tree(self.source)
+        self.posts = self.selectors.post.elements(self.root)
         # Last first: a skin's unclosed tag can put a post inside the one before it.
         for post in reversed(self.posts):
             detach(post)
 
     @classmethod
-    def from_response(cls, response: "Response", selectors: Selectors) -> Self:
+    def from_response(cls, response: "Response", profile: Profile) -> Self:
         charset, source = response.decoded()
-        return cls(
-            source,
-            selectors,
-            url=response.url,
-            status=response.status,
-            charset=charset,
-            served_at=response.date,
-        )
+        return cls(source, profile, response.url, response.status, charset, served_at=response.date)
 
     @property
     def is_whole(self) -> bool:
-        return self._is_closed or self.selectors.footer.finds(self.root)
+        return bool(_END.search(self.source)) or self.selectors.footer.finds(self.root)
 
     @cached_property
     def is_members(self) -> bool:
@@ -83,6 +71,11 @@ class WebPage:
         """Where the page sends a browser on to."""
         target = _REFRESH.value(self.root)
         return self.resolve(target) if target else None
+
+    @property
+    def next_link(self) -> str:
+        link = self.selectors.next.value(self.root)
+        return "" if link.startswith(("javascript:", "#")) else link
 
     @cached_property
     def base(self) -> str:
