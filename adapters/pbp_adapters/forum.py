@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import ClassVar
 
 from pbp_adapters.document import Block
-from pbp_adapters.errors import Unsupported
+from pbp_adapters.errors import TooLong, Unsupported
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
 Memory = MutableMapping[str, str]
@@ -110,3 +110,8 @@ class Forum(ABC):
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         """Replace the text of one of the bot's own posts."""
         raise Unsupported("The bot cannot edit its posts on this forum.")
+
+    def _checked(self, text: str) -> str:
+        if len(text) > self.traits.max_length:
+            raise TooLong(f"A post here holds {self.traits.max_length:,} characters, not {len(text):,}.")
+        return text

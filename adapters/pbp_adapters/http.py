@@ -55,25 +55,31 @@ class Response:
         return datetime.now(UTC)
 
     def json(self) -> Any:
-        try:
+        """The body of an API's answer, or the error that its status usually means."""
+        if self.location:
+            new = f"{urlsplit(self.location).scheme}://{_host(self.location)}"
+            raise errors.BadSettings(f"The forum sends the bot on to {new}. If it has moved, change its url.")
+        self.check()
+        with suppress(ValueError, RecursionError):
             return json.loads(self.content)
-        except (ValueError, RecursionError):
-            raise errors.Unreadable(
-                f"{_host(self.url)} did not answer in JSON. Check the forum's url."
-            ) from None
+        raise errors.Unreadable(f"{_host(self.url)} did not answer in JSON. Check the forum's url.")
 
-    def check(self) -> "Response":
+    def error_body(self) -> dict[str, Any]:
+        """A proxy's error page is no JSON, and is judged by its status alone."""
+        with suppress(ValueError, RecursionError):
+            if isinstance(body := json.loads(self.content), dict):
+                return body
+        return {}
+
+    def check(self) -> None:
         """Raise what a 4xx status usually means, for callers who know no better."""
-        host = _host(self.url)
-        if self.status in (401, 403):
-            raise errors.NotAllowed(f"{host} does not let this account do that (HTTP {self.status}).")
-        if self.status in (404, 410):
-            raise errors.NotFound(
-                f"{host} has no such page (HTTP {self.status}). Check the thread's address."
-            )
-        if self.status >= 400:
-            raise errors.Rejected(f"{host} refused the request (HTTP {self.status}).")
-        return self
+        host, status = _host(self.url), self.status
+        if status in (401, 403):
+            raise errors.NotAllowed(f"{host} does not let this account do that (HTTP {status}).")
+        if status in (404, 410):
+            raise errors.NotFound(f"{host} has no such page (HTTP {status}). Check the thread's address.")
+        if status >= 400:
+            raise errors.Rejected(f"{host} refused the request (HTTP {status}).")
 
 
 def user_agent(account: str = "") -> str:
@@ -129,10 +135,10 @@ class Session:
             )
         try:
             response = self._exchange(method, url, options)
-        except _MayHaveArrived as failure:
+        except (_MayHaveArrived, errors.Unreadable) as error:
             if stores:
-                raise errors.FateUnknown(f"{failure.error} The post may have arrived all the same.") from None
-            raise failure.error from None
+                raise errors.FateUnknown(f"{error} The post may have arrived all the same.") from None
+            raise
         for _ in range(MAX_REDIRECTS):
             if stores or not (follow and response.location):
                 return response
@@ -171,10 +177,8 @@ class Session:
         if not self.is_home(url):
             with requests.Session() as stranger:
                 stranger.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
-                headers = {"User-Agent": user_agent()}
-                return stranger.get(
-                    url, params=options.get("params"), headers=headers, stream=True, timeout=TIMEOUT
-                )
+                stranger.headers["User-Agent"] = user_agent()
+                return stranger.get(url, params=options.get("params"), stream=True, timeout=TIMEOUT)
         options = {**options, "headers": {**self.headers, **options.get("headers", {})}}
         return self._session.request(method, url, stream=True, timeout=TIMEOUT, **options)
 
@@ -197,9 +201,9 @@ class Session:
             self._quiet_until["reading" if method == "GET" else "writing"] = until
             raise _too_fast(response.url, wait)
         if 300 <= status < 400 and status != 304 and not response.location:
-            raise _MayHaveArrived(errors.Unreachable(f"{host} redirects to something that is no address."))
+            raise _MayHaveArrived(f"{host} redirects to something that is no address.")
         if status >= 500:
-            raise _MayHaveArrived(errors.Unreachable(f"{host} has a fault of its own (HTTP {status})."))
+            raise _MayHaveArrived(f"{host} has a fault of its own (HTTP {status}).")
 
     def _save_cookies(self) -> None:
         replaced = {cookie.name for cookie in self.cookies if cookie.domain}
@@ -211,31 +215,26 @@ class Session:
             self._memory["cookies"] = cookies
 
 
-class _MayHaveArrived(Exception):
-    def __init__(self, error: errors.ForumError) -> None:
-        self.error = error
+class _MayHaveArrived(errors.Unreachable):
+    """The request may have been carried out, though no proper answer came."""
 
 
 def _read(answer: requests.Response) -> bytes:
     host, deadline = _host(answer.url), time.monotonic() + MAX_SECONDS
-    too_large = errors.Unreadable(
-        f"{host} sent a page of more than {MAX_PAGE_BYTES // 1_000_000} MB, the limit."
-    )
+    too_large = f"{host} sent a page of more than {MAX_PAGE_BYTES // 1_000_000} MB, the limit."
     if (length := answer.headers.get("Content-Length", "")).isdecimal() and int(length) > MAX_PAGE_BYTES:
-        raise _MayHaveArrived(too_large)
+        raise errors.Unreadable(too_large)
     content = bytearray()
     while chunk := answer.raw.read1(65536, decode_content=True):
         content += chunk
         if len(content) > MAX_PAGE_BYTES:
-            raise _MayHaveArrived(too_large)
+            raise errors.Unreadable(too_large)
         if time.monotonic() > deadline:
-            raise _MayHaveArrived(
-                errors.Unreachable(f"{host} took more than {MAX_SECONDS} seconds over one page.")
-            )
+            raise _MayHaveArrived(f"{host} took more than {MAX_SECONDS} seconds over one page.")
     return bytes(content)
 
 
-def _explain(error: Exception, host: str) -> Exception:
+def _explain(error: Exception, host: str) -> errors.ForumError:
     if isinstance(error, requests.exceptions.InvalidHeader | UnicodeError):
         return errors.BadSettings(
             f"The key or cookie for {host} holds a character that cannot be sent. Copy it again."
@@ -249,7 +248,7 @@ def _explain(error: Exception, host: str) -> Exception:
         isinstance(cause, MaxRetryError) and isinstance(cause.reason, ConnectTimeoutError)
     ):
         return errors.Unreachable(f"Cannot reach {host}. Check the address and your connection.")
-    return _MayHaveArrived(errors.Unreachable(f"{host} broke off or stopped answering."))
+    return _MayHaveArrived(f"{host} broke off or stopped answering.")
 
 
 def _retry_after(response: Response) -> timedelta | None:

@@ -8,7 +8,6 @@ from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Page, Post, Thread
 
 PAGES_BEHIND_A_SHIFT = 5
-Known = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ def read_to_end(
     forum: Forum,
     thread: Thread,
     cursor: str | None,
-    known: Known,
+    known: Callable[[str], bool],
     *,
     look_back: bool = False,
     began_with: str | None = None,

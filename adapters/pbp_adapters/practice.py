@@ -70,12 +70,6 @@ class Board:
         if not self._run("UPDATE message SET text = ? WHERE id = ? RETURNING id", text, post):
             raise NotFound(f"The practice forum has no post {post}.")
 
-    def delete(self, post: int) -> None:
-        self._run("DELETE FROM message WHERE id = ?", post)
-
-    def lock(self, thread: str, locked: bool = True) -> None:
-        self._run("UPDATE thread SET locked = ? WHERE name = ?", locked, thread)
-
     def check_open(self, thread: str) -> None:
         if self._run("SELECT 1 FROM thread WHERE name = ? AND locked", thread):
             raise ThreadLocked(f"The practice thread {thread} is locked.")
@@ -147,9 +141,7 @@ class PracticeForum(Forum):
         if not (messages := self.board.posts(thread.id, number * POSTS_A_PAGE, POSTS_A_PAGE)):
             raise NotFound(f"The practice thread {thread.id} has no posts.")
         return Page(
-            posts=tuple(
-                _post(message, str(message.id), f"{thread.url}#p{message.id}") for message in messages
-            ),
+            posts=tuple(_post(each, str(each.id), f"{thread.url}#p{each.id}") for each in messages),
             cursor=str(number),
             next=str(number + 1) if number < last else None,
             previous=str(number - 1) if number else None,

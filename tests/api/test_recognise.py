@@ -1,13 +1,11 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
 from pbp_adapters import errors
 from pbp_adapters.api.addresses import site_of
-from pbp_adapters.api.answers.saved import saved_page
 from pbp_adapters.detect import saved as saved_files
+from pbp_adapters.detect.saved_json import saved_page
 from tests.standins import connect
 from tests.standins.discourse import DiscourseStandIn
 from tests.standins.nodebb import NodeBBStandIn
@@ -105,11 +103,6 @@ def test_json_without_posts_is_an_error(data):
 @pytest.mark.parametrize("data", ["<html>", "", "[b]Hello[/b]"])
 def test_what_is_not_json_is_left_to_others(data):
     assert saved_page(data) is None
-
-
-def test_no_http_client_is_loaded():
-    code = "import sys, pbp_adapters.api.answers.saved; print({'praw', 'requests'} & sys.modules.keys())"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 @needs_shared

@@ -13,6 +13,7 @@ from pbp.store.tables import GameRow
 from pbp.verify.export import verify_export
 from pbp_adapters.markup.words import visible
 from pbp_adapters.practice import MARKUP, Board
+from tests.standins.practice import StaffBoard
 
 CONFIG = """
 database = "{database}"
@@ -37,7 +38,7 @@ class World:
         self.folder, self.database = folder, database
         self.config = folder / "config.toml"
         self.now = datetime(2027, 3, 1, 12, tzinfo=UTC)
-        self.board = Board(folder / "practice.db", self.clock)
+        self.board = StaffBoard(folder / "practice.db", self.clock)
         self.board.open("keep")
         self.tamper = lambda forum: None  # called with each new adapter
         self.configure()

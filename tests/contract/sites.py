@@ -8,12 +8,12 @@ from datetime import timedelta
 from functools import partial
 
 from pbp_adapters.errors import TooFast
-from pbp_adapters.practice import Board
 from tests.spirit import running
 from tests.standins import connect
 from tests.standins.discord import DiscordStandIn
 from tests.standins.discourse import DiscourseStandIn
 from tests.standins.nodebb import NodeBBStandIn
+from tests.standins.practice import StaffBoard
 from tests.standins.reddit import RedditStandIn
 from tests.standins.xenforo import XenForoStandIn
 
@@ -54,7 +54,7 @@ class Site:
 @contextmanager
 def practice(folder):
     table = {"kind": "practice", "file": folder / "practice.db"}
-    board = Board(table["file"])
+    board = StaffBoard(table["file"])
     board.open("closed")
     board.lock("closed")
     yield Site(table, table | {"username": "Alice"}, "the-keep", "closed")

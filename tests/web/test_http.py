@@ -108,7 +108,7 @@ def test_a_limit_on_writing_is_obeyed_and_leaves_reading_alone(server):
 def test_trouble_is_named(server, answer, error):
     server.routes["GET"] = [answer]
     with pytest.raises(error):
-        session(server.url).get("a").check().json()
+        session(server.url).get("a").json()
 
 
 def test_secrets_go_to_no_other_host(server):

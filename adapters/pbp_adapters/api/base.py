@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from pbp_adapters.api.addresses import service_at, split
-from pbp_adapters.api.answers.common import Json, NumberedPage, reading
+from pbp_adapters.api.activity import ActivityTracker
+from pbp_adapters.api.addresses import service_at
+from pbp_adapters.api.answers import NumberedPage, reading
 from pbp_adapters.document import Block, Bold, Paragraph
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, ThreadLocked, Unreadable
 from pbp_adapters.forum import Forum, Memory, Settings
-from pbp_adapters.http import Response
-from pbp_adapters.markup.writer import Writer, within_limit
+from pbp_adapters.markup.writer import Writer
 from pbp_adapters.posts import Account, Page, Post, Thread
 
 
@@ -31,6 +31,7 @@ class ApiForum(Forum):
         self.site = service[1] if service else settings.url.strip().rstrip("/")
         self.traits = replace(self.traits, max_length=settings.max_length or self.traits.max_length)
         self._account: Account | None = None
+        self._tracker = ActivityTracker()
 
     @reading()
     def account(self) -> Account:
@@ -43,9 +44,6 @@ class ApiForum(Forum):
 
     def write(self, blocks: Sequence[Block]) -> str:
         return self.markup.write(blocks)
-
-    def _checked(self, text: str) -> str:
-        return within_limit(text, self.traits.max_length)
 
     def _under_subject(self, subject: str, text: str) -> str:
         """For messages that have no subject of their own."""
@@ -121,25 +119,6 @@ def last_posts(read: Callable[[int], NumberedPage]) -> list[Post]:
 
 def oldest_first(posts: Collection[Post]) -> list[Post]:
     return sorted(posts, key=lambda post: post.posted_at.timestamp() if post.posted_at else 0)
-
-
-def checked_json(response: Response) -> Json:
-    """The body of an answer, or the error that its status usually means."""
-    if response.location:
-        scheme, host, _ = split(response.location)
-        raise BadSettings(
-            f"The forum sends the bot on to {scheme}://{host}. If it has moved, change its url."
-        )
-    return response.check().json()
-
-
-def error_body(response: Response) -> dict[str, Json]:
-    """A proxy's error page is no JSON, and is judged by its status alone."""
-    try:
-        body = response.json()
-    except Unreadable:
-        return {}
-    return body if isinstance(body, dict) else {}
 
 
 def locked(thread: Thread) -> ThreadLocked:

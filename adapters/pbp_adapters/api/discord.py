@@ -13,10 +13,10 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from pbp_adapters.api import addresses
-from pbp_adapters.api.answers.common import Json, reading, storing
-from pbp_adapters.api.answers.discord import MARKUP, is_blank, post_of
+from pbp_adapters.api.answers import Json, reading, storing
 from pbp_adapters.api.base import ApiForum, locked, oldest_first
 from pbp_adapters.api.discord_client import Client, Right
+from pbp_adapters.api.discord_messages import MARKUP, is_blank, post_of
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, Rejected, Unreadable
 from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
@@ -147,9 +147,8 @@ class Discord(ApiForum):
         me, channel = self.account(), self._channel(thread)
         self._check_intent()
         state = channel.get("thread_metadata")
-        rights = self._api.rights(
-            self._api.get(f"channels/{channel['parent_id']}") if state else channel, me.id
-        )
+        ruling_channel = self._api.get(f"channels/{channel['parent_id']}") if state else channel
+        rights = self._api.rights(ruling_channel, me.id)
         if state and state["locked"] and Right.MANAGE_THREADS not in rights:
             raise locked(thread)
         to_send = Right.SEND_MESSAGES_IN_THREADS if state else Right.SEND_MESSAGES
@@ -168,10 +167,8 @@ class Discord(ApiForum):
             with suppress(NotAllowed, NotFound, Rejected):  # another bot, or an account that is gone
                 channel_id = self._direct_channel(user_id)
                 messages = _posts(self._messages(channel_id), f"{self.site}/channels/@me/{channel_id}", "dm-")
-                new += [
-                    message for message in messages if message.author_id != me and message.id not in known
-                ]
-        return oldest_first(new)
+                new += [message for message in messages if message.id not in known]
+        return oldest_first([message for message in new if message.author_id != me])
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         channel_id = self._direct_channel(to.id)
@@ -183,10 +180,8 @@ class Discord(ApiForum):
     def _direct_channel(self, user_id: str) -> str:
         key = f"channel of {self.account().id} and {user_id}"
         if key not in self.memory:
-            opened = self._api.call(
-                "POST", "users/@me/channels", json={"recipient_id": user_id}, stores=False
-            )
-            self.memory[key] = opened["id"]
+            body = {"recipient_id": user_id}
+            self.memory[key] = self._api.call("POST", "users/@me/channels", json=body, stores=False)["id"]
         return self.memory[key]
 
     def _listened_to(self) -> dict[str, float]:

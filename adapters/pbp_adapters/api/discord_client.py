@@ -8,8 +8,7 @@ from operator import or_
 from typing import Any
 
 from pbp_adapters import errors
-from pbp_adapters.api.answers.common import Json, quoted
-from pbp_adapters.api.base import checked_json, error_body
+from pbp_adapters.api.answers import Json, quoted
 from pbp_adapters.forum import Settings
 from pbp_adapters.http import VERSION, Session, user_agent
 
@@ -41,18 +40,17 @@ class Client:
             raise errors.BadSettings(
                 "Discord needs a bot's token, from the Bot page of its Developer Portal."
             )
-        wait = self._spent_until.pop((method, path), 0) - time.monotonic()
+        wait = self._spent_until.get((method, path), 0) - time.monotonic()
         if wait > MAX_PAUSE:
-            self._spent_until[method, path] = time.monotonic() + wait
             raise errors.TooFast(f"Discord asks the bot to wait {wait:.0f} seconds.", timedelta(seconds=wait))
         time.sleep(max(wait, 0))
         response = self._http.request(method, path, **options)
         if response.headers.get("X-RateLimit-Remaining") == "0":
             reset_after = float(response.headers.get("X-RateLimit-Reset-After", 0))
             self._spent_until[method, path] = time.monotonic() + reset_after
-        if response.status >= 400 and "code" in (error := error_body(response)):
+        if response.status >= 400 and "code" in (error := response.error_body()):
             raise _refusal(response.status, error)
-        return checked_json(response)
+        return response.json()
 
     def rights(self, channel: Json, user_id: str) -> Right:
         """Its roles' rights, changed by the channel's rules for everyone, its roles and itself."""

@@ -4,17 +4,18 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import ceil
 from typing import Any
 from urllib.parse import quote
 
 from pbp_adapters.api import addresses
-from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
-from pbp_adapters.api.answers.discourse import page_of
-from pbp_adapters.api.base import PagedForum, checked_json, error_body, last_posts, locked, no_right_to_reply
+from pbp_adapters.api.answers import Json, NumberedPage, checked_post, quoted, reading, storing
+from pbp_adapters.api.base import PagedForum, last_posts, locked, no_right_to_reply
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, LoginRefused, NotAllowed, NotFound, Rejected, TooFast, TooLong
 from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.http import Session
+from pbp_adapters.markup.html import Html
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Account, Post, Sent, Thread
 
@@ -22,6 +23,13 @@ MAX_MENTIONS = 10
 MAX_IN_A_ROW = 3
 LIST_SIZE = 100
 SEAM = "\n\n<!-- added -->\n\n---\n\n"  # between a post and a reply that had to be added to it
+
+_REGULAR = 1  # not a moderator's note, a small action or a whisper
+_COOKED = Html(
+    from_markdown=True,
+    leave_out="aside.quote, aside.onebox, .lightbox-wrapper .meta, .chat-transcript",
+    replaced={"±": "+-"},
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,10 +47,8 @@ class Discourse(PagedForum):
         super().__init__(settings, memory)
         self._key = {"User-Api-Key": settings.user_api_key} if settings.user_api_key else {}
         if settings.api_key:
-            self._key = {
-                "Api-Key": settings.api_key,
-                "Api-Username": settings.username.encode().decode("latin-1"),
-            }
+            username = settings.username.encode().decode("latin-1")
+            self._key = {"Api-Key": settings.api_key, "Api-Username": username}
         self._http = Session(settings, {}, headers={"Accept": "application/json", **self._key})
 
     def thread(self, address: str) -> Thread:
@@ -62,21 +68,21 @@ class Discourse(PagedForum):
             raise LoginRefused(
                 f"{self.site} refused the key. Check it and the username, and that its scope is global."
             )
-        me = checked_json(response)["current_user"]
+        me = response.json()["current_user"]
         return Account(str(me["id"]), me["username"])
 
     def _call(self, method: str, path: str, **options: Any) -> Json:
         response = self._http.request(method, path, **options)
         if response.status in (401, 403) and self._key:
             self._identify()
-        if response.status in (400, 403, 409, 422) and (errors := error_body(response).get("errors")):
+        if response.status in (400, 403, 409, 422) and (errors := response.error_body().get("errors")):
             said = f"Discourse says {quoted(' '.join(errors))}"
             if response.status == 403:
                 raise NotAllowed(said)
             raise (TooLong if re.search("limited to|too long", said) else Rejected)(said)
         if response.status == 404:
             raise NotFound(f"{self.site} has no such topic or post, or hides it from this account.")
-        return checked_json(response)
+        return response.json()
 
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         return page_of(self._call("GET", f"t/{thread.id}.json", params={"page": number}), self.site, number)
@@ -177,12 +183,10 @@ class Discourse(PagedForum):
         self.account()
         self._checked(text)
         if topic_id := self._conversation_with(to):
-            text = self._under_subject(subject, text)
-            sent = self._create(topic_id=int(topic_id), raw=text)
+            sent = self._create(topic_id=int(topic_id), raw=self._under_subject(subject, text))
         else:
-            sent = self._create(
-                archetype="private_message", target_recipients=to.name, title=subject[:255], raw=text
-            )
+            title = subject[:255]
+            sent = self._create(archetype="private_message", target_recipients=to.name, title=title, raw=text)
         return replace(sent, post_id=sent.post_id and f"pm-{sent.post_id}")
 
     @reading()
@@ -199,3 +203,36 @@ class Discourse(PagedForum):
         private = topic["archetype"] == "private_message" and not details.get("allowed_groups")
         is_ours = private and readers == {to.id, self.account().id}
         return topic_id if is_ours and details.get("can_create_post") else None
+
+
+def page_of(topic: Json, site: str = "", number: int | None = None) -> NumberedPage:
+    """`number` is the page that was asked for, if that is known."""
+    stream, size = topic["post_stream"], topic.get("chunk_size") or 20
+    shown, every_id = stream["posts"], stream.get("stream")
+    if every_id:
+        count = ceil(len(every_id) / size)
+        number = number or every_id.index(shown[-1]["id"]) // size + 1
+    else:  # past 10,000 posts a topic names only its last, and its own count leaves out what is hidden
+        number = number or 1
+        goes_on = shown and shown[-1]["id"] != stream.get("lastId", shown[-1]["id"])
+        counted = ceil(topic.get("posts_count", 1) / size)
+        count = max(number + 1, counted) if goes_on else number if shown else min(number - 1, counted)
+    posts = tuple(_post(post, site) for post in shown if _is_public(post))
+    return NumberedPage(posts=posts, number=number, count=count, title=topic.get("title", ""))
+
+
+def _is_public(post: Json) -> bool:
+    """Staff see whispers and deleted posts, and anyone sees the placeholder of a withdrawn or flagged one."""
+    return post["post_type"] == _REGULAR and not any(map(post.get, ("hidden", "user_deleted", "deleted_at")))
+
+
+def _post(post: Json, site: str) -> Post:
+    return checked_post(
+        id=str(post["id"]),
+        author=post.get("username") or "[deleted]",
+        author_id=str(post["user_id"]) if post.get("user_id") else None,
+        text=_COOKED.read(post["cooked"]),
+        url=f"{site}/t/{post['topic_id']}/{post['post_number']}" if site else "",
+        posted_at=post["created_at"],
+        html=post["cooked"],
+    )

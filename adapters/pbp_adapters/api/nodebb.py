@@ -7,18 +7,32 @@ from datetime import timedelta
 from html import unescape
 from itertools import count
 from typing import Any
+from urllib.parse import quote
 
 from pbp_adapters import errors
 from pbp_adapters.api import addresses
-from pbp_adapters.api.activity import ActivityTracker, Listed
-from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading, storing
-from pbp_adapters.api.answers.nodebb import MARKUP, message_of, page_of
-from pbp_adapters.api.base import PagedForum, checked_json, error_body, locked, no_right_to_reply
+from pbp_adapters.api.activity import Listed
+from pbp_adapters.api.answers import Json, NumberedPage, checked_post, quoted, reading, storing
+from pbp_adapters.api.base import PagedForum, locked, no_right_to_reply
 from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.http import VERSION, Response, Session
+from pbp_adapters.markup.html import Html
+from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Account, Post, Sent, Thread
 
 ENGLISH = {"lang": "en-GB"}  # every refusal is a 400, and only its words tell them apart
+
+
+class _Markdown(Markdown):
+    def _defused(self, text: str) -> str:
+        """The emoji plugin has more smilies than most, and one of them ends a list of dice: `(3, 8)`."""
+        return re.sub(
+            r"(?<!\S)(?:[8=](?=-?\))|[cCD()>](?=:)|<(?=3))", rf"\g<0>{self.breaker}", super()._defused(text)
+        )
+
+
+MARKUP = _Markdown(mention="@{slug}", boxes_small_print=True)
+_RENDERED = Html(from_markdown=True, leave_out=".link-preview", smilies={"1f60e": "8)", "2764": "<3"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +50,6 @@ class NodeBB(PagedForum):
         super().__init__(settings, memory)
         self._is_member = bool(settings.token or settings.password)
         self._refusal: errors.LoginRefused | None = None
-        self._tracker = ActivityTracker()
         if settings.token:
             self._http = Session(settings, {}, headers={"Authorization": f"Bearer {settings.token}"})
         elif settings.password:
@@ -60,13 +73,13 @@ class NodeBB(PagedForum):
         response = self._send("GET", "api/self")
         if response.status in (401, 403):
             raise errors.LoginRefused(f"{self.site} takes the bot for a guest. Ask an admin for a new token.")
-        me = checked_json(response)
+        me = response.json()
         return Account(str(me["uid"]), unescape(me["username"]))
 
     def _log_in(self) -> None:
         if self.memory.get("logged in as") != self.settings.username:
             self._http.forget_cookies()
-        config = checked_json(self._send("GET", "api/config"))
+        config = self._send("GET", "api/config").json()
         self._http.headers["x-csrf-token"] = str(config["csrf_token"])
         if config["loggedIn"]:
             return
@@ -78,9 +91,9 @@ class NodeBB(PagedForum):
                 "If it wants a CAPTCHA or a second factor, ask an admin for a token."
             )
             raise self._refusal
-        checked_json(response)
+        response.json()  # raises any other refusal
         self.memory["logged in as"] = self.settings.username
-        self._http.headers["x-csrf-token"] = str(checked_json(self._send("GET", "api/config"))["csrf_token"])
+        self._http.headers["x-csrf-token"] = str(self._send("GET", "api/config").json()["csrf_token"])
 
     def _send(self, method: str, path: str, params: Mapping[str, object] = {}, **options: Any) -> Response:
         if self.settings.token:
@@ -92,21 +105,19 @@ class NodeBB(PagedForum):
             self.account()
         response = self._send(method, path, **options)
         # A lapsed session or a revoked token is not refused, but served as a guest.
-        if self._is_member and (
-            response.status in (401, 403) or error_body(response).get("loggedIn") is False
-        ):
+        as_guest = response.status in (401, 403) or response.error_body().get("loggedIn") is False
+        if self._is_member and as_guest:
             self._account = None
             self.account()
             response = self._send(method, path, **options)
-        if response.status in (400, 403) and "status" in error_body(response):
+        if response.status in (400, 403) and "status" in response.error_body():
             raise _refusal(response)
-        answer = checked_json(response)
+        answer = response.json()
         return answer["response"] if path.startswith("api/v3/") else answer
 
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
-        topic = self._call(
-            "GET", f"api/topic/{thread.id}", params={"page": number, "sort": "oldest_to_newest"}
-        )
+        wanted = {"page": number, "sort": "oldest_to_newest"}
+        topic = self._call("GET", f"api/topic/{thread.id}", params=wanted)
         self._remember_board(thread, topic["cid"])
         return page_of(topic, self.site)
 
@@ -149,9 +160,8 @@ class NodeBB(PagedForum):
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         if not self._is_member:
             return ()
-        stamps = {
-            str(room["roomId"]): room["teaser"]["timestamp"] for room in self._rooms() if room.get("teaser")
-        }
+        in_use = [room for room in self._rooms() if room.get("teaser")]
+        stamps = {str(room["roomId"]): room["teaser"]["timestamp"] for room in in_use}
         return self._new_messages(stamps, self._messages, known)
 
     def _rooms(self) -> list[Json]:
@@ -160,9 +170,7 @@ class NodeBB(PagedForum):
 
     def _messages(self, room_id: str) -> list[Post]:
         messages = self._call("GET", f"api/v3/chats/{room_id}/messages")["messages"]
-        return [
-            message_of(message) for message in messages if not message["system"] and not message["deleted"]
-        ]
+        return [_message(message) for message in messages if not message["system"] and not message["deleted"]]
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self.account()
@@ -180,8 +188,39 @@ class NodeBB(PagedForum):
         return str(self._call("POST", "api/v3/chats", json={"uids": [to.id]}, stores=False)["roomId"])
 
 
+def page_of(topic: Json, site: str = "") -> NumberedPage:
+    # A deleted post stays, as a placeholder that looks like a tag or, for staff, as it was.
+    shown = (post for post in topic["posts"] if not post.get("deleted"))
+    if topic.get("sortOptionLabel", "[[topic:oldest-to-newest]]") != "[[topic:oldest-to-newest]]":
+        shown = (post for post in sorted(shown, key=lambda post: post["timestamp"]))
+    return NumberedPage(
+        posts=tuple(post_of(post, site) for post in shown),
+        number=topic["pagination"]["currentPage"],
+        count=topic["pagination"]["pageCount"],
+        title=topic.get("titleRaw") or unescape(topic["title"]),
+    )
+
+
+def post_of(post: Json, site: str = "", *, typed: bool = False) -> Post:
+    """A topic holds its posts as HTML. Asked for by itself, a post comes as it was `typed`."""
+    return checked_post(
+        id=str(post["pid"]),
+        author=unescape(post.get("user", {}).get("username", "")) if post["uid"] else "Guest",
+        author_id=str(post["uid"]) if post["uid"] else None,
+        text=(MARKUP if typed else _RENDERED).read(post["content"]),
+        url=f"{site}/post/{quote(str(post['pid']), safe='')}" if site else "",
+        posted_at=post["timestamp"],
+        html="" if typed else post["content"],
+    )
+
+
+def _message(message: Json) -> Post:
+    sender = message["fromUser"]
+    return post_of({**message, "pid": f"chat-{message['messageId']}", "uid": sender["uid"], "user": sender})
+
+
 def _said(response: Response) -> str:
-    status = error_body(response).get("status")
+    status = response.error_body().get("status")
     return quoted(status["message"] if status else response.decoded()[1].strip("[]"))
 
 

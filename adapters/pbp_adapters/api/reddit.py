@@ -12,13 +12,13 @@ from functools import cached_property
 from itertools import islice
 
 from pbp_adapters.api import addresses
-from pbp_adapters.api.activity import MAX_PAGES, ActivityTracker
-from pbp_adapters.api.answers.common import Json, reading, storing
-from pbp_adapters.api.answers.reddit import MARKUP, posts_of, serial, things_in, title_of
+from pbp_adapters.api.activity import MAX_PAGES
+from pbp_adapters.api.answers import Json, reading, storing
 from pbp_adapters.api.base import ApiForum, locked
 from pbp_adapters.api.reddit_client import CLOSING, Client, ParentGone
+from pbp_adapters.api.reddit_things import MARKUP, posts_of, serial, things_in, title_of
 from pbp_adapters.errors import BadSettings, NotAllowed, NotFound, ThreadLocked, Unreadable
-from pbp_adapters.forum import Memory, Settings, Traits
+from pbp_adapters.forum import Settings, Traits
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
 
 TREE = "tree"
@@ -40,10 +40,6 @@ class Reddit(ApiForum):
     settings: RedditSettings
     markup = MARKUP
     traits = Traits(max_length=10_000, threaded=True, private_messages=True, edits=True, erases_deleted=True)
-
-    def __init__(self, settings: RedditSettings, memory: Memory) -> None:
-        super().__init__(settings, memory)
-        self._tracker = ActivityTracker()
 
     @cached_property
     def _api(self) -> Client:
@@ -104,12 +100,12 @@ class Reddit(ApiForum):
         for comments in islice(self._listing([board]), MAX_PAGES):
             things += [thing for thing in comments if thing["data"]["link_id"] == f"t3_{thread.id}"]
             if comments and serial(comments[-1]) <= known:
-                if not (posts := posts_of(things, self.site)):
-                    return None
-                return Page(
-                    posts=posts, cursor=f"since:{posts[-1].id}", previous=TREE, title=title_of(things)
-                )
-        return None
+                break
+        else:
+            return None
+        if not (posts := posts_of(things, self.site)):
+            return None
+        return Page(posts=posts, cursor=f"since:{posts[-1].id}", previous=TREE, title=title_of(things))
 
     def _listing(self, boards: Collection[str]) -> Iterator[list[Json]]:
         after: dict[str, str] = {}
@@ -167,10 +163,9 @@ class Reddit(ApiForum):
                 [(thing["data"]["link_id"].removeprefix("t3_"), serial(thing)) for thing in comments]
                 for comments in self._listing(some)
             )
+            watched = {key: name for key, name in boards.items() if name in some}
             with suppress(NotAllowed, NotFound):  # reading the thread will tell what is wrong
-                tokens |= self._tracker.tokens(
-                    {key: name for key, name in boards.items() if name in some}, pages
-                )
+                tokens |= self._tracker.tokens(watched, pages)
         return tokens
 
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
@@ -194,7 +189,8 @@ class Reddit(ApiForum):
     @reading()
     def check_reply(self, thread: Thread) -> None:
         name = self.account().name
-        submission = next(things_in(self._api.get(f"comments/{thread.id}/", limit=1)))["data"]
+        first, *_ = things_in(self._api.get(f"comments/{thread.id}/", limit=1))
+        submission = first["data"]
         if submission["archived"]:
             raise ThreadLocked(
                 f"{thread.url} is archived, and takes no comments. Move the game to a new thread."
@@ -213,17 +209,13 @@ class Reddit(ApiForum):
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         me = self.account().name
         things = things_in(self._api.get("message/messages/", limit=BATCH, mark="false"))
-        new = (
-            thing
-            for thing in things
-            if thing["kind"] == "t4" and thing["data"]["author"] != me and thing["data"]["name"] not in known
-        )
+        received = (thing for thing in things if thing["kind"] == "t4" and thing["data"]["author"] != me)
+        new = (message for message in received if message["data"]["name"] not in known)
         return posts_of(new, self.site)
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self.account()
+        subject = subject[:100] or "pbp"
         with storing():
-            self._api.post(
-                "api/compose", to=to.name, subject=subject[:100] or "pbp", text=self._checked(text)
-            )
+            self._api.post("api/compose", to=to.name, subject=subject, text=self._checked(text))
         return Sent()

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from io import BytesIO
 from typing import Any
@@ -10,20 +11,8 @@ import praw
 import prawcore
 import requests
 
-from pbp_adapters.api.answers.common import Json, quoted
-from pbp_adapters.api.base import checked_json, error_body
-from pbp_adapters.errors import (
-    FateUnknown,
-    ForumError,
-    LoginRefused,
-    NotAllowed,
-    NotFound,
-    Rejected,
-    ThreadLocked,
-    TooFast,
-    TooLong,
-    Unreachable,
-)
+from pbp_adapters import errors
+from pbp_adapters.api.answers import Json, quoted
 from pbp_adapters.forum import Settings
 from pbp_adapters.http import VERSION, Response, Session
 
@@ -33,7 +22,7 @@ CLOSING = (
 )
 
 
-class ParentGone(Rejected):
+class ParentGone(errors.Rejected):
     """The comment to be answered was deleted."""
 
 
@@ -41,15 +30,15 @@ class Client:
     """Returns plain JSON, since PRAW's objects make a request whenever an attribute is missing."""
 
     def __init__(self, settings: Settings, **options: str | None) -> None:
-        self._refusal: LoginRefused | None = None
-        self._allowance = _Allowance()
+        self._refusal: errors.LoginRefused | None = None
+        self._spent_until = float("-inf")
         name = re.sub(r"[^\w-]", "", settings.username, flags=re.ASCII)
         owner = f"; by /u/{name}" if name else ""
         self._praw = praw.Reddit(
             "DEFAULT",
             config_interpolation=None,
             requestor_class=_Requestor,
-            requestor_kwargs={"settings": settings, "allowance": self._allowance},
+            requestor_kwargs={"settings": settings, "on_answer": self._note_allowance},
             user_agent=f"script:pbp:{VERSION} (play-by-post dice bot{owner})",
             check_for_updates=False,
             check_for_async=False,
@@ -68,37 +57,29 @@ class Client:
     def _request(self, **request: Any) -> Json:
         if self._refusal:
             raise self._refusal
-        self._allowance.check()
+        if (wait := self._spent_until - time.monotonic()) > 0:
+            message = f"Reddit allows no more requests for {wait:.0f} seconds."
+            raise errors.TooFast(message, timedelta(seconds=wait))
         try:
             return self._praw.request(**request)
-        except LoginRefused as refusal:
+        except errors.LoginRefused as refusal:
             self._refusal = refusal
             raise
         except prawcore.PrawcoreException as error:
-            raise Rejected(f"Reddit refused the request: {quoted(error)}") from None
+            raise errors.Rejected(f"Reddit refused the request: {quoted(error)}") from None
 
-
-class _Allowance:
-    """When the requests of a ten-minute window are spent, PRAW would sleep until the next."""
-
-    def __init__(self) -> None:
-        self._renewed_at = float("-inf")
-
-    def note(self, response: Response) -> None:
+    def _note_allowance(self, response: Response) -> None:
+        """When the requests of a ten-minute window are spent, PRAW would sleep until the next."""
         if float(response.headers.get("x-ratelimit-remaining", 1)) < 1:
-            self._renewed_at = time.monotonic() + float(response.headers["x-ratelimit-reset"])
-
-    def check(self) -> None:
-        if (wait := self._renewed_at - time.monotonic()) > 0:
-            raise TooFast(f"Reddit allows no more requests for {wait:.0f} seconds.", timedelta(seconds=wait))
+            self._spent_until = time.monotonic() + float(response.headers["x-ratelimit-reset"])
 
 
 class _Requestor(prawcore.Requestor):
     """Sends through our own sessions. PRAW does not know their errors, so it never retries after one."""
 
-    def __init__(self, *, settings: Settings, allowance: _Allowance, **options: Any) -> None:
+    def __init__(self, *, settings: Settings, on_answer: Callable[[Response], None], **options: Any) -> None:
         super().__init__(**options)
-        self._allowance = allowance
+        self._on_answer = on_answer
         self._token_was_refused = False
         agent = {"User-Agent": str(self._http.headers["User-Agent"])}
         urls = (self.oauth_url, self.reddit_url)
@@ -116,9 +97,9 @@ class _Requestor(prawcore.Requestor):
     def _log_in(self, url: str, options: dict[str, Any]) -> Response:
         response = self._sessions[self.reddit_url].post(url, stores=False, **options)
         if response.status in (400, 401, 403):
-            raise LoginRefused(f"Reddit refused the key. Check client_id and client_secret. {CLOSING}")
-        if "error" in checked_json(response):
-            raise LoginRefused(
+            raise errors.LoginRefused(f"Reddit refused the key. Check client_id and client_secret. {CLOSING}")
+        if "error" in response.json():
+            raise errors.LoginRefused(
                 "Reddit refused the login. Check username and password: the account must own the app, "
                 f"and have no second factor. {CLOSING}"
             )
@@ -126,39 +107,42 @@ class _Requestor(prawcore.Requestor):
 
     def _call(self, method: str, url: str, options: dict[str, Any]) -> Response:
         response = self._sessions[self.oauth_url].request(method, url, follow=False, **options)
-        self._allowance.note(response)
+        self._on_answer(response)
         refused_before, self._token_was_refused = self._token_was_refused, response.status == 401
         if response.status == 401 and not refused_before:
             return response  # nothing was stored, and PRAW fetches a new token
         match response.status:
             case 401:
-                raise LoginRefused(f"Reddit no longer takes the key. {CLOSING}")
+                raise errors.LoginRefused(f"Reddit no longer takes the key. {CLOSING}")
             case 403 | 451:
-                raise NotAllowed(
+                raise errors.NotAllowed(
                     "Reddit does not let this account do that. Ask the subreddit's moderators to approve it."
                 )
             case 302 | 404:
-                raise NotFound("Reddit has no such thread. Check its address.")
+                raise errors.NotFound("Reddit has no such thread. Check its address.")
             case 408:
-                raise (FateUnknown if method == "POST" else Unreachable)("Reddit did not answer in time.")
-            case 400 if "reason" in (body := error_body(response)):
+                kind = errors.FateUnknown if method == "POST" else errors.Unreachable
+                raise kind("Reddit did not answer in time.")
+            case 400 if "reason" in (body := response.error_body()):
                 raise _refusal(body["reason"], body.get("explanation") or body["reason"])
-        checked_json(response)
+        response.json()  # raises any other refusal
         return response
 
 
-def _refusal(code: str, message: str) -> ForumError:
+def _refusal(code: str, message: str) -> errors.ForumError:
     said = f"Reddit says {quoted(message)}"
     match code:
         case "RATELIMIT" | "SUBREDDIT_RATELIMIT":
             wait = re.search(r"(\d+) (second|minute|hour)", message)
-            return TooFast(said, timedelta(**{f"{wait[2]}s": int(wait[1]) + 1}) if wait else None)
+            return errors.TooFast(said, timedelta(**{f"{wait[2]}s": int(wait[1]) + 1}) if wait else None)
         case "THREAD_LOCKED" | "TOO_OLD" | "DELETED_LINK":
-            return ThreadLocked(f"The thread is locked or archived. Move the game to a new one. {said}")
+            return errors.ThreadLocked(
+                f"The thread is locked or archived. Move the game to a new one. {said}"
+            )
         case "TOO_LONG":
-            return TooLong(said)
+            return errors.TooLong(said)
         case "DELETED_COMMENT":
             return ParentGone(said)
         case "NOT_AUTHOR" | "SUBREDDIT_NOTALLOWED" | "USER_REQUIRED" | "NOT_WHITELISTED_BY_USER_MESSAGE":
-            return NotAllowed(said)
-    return Rejected(said)
+            return errors.NotAllowed(said)
+    return errors.Rejected(said)

@@ -10,9 +10,9 @@ from typing import Any
 
 from pbp_adapters import errors
 from pbp_adapters.api import addresses
-from pbp_adapters.api.activity import ActivityTracker, Listed
-from pbp_adapters.api.answers.common import Json, NumberedPage, checked_post, quoted, reading, storing
-from pbp_adapters.api.base import PagedForum, checked_json, error_body, last_posts, locked, no_right_to_reply
+from pbp_adapters.api.activity import Listed
+from pbp_adapters.api.answers import Json, NumberedPage, checked_post, quoted, reading, storing
+from pbp_adapters.api.base import PagedForum, last_posts, locked, no_right_to_reply
 from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.http import Session
 from pbp_adapters.markup.bbcode import BBCode
@@ -45,7 +45,6 @@ class XenForo(PagedForum):
         super().__init__(settings, memory)
         user = {"XF-Api-User": str(settings.user_id)} if settings.user_id else {}
         self._http = Session(settings, {}, headers={"XF-Api-Key": settings.api_key, **user})
-        self._tracker = ActivityTracker()
 
     def thread(self, address: str) -> Thread:
         match = addresses.parse(address, addresses.XENFORO, site=self.site, example="/threads/the-title.123/")
@@ -65,9 +64,9 @@ class XenForo(PagedForum):
                 'XenForo’s API needs an api_key. With only a password, use kind = "xenforo".'
             )
         response = self._http.request(method, f"api/{path}", **options)
-        if response.status >= 400 and (refusals := error_body(response).get("errors")):
+        if response.status >= 400 and (refusals := response.error_body().get("errors")):
             raise _refusal(response.status, refusals[0]["code"], refusals[0]["message"])
-        return checked_json(response)
+        return response.json()
 
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         answer = self._call("GET", f"threads/{thread.id}/", params={"with_posts": 1, "page": number})
@@ -126,10 +125,8 @@ class XenForo(PagedForum):
 
     def _messages(self, conversation_id: str, number: int) -> NumberedPage:
         answer = self._call("GET", f"conversations/{conversation_id}/messages", params={"page": number})
-        posts = tuple(
-            _post(each, f"pm-{each['message_id']}", each["message_date"]) for each in answer["messages"]
-        )
-        return NumberedPage(posts=posts, number=number, count=answer["pagination"]["last_page"])
+        posts = (_post(each, f"pm-{each['message_id']}", each["message_date"]) for each in answer["messages"])
+        return NumberedPage(posts=tuple(posts), number=number, count=answer["pagination"]["last_page"])
 
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         self.account()

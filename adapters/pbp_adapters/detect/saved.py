@@ -49,9 +49,9 @@ def saved_page(
     likely = ["utf-8", html_body_declared_encoding(content) or "utf-8", "cp1252"]
     source = UnicodeDammit(content, user_encodings=likely).unicode_markup or ""
     if re.match(r"\s*[\[{]", source):
-        from pbp_adapters.api.answers import saved
+        from pbp_adapters.detect import saved_json  # loads pydantic and requests, which HTML does without
 
-        if found := saved.saved_page(source):
+        if found := saved_json.saved_page(source):
             return found
     errors: list[ForumError] = []
     for candidate in candidates(source, kind, profile):

@@ -59,10 +59,9 @@ class Markdown(Writer):
         return self.link.format(text=text, url=url)
 
     def _table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-        return "\n".join(f"| {' | '.join(row)} |" for row in (header, [":--"] * len(header), *rows))
-
-    def _cell(self, cell: Line) -> str:
-        return re.sub(r"(?<!\\)\|", r"\\|", self._line(cell))
+        lines = (header, [":--"] * len(header), *rows)
+        escaped = ([re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in cells] for cells in lines)
+        return "\n".join(f"| {' | '.join(cells)} |" for cells in escaped)
 
     def _line(self, line: Line) -> str:
         spans = [part for span in line for part in _spaces_outside(span) if text_of(part)]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from pbp_adapters import document
-from pbp_adapters.errors import TooLong
 from pbp_adapters.markup.words import HAIR_SPACE
 from pbp_adapters.posts import Account
 
@@ -69,8 +68,8 @@ class Writer(ABC):
             case document.Paragraph(lines):
                 return self._paragraph(map(self._line, lines))
             case document.Table(header, rows) if self.tables:
-                cells = [[self._cell(cell) for cell in row] for row in rows]
-                return self._table([self._cell((title,)) for title in header], cells)
+                cells = [[self._line(cell) for cell in row] for row in rows]
+                return self._table([self._line((title,)) for title in header], cells)
             case document.Table(header, rows):
                 return self._paragraph(self._line(_row_as_line(header, row)) for row in rows)
             case document.Folded(title, lines):
@@ -85,9 +84,6 @@ class Writer(ABC):
 
     def _paragraph(self, lines: Iterable[str]) -> str:
         return self.paragraph.format(self.line_break.join(lines))
-
-    def _cell(self, cell: document.Line) -> str:
-        return self._line(cell)
 
     def _line(self, line: document.Line) -> str:
         return "".join(self._span(span) for span in line if text_of(span)).strip()
@@ -123,12 +119,6 @@ class Writer(ABC):
 
     def _defused(self, text: str) -> str:
         return defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text)), self.breaker)
-
-
-def within_limit(text: str, max_length: int) -> str:
-    if len(text) > max_length:
-        raise TooLong(f"A post here holds {max_length:,} characters, not {len(text):,}.")
-    return text
 
 
 def defused(text: str, breaker: str) -> str:

@@ -5,15 +5,6 @@ import secrets
 from collections.abc import Sequence
 
 from pbp_adapters.forum import Memory
-from pbp_adapters.web.profile import Listing
-from pbp_adapters.web.webpage import WebPage
-
-
-def rows_of(page: WebPage, listing: Listing) -> list[tuple[str, str]]:
-    """For each row, an id and something that changes with each new post there."""
-    rows = listing.row.elements(page.root)
-    pairs = ((listing.id.value(row), " ".join(listing.latest.every_value(row))) for row in rows)
-    return [(row_id, latest) for row_id, latest in pairs if row_id]
 
 
 def tokens_for(sections: dict[str, str], rows: Sequence[tuple[str, str]], memory: Memory) -> dict[str, str]:

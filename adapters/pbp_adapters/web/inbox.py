@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from pbp_adapters.errors import NotFound
 from pbp_adapters.posts import Post
-from pbp_adapters.web.activity import rows_of
 from pbp_adapters.web.error_pages import diagnose
 from pbp_adapters.web.login import Login
 from pbp_adapters.web.reading import OnlyStubs
@@ -38,7 +37,7 @@ class Mailbox:
         url = self._profile.inbox.url
         for _ in range(MAX_PAGES):
             page = self._login.visit(url, self._profile)
-            rows = [(row_id, f"{row_id} {latest}") for row_id, latest in rows_of(page, self._profile.inbox)]
+            rows = [(row_id, f"{row_id} {latest}") for row_id, latest in page.rows(self._profile.inbox)]
             if not rows and (error := diagnose(page)):
                 raise error
             yield from rows

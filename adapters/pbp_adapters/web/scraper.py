@@ -10,9 +10,8 @@ from zoneinfo import ZoneInfo
 from pbp_adapters.document import Block
 from pbp_adapters.errors import BadSettings, Blocked, ForumError, NotAllowed, NotFound, ThreadLocked
 from pbp_adapters.forum import Forum, Memory, Settings, Traits
-from pbp_adapters.markup.writer import within_limit
 from pbp_adapters.posts import Account, Page, Post, Sent, Thread
-from pbp_adapters.web.activity import rows_of, tokens_for
+from pbp_adapters.web.activity import tokens_for
 from pbp_adapters.web.addresses import parse_address, whole_address
 from pbp_adapters.web.error_pages import MEANINGS
 from pbp_adapters.web.inbox import Mailbox
@@ -96,11 +95,11 @@ class Scraper(Forum):
             return {}
         try:
             page = self._login.visit_or_guest(listing.url)
-            if page.refresh and not rows_of(page, listing):
+            if page.refresh and not page.rows(listing):
                 page = self._login.visit_or_guest(page.refresh)
         except Blocked:
             return {}
-        if not (page.is_whole and (rows := rows_of(page, listing))):
+        if not (page.is_whole and (rows := page.rows(listing))):
             return {}
         notes = {thread.id: self._notes(thread) for thread in threads}
         tokens = tokens_for({key: note.get("section", "") for key, note in notes.items()}, rows, self.memory)
@@ -178,8 +177,7 @@ class Scraper(Forum):
         self.memory[f"thread {thread.id}"] = json.dumps(self._notes(thread) | facts)
 
     def _send(self, recipe: Form, text: str, values: Mapping[str, str]) -> Sent:
-        values = {**values, "text": within_limit(text, self.traits.max_length)}
-        return send(self._login, recipe, values)
+        return send(self._login, recipe, {**values, "text": self._checked(text)})
 
     def _perhaps_locked(self, thread: Thread, error: ForumError) -> ForumError:
         """A refusal in another language, or a bare 404, may be a lock, which the thread's page would show."""

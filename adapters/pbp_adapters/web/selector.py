@@ -47,10 +47,11 @@ class Selector:
         return [element for choice in self.choices for element, _ in _matches(choice, root)]
 
     def value(self, root: Element) -> str:
-        return next((value for choice in self.choices for value in _values(choice, root)), "")
+        return next(self.every_value(root), "")
 
-    def every_value(self, root: Element) -> list[str]:
-        return [value for choice in self.choices for value in _values(choice, root)]
+    def every_value(self, root: Element) -> Iterator[str]:
+        matches = (match for choice in self.choices for match in _matches(choice, root))
+        return filter(None, (text_of(element) if value is None else value for element, value in matches))
 
 
 def text_of(element: Element, separator: str = "") -> str:
@@ -73,11 +74,6 @@ def _compiled(choice: str) -> tuple[etree.XPath, str | None, re.Pattern[str] | N
     selector, attribute, pattern = parts.groups()
     path = HTMLTranslator().css_to_xpath(selector) if selector else "."
     return etree.XPath(path), attribute, re.compile(pattern) if pattern else None
-
-
-def _values(choice: str, root: Element) -> Iterator[str]:
-    found = (text_of(element) if value is None else value for element, value in _matches(choice, root))
-    return filter(None, found)
 
 
 def _matches(choice: str, root: Element) -> Iterator[tuple[Element, str | None]]:

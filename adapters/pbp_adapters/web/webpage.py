@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from pbp_adapters.errors import Unreadable
-from pbp_adapters.web.profile import Profile
+from pbp_adapters.web.profile import Listing, Profile
 from pbp_adapters.web.selector import Element, Selector, detach, text_of
 
 if TYPE_CHECKING:  # a saved page is read without loading an HTTP client
@@ -76,6 +76,12 @@ class WebPage:
     def next_link(self) -> str:
         link = self.selectors.next.value(self.root)
         return "" if link.startswith(("javascript:", "#")) else link
+
+    def rows(self, listing: Listing) -> list[tuple[str, str]]:
+        """For each row, an id and something that changes with each new post there."""
+        rows = listing.row.elements(self.root)
+        pairs = ((listing.id.value(row), " ".join(listing.latest.every_value(row))) for row in rows)
+        return [(row_id, latest) for row_id, latest in pairs if row_id]
 
     @cached_property
     def base(self) -> str:

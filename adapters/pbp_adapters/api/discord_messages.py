@@ -5,7 +5,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
-from pbp_adapters.api.answers.common import Json, checked_post
+from pbp_adapters.api.answers import Json, checked_post
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
 

@@ -4,15 +4,12 @@ from collections.abc import Iterable, Iterator
 from html import unescape
 
 from pbp_adapters.api.addresses import REDDIT_SITE
-from pbp_adapters.api.answers.common import Json, checked_post
+from pbp_adapters.api.answers import Json, checked_post
 from pbp_adapters.markup.markdown import Markdown
 from pbp_adapters.posts import Post
 
 MARKUP = Markdown(
-    small=">!{}!<",
-    mention="u/{name}",
-    escaped=Markdown.escaped + "^",
-    unwrap=(r"(?<!\\)>!(.{1,2000}?)!<",),
+    small=">!{}!<", mention="u/{name}", escaped=Markdown.escaped + "^", unwrap=(r"(?<!\\)>!(.{1,2000}?)!<",)
 )
 
 _GONE = ("[deleted]", "[removed]", "[ Removed by Reddit ]")

@@ -2,8 +2,9 @@
 
 import json
 
-from pbp_adapters.api.answers import discourse, nodebb, reddit
-from pbp_adapters.api.answers.common import Json, NumberedPage, quoted, reading
+from pbp_adapters.api import discourse, nodebb
+from pbp_adapters.api.answers import Json, NumberedPage, quoted, reading
+from pbp_adapters.api.reddit_things import posts_of, things_in, title_of
 from pbp_adapters.errors import Unreadable
 from pbp_adapters.posts import Page
 
@@ -36,6 +37,6 @@ def _page_in(answer: Json) -> tuple[str, NumberedPage]:
             raise Unreadable(f"This is an error, not a thread: {quoted(message)}")
         case {"errors": [message, *_]} | {"json": {"errors": [[_, message, *_], *_]}}:
             raise Unreadable(f"This is an error, not a thread: {quoted(message)}")
-    if things := [thing for thing in reddit.things_in(answer) if thing["kind"] in ("t1", "t3")]:
-        return "reddit", NumberedPage(posts=reddit.posts_of(things), title=reddit.title_of(things))
+    if things := [thing for thing in things_in(answer) if thing["kind"] in ("t1", "t3")]:
+        return "reddit", NumberedPage(posts=posts_of(things), title=title_of(things))
     raise Unreadable("This JSON holds no thread of Reddit, Discourse or NodeBB.")

@@ -15,16 +15,7 @@ from pbp_adapters.posts import Page, Post
 Json = Any
 
 _POST = TypeAdapter(Post)
-_MISSHAPEN = (
-    AttributeError,
-    LookupError,
-    OSError,
-    ArithmeticError,
-    RuntimeError,
-    StopIteration,
-    TypeError,
-    ValueError,
-)
+_MISSHAPEN = (ArithmeticError, AttributeError, LookupError, OSError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

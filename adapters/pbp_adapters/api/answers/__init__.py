@@ -1,1 +1,0 @@
-"""Posts out of each service's JSON. Nothing here makes a request, so saved answers are read the same way."""
