@@ -21,6 +21,11 @@ from pbp_adapters.posts import Account, Page, Post, Thread
 class ApiForum(Forum):
     markup: ClassVar[Writer]
 
+    def __init_subclass__(cls) -> None:
+        """In every adapter, these methods turn an answer of the wrong shape into `Unreadable`."""
+        for name in vars(cls).keys() & {"page", "activity", "inbox", "check_reply", "edit"}:
+            setattr(cls, name, reading()(getattr(cls, name)))
+
     def __init__(self, settings: Settings, memory: Memory) -> None:
         super().__init__(settings, memory)
         if not re.match(r"https?://[^/\s]", settings.url):
@@ -82,7 +87,6 @@ class PagedForum(ApiForum):
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         """Past the end, it may be empty, be the last, or raise `NotFound`."""
 
-    @reading()
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
         read = partial(self._numbered_page, thread)
         page = _nearest_existing(read, int(cursor or 1))

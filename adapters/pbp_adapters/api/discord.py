@@ -57,7 +57,6 @@ class Discord(ApiForum):
         me = self._api.get("users/@me")
         return Account(me["id"], me["username"])
 
-    @reading()
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
         edge = int(cursor or 0)
         title = "" if cursor else self._channel(thread).get("name", "")
@@ -108,7 +107,6 @@ class Discord(ApiForum):
                 "Switch on “Message Content Intent” on the Bot page of its Developer Portal."
             )
 
-    @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         tokens: dict[str, str] = {}
         for guild in sorted({_guild_of(thread) for thread in threads}):
@@ -138,11 +136,9 @@ class Discord(ApiForum):
         mentions = {"parse": [], "users": pinged}
         return {"content": self._checked(text), "allowed_mentions": mentions, "flags": _NO_EMBEDS}
 
-    @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         self._api.call("PATCH", f"channels/{thread.id}/messages/{post_id}", json=self._body(text))
 
-    @reading()
     def check_reply(self, thread: Thread) -> None:
         me, channel = self.account(), self._channel(thread)
         self._check_intent()
@@ -157,7 +153,6 @@ class Discord(ApiForum):
             names = ", ".join(f"“{str(right.name).replace('_', ' ').title()}”" for right in lacking)
             raise NotAllowed(f"Ask the server's staff to give {me.name} {names} in {thread.url}")
 
-    @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         """A bot cannot list its direct messages, so it asks after each person who has posted lately."""
         if not self.settings.read_direct_messages:

@@ -87,7 +87,6 @@ class Discourse(PagedForum):
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
         return page_of(self._call("GET", f"t/{thread.id}.json", params={"page": number}), self.site, number)
 
-    @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         """An unlisted or muted topic is not in the answer, and so is read directly."""
         ids = sorted({thread.id for thread in threads})
@@ -149,7 +148,6 @@ class Discourse(PagedForum):
             ) from None
         return Sent(post.id)
 
-    @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         _, seam, added = self._source(post_id).partition(SEAM)
         self._replace(post_id, text + seam + added, stores=False)
@@ -160,14 +158,12 @@ class Discourse(PagedForum):
     def _replace(self, post_id: str, text: str, *, stores: bool) -> None:
         self._call("PUT", f"posts/{post_id}.json", json={"post": {"raw": self._checked(text)}}, stores=stores)
 
-    @reading()
     def check_reply(self, thread: Thread) -> None:
         me = self.account()
         topic = self._call("GET", f"t/{thread.id}.json")
         if not topic["details"].get("can_create_post"):
             raise locked(thread) if topic["closed"] or topic["archived"] else no_right_to_reply(me, thread)
 
-    @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         if not self._key:
             return ()

@@ -121,7 +121,6 @@ class NodeBB(PagedForum):
         self._remember_board(thread, topic["cid"])
         return page_of(topic, self.site)
 
-    @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         boards = self._boards(threads)
         return self._tracker.tokens(boards, self._recent(sorted(set(boards.values()))))
@@ -140,7 +139,6 @@ class NodeBB(PagedForum):
             post = self._call("POST", f"api/v3/topics/{thread.id}", json={"content": self._checked(text)})
             return Sent(held=True) if post.get("queued") else Sent(str(post["pid"]))
 
-    @reading()
     def check_reply(self, thread: Thread) -> None:
         me = self.account()
         topic = self._call("GET", f"api/topic/{thread.id}")
@@ -149,14 +147,12 @@ class NodeBB(PagedForum):
         if not topic["privileges"]["topics:reply"]:
             raise no_right_to_reply(me, thread)
 
-    @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         if self._call("PUT", f"api/v3/posts/{post_id}", json={"content": self._checked(text)}).get("queued"):
             raise errors.NotAllowed(
                 "The edit waits for a moderator. Ask the staff to exempt the bot from the post queue."
             )
 
-    @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         if not self._is_member:
             return ()

@@ -13,7 +13,7 @@ from itertools import islice
 
 from pbp_adapters.api import addresses
 from pbp_adapters.api.activity import MAX_PAGES
-from pbp_adapters.api.answers import Json, reading, storing
+from pbp_adapters.api.answers import Json, storing
 from pbp_adapters.api.base import ApiForum, locked
 from pbp_adapters.api.reddit_client import CLOSING, Client, ParentGone
 from pbp_adapters.api.reddit_things import MARKUP, posts_of, serial, things_in, title_of
@@ -80,7 +80,6 @@ class Reddit(ApiForum):
         me = self._api.get("api/v1/me")
         return Account(me["id"], me["name"])
 
-    @reading()
     def page(self, thread: Thread, cursor: str | None = None) -> Page:
         if cursor and cursor != TREE and (page := self._latest(thread, cursor)):
             return page
@@ -151,7 +150,6 @@ class Reddit(ApiForum):
             raise Unreadable(f"Reddit gave only a part of {thread.url}")
         return answer
 
-    @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         named = {thread.id: match[1] for thread in threads if (match := re.search(r"/r/(\w+)/", thread.url))}
         boards = {key: board.lower() for key, board in (named | self._boards(threads)).items()}
@@ -186,7 +184,6 @@ class Reddit(ApiForum):
         # Reddit sometimes stores a comment without showing it in the answer.
         return Sent(next((thing["data"]["id"] for thing in things_in(answer)), None))
 
-    @reading()
     def check_reply(self, thread: Thread) -> None:
         name = self.account().name
         first, *_ = things_in(self._api.get(f"comments/{thread.id}/", limit=1))
@@ -200,12 +197,10 @@ class Reddit(ApiForum):
         if self._api.get(f"r/{submission['subreddit']}/about/")["data"].get("user_is_banned"):
             raise NotAllowed(f"u/{name} is banned from r/{submission['subreddit']}. Ask its moderators.")
 
-    @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         name = f"t3_{post_id}" if post_id == thread.id else f"t1_{post_id}"
         self._api.post("api/editusertext", thing_id=name, text=self._checked(text))
 
-    @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         me = self.account().name
         things = things_in(self._api.get("message/messages/", limit=BATCH, mark="false"))

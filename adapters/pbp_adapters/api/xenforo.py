@@ -11,7 +11,7 @@ from typing import Any
 from pbp_adapters import errors
 from pbp_adapters.api import addresses
 from pbp_adapters.api.activity import Listed
-from pbp_adapters.api.answers import Json, NumberedPage, checked_post, quoted, reading, storing
+from pbp_adapters.api.answers import Json, NumberedPage, checked_post, quoted, storing
 from pbp_adapters.api.base import PagedForum, last_posts, locked, no_right_to_reply
 from pbp_adapters.forum import Memory, Settings, Traits
 from pbp_adapters.http import Session
@@ -77,7 +77,6 @@ class XenForo(PagedForum):
         pages, title = answer["pagination"]["last_page"], answer["thread"]["title"]
         return NumberedPage(posts=posts, number=number, count=pages, title=title)
 
-    @reading()
     def activity(self, threads: Collection[Thread]) -> Mapping[str, str]:
         """Staff can keep a forum out of the list, so only those that have shown up in it get a token."""
         boards = self._boards(threads)
@@ -106,18 +105,15 @@ class XenForo(PagedForum):
             self.check_reply(thread)
             raise
 
-    @reading()
     def check_reply(self, thread: Thread) -> None:
         me = self.account()
         state = self._call("GET", f"threads/{thread.id}/")["thread"]
         if not state["can_reply"]:
             raise no_right_to_reply(me, thread) if state["discussion_open"] else locked(thread)
 
-    @reading()
     def edit(self, thread: Thread, post_id: str, text: str) -> None:
         self._call("POST", f"posts/{post_id}/", data={"message": self._checked(text)}, stores=False)
 
-    @reading()
     def inbox(self, known: Collection[str]) -> Sequence[Post]:
         conversations = self._call("GET", "conversations/")["conversations"]
         stamps = {str(each["conversation_id"]): each["last_message_id"] for each in conversations}
