@@ -10,8 +10,7 @@ from markupsafe import Markup
 from pbp.render.blocks import naming
 from pbp.render.markup import MARKDOWN, html_of
 from pbp.render.safe_html import safe_html, web_address
-from pbp.store.log import Log
-from pbp.store.records import Record
+from pbp.store.log import Log, Record
 from pbp.store.tables import PostRow
 from pbp_adapters.document import Paragraph
 from pbp_engine.values.events import EventKind

@@ -8,8 +8,7 @@ from typing import Any, Literal
 from pbp.render.blocks import naming, printable
 from pbp.render.plain import LOG_TEXT
 from pbp.store.entries import edit_of, whispers_of
-from pbp.store.log import Log
-from pbp.store.records import Record
+from pbp.store.log import Log, Record
 from pbp.store.tables import Entry
 from pbp_engine.values.report import Report
 

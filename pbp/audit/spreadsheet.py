@@ -7,8 +7,7 @@ from collections.abc import Iterator
 
 from pbp.audit.log import lines_of
 from pbp.render.blocks import printable
-from pbp.store.log import Log
-from pbp.store.records import Record
+from pbp.store.log import Log, Record
 
 COLUMNS = (
     *("seq", "at", "kind", "player", "character", "tale", "round", "command", "said"),

@@ -2,13 +2,11 @@
 
 import gc
 import logging
-import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import Event
 
 from pbp.bot.incidents import describe, drop_stale_incidents
 from pbp.bot.locking import LockedWorker
@@ -68,19 +66,8 @@ class Scheduler:
             for worker in self._workers.values():
                 worker.close()
 
-    def run_until_signalled(
-        self, on_reload: Callable[[Sequence[ForumContext]], None] = lambda _: None
-    ) -> None:
-        stop = Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
-        with self.running():
-            while not stop.wait(TICK_SECONDS):
-                if self.follow_config():
-                    on_reload(self._contexts)
-
     @property
-    def _contexts(self) -> list[ForumContext]:
+    def contexts(self) -> list[ForumContext]:
         return [worker.context for worker in self._workers.values()]
 
     def follow_config(self) -> bool:
@@ -99,7 +86,7 @@ class Scheduler:
             self._saved = {file: stamps.get(file) or stamp_of(file) for file in _files_of(config)}
             if (config.database, config.key_file) != (self.config.database, self.config.key_file):
                 raise UsageError("Another database or key needs a restart.")
-            self._assign_workers(assemble(config, self._contexts))
+            self._assign_workers(assemble(config, self.contexts))
         except Exception as error:
             log.error("%s The bot goes on with the config as it was.", describe("the new config", error))
             return False

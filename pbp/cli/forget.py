@@ -9,7 +9,7 @@ from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
 from pbp.config.settings import load_config
 from pbp.errors import UsageError
 from pbp.games.assembly import assemble
-from pbp.store.erased import FORGOTTEN
+from pbp.store.entries import FORGOTTEN
 from pbp.store.erasure.forget import Rewrite, forget_player, forget_post
 from pbp.store.ledger import Ledger
 from pbp.store.log import Log

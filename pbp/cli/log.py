@@ -9,8 +9,7 @@ from pbp.audit.filters import read_filter
 from pbp.audit.log import as_json, as_text
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
 from pbp.games.context import utc_now
-from pbp.store.log import Log
-from pbp.store.records import Record
+from pbp.store.log import Log, Record
 from pbp.store.tables import Flag
 
 

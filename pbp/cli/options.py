@@ -27,12 +27,16 @@ PublicUrl = Annotated[
 ]
 
 
-def wait_for_signal() -> None:
-    """Ctrl-C, or SIGTERM."""
+def each_second() -> Iterator[bool]:
+    """Until Ctrl-C or SIGTERM. On Windows, one endless wait would not hear Ctrl-C."""
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    while not stop.wait(1):  # on Windows, an endless wait would not hear Ctrl-C
+    return iter(lambda: stop.wait(1), True)
+
+
+def wait_for_signal() -> None:
+    for _ in each_second():
         pass
 
 

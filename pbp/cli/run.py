@@ -7,7 +7,16 @@ import typer
 
 from pbp.bot.logs import Log, Style
 from pbp.bot.scheduler import Scheduler, calm_garbage_collector, run_once
-from pbp.cli.options import DEFAULT_CONFIG, DEFAULT_HOST, DEFAULT_PORT, ConfigFile, Host, Port, PublicUrl
+from pbp.cli.options import (
+    DEFAULT_CONFIG,
+    DEFAULT_HOST,
+    DEFAULT_PORT,
+    ConfigFile,
+    Host,
+    Port,
+    PublicUrl,
+    each_second,
+)
 from pbp.config.settings import load_config
 from pbp.errors import UsageError
 from pbp.games.assembly import assemble, install
@@ -43,4 +52,8 @@ def run(
 
             say = partial(print, flush=True)
             beside.enter_context(serving(app.database, lambda: scheduler.config, host, port, url, say=say))
-        scheduler.run_until_signalled(log.hide_secrets_of)
+        seconds = each_second()  # before the bot starts, so that no signal can cut a tick short
+        with scheduler.running():
+            for _ in seconds:
+                if scheduler.follow_config():
+                    log.hide_secrets_of(scheduler.contexts)

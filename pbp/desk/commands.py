@@ -5,7 +5,7 @@ from pbp.desk.game_view import GameView
 from pbp.desk.gms import Gm
 from pbp.errors import UsageError
 from pbp.store.entries import event_of
-from pbp.store.records import Record
+from pbp.store.log import Record
 from pbp.store.tables import Arrival, ArrivalKind, Flag
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.game import secret_number

@@ -18,8 +18,7 @@ from pbp.desk.game_view import GameView
 from pbp.desk.rendering import segment
 from pbp.errors import UsageError
 from pbp.store.incidents import Scope, Subject
-from pbp.store.log import EVERYTHING, Filter
-from pbp.store.records import Record
+from pbp.store.log import EVERYTHING, Filter, Record
 from pbp.store.tables import Flag
 
 ENTRIES_A_PAGE = 50

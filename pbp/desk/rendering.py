@@ -13,8 +13,7 @@ from pbp.desk.fairness import throws_and_luck
 from pbp.render.blocks import naming
 from pbp.render.markup import html_of
 from pbp.render.safe_html import web_address
-from pbp.store.entries import whispers_of
-from pbp.store.erased import dice_of
+from pbp.store.entries import dice_of, whispers_of
 from pbp_adapters.practice import ADDRESS
 from pbp_engine.values.times import show_length, show_moment
 from pbp_engine.values.wording import counted

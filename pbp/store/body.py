@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from pbp_engine.game import RulesDigest
 from pbp_engine.values.events import Draw, Event, EventKind, Rolled
 
+Group = TypeVar("Group", "Body", "Terms", "Signature")
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 _KINDS = {kind.value: kind for kind in EventKind}
 _SEATLESS = {
@@ -69,15 +70,15 @@ class Body(Extras):
     kind: EventKind
     verb: str  # of a `COMMAND`. Any system may use any word, so it never decides what pbp does.
     at: str
-    post: str | None  # the forum's id for it
-    refused: bool
-    hidden: bool  # when it was made; `Entry.hidden` says whether it still is
-    reveals: tuple[int, ...]
-    undoes: int | None
-    cause: int | None
-    total: int | None
-    outcome: str | None
-    draw: Draw | None
+    post: str | None = None  # the forum's id for it
+    refused: bool = False
+    hidden: bool = False  # when it was made; `Entry.hidden` says whether it still is
+    reveals: Sequence[int] = ()
+    undoes: int | None = None
+    cause: int | None = None
+    total: int | None = None
+    outcome: str | None = None
+    draw: Draw | None = None
 
 
 def dump_body(seq: int, at: datetime, post: str | None, event: Event, extras: Extras) -> dict[str, Any]:
@@ -111,21 +112,12 @@ def dump_body(seq: int, at: datetime, post: str | None, event: Event, extras: Ex
 
 def load_body(stored: Mapping[str, Any]) -> Body:
     kind = _kind(stored)
-    return Body(
+    return _picked(
+        Body,
+        stored,
         kind=kind,
         verb=stored["kind"] if kind == EventKind.COMMAND else "",
-        at=stored["at"],
-        post=stored.get("post"),
-        refused=stored.get("refused", False),
-        hidden=stored.get("hidden", False),
-        reveals=tuple(stored.get("reveals", ())),
-        undoes=stored.get("undoes"),
-        cause=stored.get("cause"),
-        total=stored.get("total"),
-        outcome=stored.get("outcome"),
         draw=_load_draw(stored["request"], *stored["draws"]) if "draws" in stored else None,
-        announces=stored.get("announces"),
-        concerns=stored.get("concerns"),
         terms=_picked(Terms, stored) if "public_key" in stored else None,
         rules=RulesDigest(**stored["rules"]) if "rules" in stored else None,
         source=Source(*stored["flags"]) if "flags" in stored else None,
@@ -155,8 +147,8 @@ def _load_draw(request: str, draw: Mapping[str, Any]) -> Draw:
     return Draw(request, draw["tag"], tuple(draw["sides"]), tuple(draw["faces"]), rolls)
 
 
-Group = TypeVar("Group", Terms, Signature)
-
-
-def _picked(group: type[Group], stored: Mapping[str, Any]) -> Group:
-    return group(**{field.name: stored[field.name] for field in fields(group) if field.name in stored})
+def _picked(group: type[Group], stored: Mapping[str, Any], **others: Any) -> Group:
+    """Each field is stored under its own name, but for the `others`."""
+    return group(
+        **{field.name: stored[field.name] for field in fields(group) if field.name in stored} | others
+    )

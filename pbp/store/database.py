@@ -35,12 +35,8 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """One durable transaction. It may hold up every other writer, so never wait for a network in it."""
-        with (
-            self._explained(),
-            Transaction(self._backend.writer, expire_on_commit=False) as session,
-            session.begin(),
-        ):
-            yield session
+        with self._explained(), Transaction(self._backend.writer, expire_on_commit=False) as db, db.begin():
+            yield db
 
     def lock(self, name: str) -> Lock:
         return self._backend.lock(name)

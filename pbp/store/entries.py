@@ -11,10 +11,12 @@ from typing import Any
 
 from pbp.store import reports
 from pbp.store.body import Body, load_body
-from pbp.store.erased import is_erased, stand_in
 from pbp.store.tables import Entry
-from pbp_engine.values.events import Change, Event, Json, Whisper
-from pbp_engine.values.report import Report
+from pbp_engine import dice
+from pbp_engine.values.events import Change, Event, EventKind, Json, Whisper
+from pbp_engine.values.report import Aside, Line, Report, Strong
+
+FORGOTTEN = "(forgotten)"
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def command_of(entry: Entry) -> str:
 
 def report_of(entry: Entry) -> Report:
     if is_erased(entry, "words"):
-        return stand_in(entry)
+        return _stand_in(entry)
     report: Report = reports.load(part(entry, "words").get("report", []))
     return report
 
@@ -95,14 +97,11 @@ def changes_of(entry: Entry) -> tuple[Change, ...]:
     def text(name: str | None) -> Any:
         return entry.parts[name]["value"] if name in entry.parts else None
 
-    game = part(entry, "game")
+    game, secret = part(entry, "game"), part(entry, "secret")
     return (
         *(Change(key, before, after) for key, before, after in game.get("changes", ())),
         *(Change(key, text(before), text(after), "words") for key, before, after in game.get("texts", ())),
-        *(
-            Change(key, before, after, "secret")
-            for key, before, after in part(entry, "secret").get("changes", ())
-        ),
+        *(Change(key, before, after, "secret") for key, before, after in secret.get("changes", ())),
     )
 
 
@@ -119,7 +118,7 @@ def event_of(entry: Entry) -> Event:
         report=report_of(entry),
         whispers=whispers_of(entry),
         hidden=body.hidden,
-        reveals=body.reveals,
+        reveals=tuple(body.reveals),
         undoes=body.undoes,
         cause=body.cause,
         character=entry.character,
@@ -128,6 +127,28 @@ def event_of(entry: Entry) -> Event:
         total=body.total,
         outcome=body.outcome,
     )
+
+
+def is_erased(entry: Entry, part: str) -> bool:
+    return part in entry.body["digests"] and part not in entry.parts
+
+
+def _stand_in(entry: Entry) -> Report:
+    """What an entry says once its words are erased. The dice are nobody's own, so they are still shown."""
+    body = body_of(entry)
+    if body.kind == EventKind.PRIVATE:
+        return ()
+    if body.hidden:
+        return ((Aside("A secret, whose words have been erased."),),)
+    who = (Strong(entry.character), " · ") if entry.character else ()
+    return (*((*who, *line) for line in dice_of(entry)), (Aside("Words were erased here."),))
+
+
+def dice_of(entry: Entry) -> Iterator[Line]:
+    if draw := body_of(entry).draw:
+        faces = iter(draw.faces)
+        for roll in draw.rolls:
+            yield dice.show(dice.roll_one(roll.expression, lambda _: next(faces), roll.dialect))
 
 
 def _filled(values: dict[str, Any]) -> dict[str, Any]:

@@ -24,9 +24,8 @@ class GameReader:
 
     @cached_property
     def seats(self) -> Sequence[Seat]:
-        return self._session.exec(
-            select(Seat).filter_by(game=self.game.name).order_by(col(Seat.number))
-        ).all()
+        seats = select(Seat).filter_by(game=self.game.name).order_by(col(Seat.number))
+        return self._session.exec(seats).all()
 
     @cached_property
     def names(self) -> dict[int, str]:

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import func, select
+from sqlmodel import col, func, select
 
-from pbp.store.tables import Arrival, GameRow
+from pbp.store.replies import UNDELIVERED
+from pbp.store.tables import Arrival, GameRow, Reply
 from pbp.store.transaction import Transaction
 
 
@@ -23,12 +24,13 @@ class Health:
 
 
 def health_of(store: Transaction, forums: Collection[str], now: datetime) -> Health:
-    games = store.exec(select(GameRow)).all()
+    # By way of the games, so that the index on game and state spares reading every reply ever sent.
+    undelivered = (col(Reply.game).in_(select(GameRow.name)), col(Reply.state).in_(UNDELIVERED))
     return Health(
-        games=len(games),
-        entries=sum(game.length for game in games),
+        games=store.exec(select(func.count()).select_from(GameRow)).one(),
+        entries=int(store.exec(select(func.sum(GameRow.length))).one() or 0),
         unattended_forums=sum(not store.heartbeats.is_alive(forum, now) for forum in forums),
         troubles=len(store.incidents.all()),
         unplayed=store.exec(select(func.count()).select_from(Arrival)).one(),
-        undelivered_replies=sum(len(store.replies(game.name).undelivered()) for game in games),
+        undelivered_replies=store.exec(select(func.count()).where(*undelivered)).one(),
     )

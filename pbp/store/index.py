@@ -70,10 +70,10 @@ class Index:
         if event.hidden or event.reveals:
             yield entry.seq, Flag.SECRET
         if event.undoes:
-            since = self._session.exec(
-                select(Entry).where(Entry.game == entry.game, Entry.seq > event.undoes)
-            )
-            set_off = [other.seq for other in since if body_of(other).cause == event.undoes]
+            since = select(Entry).where(Entry.game == entry.game, Entry.seq > event.undoes)
+            set_off = [
+                other.seq for other in self._session.exec(since) if body_of(other).cause == event.undoes
+            ]
             yield from ((seq, Flag.UNDONE) for seq in (entry.seq, event.undoes, *set_off))
         if asked and entry.likeness and (twins := self._same_rolls(entry)):
             # Several twins have flagged each other already.

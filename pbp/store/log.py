@@ -5,17 +5,59 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from sqlmodel import col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from pbp.store.erased import FORGOTTEN, is_erased
+from pbp.store.body import Body, Source
+from pbp.store.entries import FORGOTTEN, body_of, command_of, is_erased, report_of
 from pbp.store.game_reader import GameReader
-from pbp.store.records import Record
 from pbp.store.tables import Entry, Flag, Flagged, PostRow
+from pbp_engine.values.report import Report
 
 _BATCH = 500
+
+
+_TOLD_TO_THE_THREAD = (Flag.EDITED, Flag.DELETED, Flag.ADDED, Flag.UNDONE)
+
+
+@dataclass(frozen=True)
+class Record:
+    """An entry, with what the rest of the database knows of it."""
+
+    entry: Entry
+    player: str | None
+    flags: tuple[Flag, ...]
+    url: str  # of its post, if it has one
+
+    @cached_property
+    def body(self) -> Body:
+        return body_of(self.entry)
+
+    @cached_property
+    def report(self) -> Report:
+        return report_of(self.entry)
+
+    @property
+    def command(self) -> str:
+        return command_of(self.entry)
+
+    @property
+    def public_flags(self) -> list[Flag]:
+        return [flag for flag in self.flags if flag in _TOLD_TO_THE_THREAD and not self.entry.hidden]
+
+    @property
+    def notes(self) -> list[str]:
+        """What is worth knowing beside the flags."""
+        notes = {
+            "refused": self.body.refused,
+            "desk": self.body.source == Source.DESK,
+            "private": self.body.source == Source.PRIVATE,
+            "revealed": self.body.hidden and not self.entry.hidden,
+        }
+        return [note for note, holds in notes.items() if holds]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,11 +142,8 @@ class Log(GameReader):
 
     def _records(self, matching: SelectOfScalar[int], most: int) -> list[Record]:
         seqs = self._session.exec(matching.limit(most)).all()
-        return [
-            record
-            for start in range(0, len(seqs), _BATCH)
-            for record in self._load(seqs[start : start + _BATCH])
-        ]
+        batches = (seqs[start : start + _BATCH] for start in range(0, len(seqs), _BATCH))
+        return [record for batch in batches for record in self._load(batch)]
 
     def _load(self, seqs: Sequence[int]) -> list[Record]:
         flags = defaultdict(list)
@@ -113,12 +152,10 @@ class Log(GameReader):
         )
         for seq, flag in self._session.exec(flagged):
             flags[seq].append(Flag(flag))
-        entries = select(Entry, PostRow.url).outerjoin(PostRow)
+        entries = select(Entry, PostRow.url).outerjoin(PostRow).where(Entry.game == self.game.name)
         records = {
             entry.seq: Record(entry, self._player(entry), tuple(sorted(flags[entry.seq])), url or "")
-            for entry, url in self._session.exec(
-                entries.where(Entry.game == self.game.name, col(Entry.seq).in_(seqs))
-            )
+            for entry, url in self._session.exec(entries.where(col(Entry.seq).in_(seqs)))
         }
         return [records[seq] for seq in seqs]
 

@@ -8,7 +8,7 @@ from sqlmodel import Session, case, col, func, select, update
 
 from pbp.store.tables import Delivery, Reply, ThreadRow
 
-_UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
+UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
 _TRIES_IN_LINE = 3  # after which a private message lets later ones by
 _IS_PUBLIC = col(Reply.to_seat).is_(None)
 
@@ -24,7 +24,7 @@ class Replies:
         self._session.delete(reply)
 
     def undelivered(self, thread: int | None = None) -> Sequence[Reply]:
-        return self._where(col(Reply.state).in_(_UNDELIVERED), thread)
+        return self._where(col(Reply.state).in_(UNDELIVERED), thread)
 
     def unseen(self, thread: int | None = None) -> Sequence[Reply]:
         """Those that have been sent, and should appear."""

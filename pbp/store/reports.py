@@ -5,39 +5,11 @@ from dataclasses import fields
 from itertools import islice
 from typing import Any
 
-from pbp_engine.values.report import (
-    Address,
-    Aside,
-    Cite,
-    Commitment,
-    Dropped,
-    Grid,
-    Outcome,
-    Person,
-    Quoted,
-    Refusal,
-    Roll,
-    Strong,
-    Title,
-    Typed,
-)
+from pbp_engine.values import report
+from pbp_engine.values.report import Commitment, Quoted, Refusal, Roll
 
-_KINDS: dict[str, Any] = {
-    "strong": Strong,
-    "aside": Aside,
-    "quoted": Quoted,
-    "commitment": Commitment,
-    "outcome": Outcome,
-    "roll": Roll,
-    "refusal": Refusal,
-    "dropped": Dropped,
-    "typed": Typed,
-    "person": Person,
-    "cite": Cite,
-    "address": Address,
-    "title": Title,
-    "grid": Grid,
-}
+_NAMES = "strong aside quoted commitment outcome roll refusal dropped typed person cite address title grid"
+_KINDS: dict[str, Any] = {name: getattr(report, name.title()) for name in _NAMES.split()}
 _SHAPES = {kind: (name, [field.name for field in fields(kind)]) for name, kind in _KINDS.items()}
 
 
@@ -67,10 +39,8 @@ def _loaded(item: Any, following: Iterator[Any]) -> Any:
     match item:
         case list():
             return load(item)
-        case {"roll": [_, count]}:
-            return Roll(load(islice(following, count)))
-        case {"refusal": [_, count]}:
-            return Refusal(load(islice(following, count)))
+        case {"roll": [_, count]} | {"refusal": [_, count]}:
+            return (Roll if "roll" in item else Refusal)(load(islice(following, count)))
         # Release 0.1.0 stored the next two as asides.
         case {"aside": [text]} if text.startswith("Commitment "):
             return Commitment(text)

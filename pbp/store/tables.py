@@ -221,10 +221,7 @@ class Reply(SQLModel, table=True):
     """The outbox: a post or private message, from its writing until it has been seen."""
 
     __tablename__ = "reply"
-    __table_args__ = (
-        Index("reply_by_state", "game", "state"),
-        Index("reply_by_entry", "game", "last"),
-    )
+    __table_args__ = (Index("reply_by_state", "game", "state"), Index("reply_by_entry", "game", "last"))
 
     id: int = Field(default=None, primary_key=True)
     game: str = Field(foreign_key="game.name")

@@ -97,9 +97,8 @@ class Posts:
         return self._session.exec(within).all()
 
     def position(self, id: str | None) -> int | None:
-        return self._session.exec(
-            select(PostRow.position).where(self._is_here, PostRow.forum_id == id)
-        ).first()
+        position = select(PostRow.position).where(self._is_here, PostRow.forum_id == id)
+        return self._session.exec(position).first()
 
     def last_position(self) -> int:
         return self._session.exec(select(func.max(PostRow.position)).where(self._is_here)).one() or 0
@@ -107,9 +106,8 @@ class Posts:
     def position_played_by(self, seq: int) -> int | None:
         """Of the last post that was played up to this entry."""
         played = select(PostRow.position).join(Entry).where(self._is_here, Entry.game == self._thread.game)
-        return self._session.exec(
-            played.where(Entry.seq <= seq).order_by(col(Entry.seq).desc()).limit(1)
-        ).first()
+        last = played.where(Entry.seq <= seq).order_by(col(Entry.seq).desc()).limit(1)
+        return self._session.exec(last).first()
 
     def _among(self, threads: Sequence[int], ids: Sequence[str]) -> Iterator[PostRow]:
         here = select(PostRow).where(col(PostRow.thread).in_(threads))

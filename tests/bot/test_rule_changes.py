@@ -6,6 +6,7 @@ from pbp.bot.locking import LockedWorker
 from pbp.bot.scheduler import Scheduler
 from pbp.config.settings import load_config
 from pbp_engine.game import live_tags
+from tests.bot.world import World
 from tests.desk.support import Client, desk_for
 from tests.verify.support import honest, restart
 
@@ -156,3 +157,11 @@ def test_the_desk_follows_the_house_file_and_its_buttons_are_never_house_moves(w
         configure(world, RULES.replace("hit", "pause"))
         morgan.press("/game/keep", "Pause")
     assert "Paused" in "".join(world.run())
+
+
+def test_a_plug_ins_new_definition_is_told(tmp_path, monkeypatch):
+    world = World(tmp_path)
+    world.run()
+    monkeypatch.setattr("pbp_engine.systems.freeform.Freeform.definition", 2)
+    [reply] = world.run()
+    assert "The game's system has changed." in reply

@@ -21,7 +21,7 @@ from pbp.store.transaction import Transaction
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Game, live_tags
-from pbp_engine.values.events import Event, EventKind, Whisper
+from pbp_engine.values.events import Event
 from pbp_engine.values.host import DiceNotReady
 
 # After either, other games get their turn.
@@ -105,10 +105,7 @@ class ArrivalProcessor:
             case ArrivalKind.MESSAGE, _:
                 self._message(arrival)
             case ArrivalKind.STRAY_MESSAGE, _ if arrival.seat:
-                question = Whisper((arrival.seat,), notices.which_game(arrival.text.splitlines()))
-                self._record(
-                    [Event(kind=EventKind.LETTER, seat=arrival.seat, ok=False, whispers=(question,))]
-                )
+                self._record([notices.which_game(arrival.seat, arrival.text.splitlines())])
             case ArrivalKind.DESK, _:
                 self._record(self._ask(arrival, [Tag(arrival.text, arrival.text)]), source=Source.DESK)
             case ArrivalKind.SHOWN, _ if arrival.entry:
@@ -137,12 +134,8 @@ class ArrivalProcessor:
         events = self._ask(arrival, difference.added) if difference.added else []
         post.tags = list(map(asdict, difference.seen_tags + self._seen_tags(difference.added, events)))
         self._record(events, post, Source.ADDED)
-        self._record(
-            [notices.edited(seat, difference.changed)],
-            post,
-            concerns=difference.changed,
-            edit=Edit(arrival.before, arrival.text),
-        )
+        changed, edit = difference.changed, Edit(arrival.before, arrival.text)
+        self._record([notices.edited(seat, changed)], post, concerns=changed, edit=edit)
 
     def _is_live(self, seat: int, tag: Tag) -> bool:
         return caught(partial(self._engine.is_live, tag, seat), False, self._played.faults)
@@ -159,17 +152,11 @@ class ArrivalProcessor:
         tags = find_tags(arrival.text, self._game.rules.forms)
         events = self._ask(arrival, tags, text=arrival.text)
         # Only a hidden entry keeps its command out of exports.
-        self._record(
-            [event if event.hidden else replace(event, command="") for event in events], source=Source.PRIVATE
-        )
+        events = [event if event.hidden else replace(event, command="") for event in events]
+        self._record(events, source=Source.PRIVATE)
 
     def _ask(
-        self,
-        arrival: Arrival,
-        tags: Sequence[Tag],
-        *,
-        text: str = "",
-        request: str | None = None,
+        self, arrival: Arrival, tags: Sequence[Tag], *, text: str = "", request: str | None = None
     ) -> list[Event]:
         assert arrival.seat
         private = arrival.kind == ArrivalKind.MESSAGE
@@ -220,11 +207,8 @@ class ArrivalProcessor:
     def _turn_to(self, post: PostRow | None) -> None:
         """Finish the reply in hand if the next entries belong somewhere else."""
         place: tuple[int, str | None] = (self._reply_thread.id, None)
-        if (
-            post
-            and post.thread in self._threads
-            and (not self._game.reply_in or post.thread == self._reply_thread.id)
-        ):
+        is_answered_there = post and (not self._game.reply_in or post.thread == self._reply_thread.id)
+        if post and is_answered_there and post.thread in self._threads:
             under = post.forum_id if self._game.forum.traits.threaded and not post.deleted else None
             place = (post.thread, under)
         if place != self._place:

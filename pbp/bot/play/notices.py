@@ -7,45 +7,33 @@ from pbp.games.context import GameContext
 from pbp_engine.commands.tags import defuse
 from pbp_engine.game import RulesDigest
 from pbp_engine.values.events import Event, EventKind, Whisper
-from pbp_engine.values.report import Address, Aside, Cite, Line, Person, Quoted, Report, Span, Strong, Typed
+from pbp_engine.values.report import Address, Aside, Cite, Line, Person, Report, Span, Strong, Typed
 from pbp_engine.values.wording import echo
 
-_QUOTED_LENGTH = 80
+_QUOTED_LENGTH = 81
+_AFRESH = "This game starts afresh here, with new dice."
 
 
 def opening(game: GameContext, changes: Report, *, again: bool) -> Event:
-    start = (
-        "This game starts afresh here, with new dice." if again else "I am rolling the dice for this game."
-    )
-    report: Report = (
+    start = _AFRESH if again else "I am rolling the dice for this game."
+    how = (Typed("roll 1d20+5 # Sneak"), " on a line of its own. For more, ", Typed("help"), ".")
+    welcome: Report = (
         (Strong(start), " Earlier posts are not rolled."),
-        (
-            "To roll, type ",
-            Typed("roll 1d20+5 # Sneak"),
-            " on a line of its own. For more, ",
-            Typed("help"),
-            ".",
-        ),
+        ("To roll, type ", *how),
         ("A roll is final once I have read it, and its receipt lets anyone check it.",),
-        *changes,
-        *_terms(game),
     )
-    return Event(kind=EventKind.OPEN, report=report)
+    return Event(kind=EventKind.OPEN, report=(*welcome, *changes, *_terms(game)))
 
 
 def moved(game: GameContext, former: str, changes: Report) -> Event:
-    line = (Strong("This game has moved"), " from ", Address("its old thread", former), " to ")
-    return Event(
-        kind=EventKind.MOVE,
-        report=((*line, Address("a new one", game.home.url), "."), *changes, *_terms(game)),
-    )
+    old, new = Address("its old thread", former), Address("a new one", game.home.url)
+    line = (Strong("This game has moved"), " from ", old, " to ", new, ".")
+    return Event(kind=EventKind.MOVE, report=(line, *changes, *_terms(game)))
 
 
 def new_terms(game: GameContext, changes: Report) -> Event:
-    line = (
-        Strong("The GM has changed how this game is set up."),
-        f" Its rules are {game.rules.system.title}.",
-    )
+    title = game.rules.system.title
+    line = (Strong("The GM has changed how this game is set up."), f" Its rules are {title}.")
     return Event(kind=EventKind.TERMS, report=(line, *changes, *_terms(game)))
 
 
@@ -59,8 +47,8 @@ def rule_changes(game: GameContext, before: RulesDigest | None) -> Report:
     if not before:
         return ()
     now = game.rules_digest
-    # A system without a file changes only by its name, which the terms tell.
-    lines = ["The rules file has changed."] if now.system != before.system and game.rules_file else []
+    source = "The rules file" if game.rules_file else "The game's system"
+    lines = [f"{source} has changed."] if now.system != before.system else []
     for name in sorted({*before.options, *now.options}):
         if name not in now.options:
             lines.append(f"The option {name} is back at its default.")
@@ -88,18 +76,12 @@ def _terms(game: GameContext) -> list[Line]:
 
 
 def edited(seat: int | None, changed: Sequence[SeenTag]) -> Event:
-    lines = tuple(
-        (
-            *_who(seat),
-            "A tag was changed from " if seen.shows else "A tag was removed: ",
-            _quoted(seen.played),
-            *((" to ", _quoted(seen.shows)) if seen.shows else ()),
-            ". ",
-            *_stands([seen]),
-        )
-        for seen in changed
-    )
-    return Event(kind=EventKind.EDIT, seat=seat, report=lines)
+    def line(tag: SeenTag) -> Line:
+        what = "A tag was changed from " if tag.shows else "A tag was removed: "
+        now = (" to ", echo(tag.shows, _QUOTED_LENGTH)) if tag.shows else ()
+        return (*_who(seat), what, echo(tag.played, _QUOTED_LENGTH), *now, ". ", *_stands([tag]))
+
+    return Event(kind=EventKind.EDIT, seat=seat, report=tuple(map(line, changed)))
 
 
 def deleted(seat: int | None, accepted: Sequence[SeenTag]) -> Event:
@@ -120,9 +102,8 @@ def fault(seat: int, *, private: bool) -> Event:
 
 
 def awaited(request: str) -> Event:
-    return Event(
-        kind=EventKind.REQUEST, report=((f"The dice for {request} are on their way from the beacon.",),)
-    )
+    line = (f"The dice for {request} are on their way from the beacon.",)
+    return Event(kind=EventKind.REQUEST, report=(line,))
 
 
 def status(summary: Report) -> Report:
@@ -130,11 +111,12 @@ def status(summary: Report) -> Report:
     return (*summary, (Aside("This post is kept up to date."),)) if summary else ()
 
 
-def which_game(names: Sequence[str]) -> Report:
-    return (
+def which_game(seat: int, names: Sequence[str]) -> Event:
+    question = (
         (f"You play in several games here: {', '.join(names)}. Nothing was played.",),
         ("Send it again, with the game's name alone on the first line.",),
     )
+    return Event(kind=EventKind.LETTER, seat=seat, ok=False, whispers=(Whisper((seat,), question),))
 
 
 def _who(seat: int | None) -> Line:
@@ -145,7 +127,3 @@ def _stands(seen_tags: Sequence[SeenTag]) -> Line:
     entries = sorted({seen.entry for seen in seen_tags if seen.entry})
     cites = [span for entry in entries for span in (", ", Cite(f"#{entry}", entry))][1:]
     return ("Result ", *cites, " stands.") if len(entries) == 1 else ("Results ", *cites, " stand.")
-
-
-def _quoted(text: str) -> Quoted:
-    return echo(text, _QUOTED_LENGTH + 1)

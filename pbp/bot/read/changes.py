@@ -113,12 +113,9 @@ class ChangeRecorder:
         if text != before and digest({"text": text}) != row.redacted_from:
             row.text, row.html, row.redacted_from = text, storable(post.html), ""
             self._notice_markers(row, before)
-            self._arrive(ArrivalKind.EDIT, row, self._earliest_edit(row), before)
-
-    def _earliest_edit(self, row: PostRow) -> datetime:
-        """No forum says when it was made, so an edit during an outage gets the benefit of the doubt."""
-        unplayed = self._db.arrivals.latest_time(row)
-        return max(self._latest, unplayed or self._latest)
+            # No forum says when an edit was made, so one during an outage gets the benefit of the doubt.
+            earliest = max(self._latest, self._db.arrivals.latest_time(row) or self._latest)
+            self._arrive(ArrivalKind.EDIT, row, earliest, before)
 
     def _notice_markers(self, row: PostRow, before: str) -> None:
         # Where the bot cannot post, a GM pastes its replies.

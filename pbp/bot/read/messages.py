@@ -81,11 +81,9 @@ def _hand_over(db: Transaction, seats: list[Seat], message: Post, at: datetime) 
     text = storable(message.text)
     match [seat for seat in seats if name_key(seat.game) == _heading(message)] or seats:
         case [seat]:
-            db.arrivals.add(
-                Arrival(game=seat.game, kind=ArrivalKind.MESSAGE, at=at, seat=seat.number, text=text)
-            )
+            kind = ArrivalKind.MESSAGE
         case [seat, *_] if live_tags(text):
-            names = "\n".join(seat.game for seat in seats)
-            db.arrivals.add(
-                Arrival(game=seat.game, kind=ArrivalKind.STRAY_MESSAGE, at=at, seat=seat.number, text=names)
-            )
+            kind, text = ArrivalKind.STRAY_MESSAGE, "\n".join(each.game for each in seats)
+        case _:
+            return
+    db.arrivals.add(Arrival(game=seat.game, kind=kind, at=at, seat=seat.number, text=text))

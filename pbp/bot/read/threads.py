@@ -29,16 +29,17 @@ class ThreadReader:
     def __init__(self, app: App, game: GameContext) -> None:
         self._database, self._clock = app.database, app.clock
         self._game, self._forum = game, game.forum
+        self._bot: Account | None = None
 
     def read(self, *, reread: bool) -> None:
         """With `reread`, an older page too: the last but one or, now and then, one from further back."""
         with self._database.reading() as db:
             threads = [row for row in db.threads.active(self._game.name) if row.site == self._game.site]
-        bot = bot_account(self._forum)
+        self._bot = bot_account(self._forum)
         for row in threads:
-            self._read(row, bot, reread)
+            self._read(row, reread)
 
-    def _read(self, row: ThreadRow, bot: Account | None, reread: bool) -> None:
+    def _read(self, row: ThreadRow, reread: bool) -> None:
         began = self._clock()
         audit = reread and row.audited_at < row.reread_at and began - row.audited_at >= AUDIT_GAP
         look_back = reread and not audit
@@ -50,42 +51,34 @@ class ThreadReader:
         if first.turned_page:
             # A deletion between two requests slides a post onto the page already read, so read them twice.
             with self._database.writing() as db:
-                db.threads.attach(row)
-                self._record(db, row, first, bot, complete=False)
+                self._record(db, row, first, complete=False)
             pages = to_end()
         with self._database.writing() as db:
-            db.threads.attach(row)
-            if not self._record(db, row, pages, bot).in_doubt:
+            if not self._record(db, row, pages).in_doubt:
                 row.cursor, row.cursor_post = first.pages[-1].cursor, first.pages[-1].posts[0].id
             row.read_at = began
             row.reread_at = began if look_back else row.reread_at
             send_lost_again(db, row, self._forum.settings.resend_after)
         if audit and not first.from_start:
-            self._reread_old_page(row, bot)
+            self._reread_old_page(row)
 
-    def _reread_old_page(self, row: ThreadRow, bot: Account | None) -> None:
+    def _reread_old_page(self, row: ThreadRow) -> None:
         """Reread the next of the older pages, so that in time each is reread."""
         page = self._forum.page(row.thread, row.audit_cursor)
         pages: tuple[Page, ...] = (page,)
         if page.previous and self._gap_before(row, page):
             pages = (self._forum.page(row.thread, page.previous), page)
         with self._database.writing() as db:
-            db.threads.attach(row)
-            if not self._record(db, row, PageRange(pages), bot).in_doubt:
+            if not self._record(db, row, PageRange(pages)).in_doubt:
                 row.audit_cursor = page.next
                 row.audit_post = page.posts[-1].id
             row.audited_at = self._clock()
 
     def _record(
-        self,
-        db: Transaction,
-        row: ThreadRow,
-        pages: PageRange,
-        bot: Account | None,
-        *,
-        complete: bool = True,
+        self, db: Transaction, row: ThreadRow, pages: PageRange, *, complete: bool = True
     ) -> ChangeRecorder:
-        changes = ChangeRecorder(db, self._game, row, bot, self._clock())
+        db.threads.attach(row)
+        changes = ChangeRecorder(db, self._game, row, self._bot, self._clock())
         changes.record(pages, complete=complete)
         if changes.markers or changes.orphans:
             ledger = db.ledger(row.game)

@@ -9,8 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from pbp.store import reports
-from pbp.store.entries import body_of, changes_of, command_of, event_of, part, report_of
-from pbp.store.erased import FORGOTTEN, is_erased
+from pbp.store.entries import FORGOTTEN, body_of, changes_of, command_of, event_of, is_erased, part, report_of
 from pbp.store.erasure.quotations import pieces_of, quotations_in, without
 from pbp.store.erasure.traces import Traces, gist
 from pbp.store.ledger import Ledger

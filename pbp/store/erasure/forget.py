@@ -10,8 +10,7 @@ from sqlmodel import Session, col, delete, select
 
 from pbp.proofs import chain
 from pbp.proofs.receipts import STATUS, markers_in
-from pbp.store.entries import part
-from pbp.store.erased import FORGOTTEN
+from pbp.store.entries import FORGOTTEN, part
 from pbp.store.erasure.entries import NAMING_VERBS, Erasure
 from pbp.store.erasure.traces import Traces
 from pbp.store.game_reader import GameReader

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from pbp.store.erased import FORGOTTEN
+from pbp.store.entries import FORGOTTEN
 from pbp_engine.values.report import Cite, Quoted
 
 _IN_MARKS = re.compile("“[^”]*”")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from html import unescape
 
-from pbp.store.erased import FORGOTTEN
+from pbp.store.entries import FORGOTTEN
 from pbp_engine.dice import looks_like_dice
 
 _ELEMENT = re.compile("<[^<>]*>")
