@@ -1,241 +1,169 @@
 """The first tables."""
 
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, get_args
+
 import sqlalchemy as sa
 from alembic import op
 
 revision = "1"
 down_revision = None
 
+_TYPES: Any = {str: sa.String, int: sa.Integer, bool: sa.Boolean, datetime: sa.DateTime(timezone=True)}
+_FOREIGN_KEYS = {"game": "game.name", "thread": "thread.id", "post": "post.id"}  # by the column's name
+
+
+def _table(name: str, primary_key: Sequence[str], unique: Sequence[str] = (), /, **types: Any) -> None:
+    """A column may be null only if its type ends in `| None`."""
+    parts: list[Any] = [sa.PrimaryKeyConstraint(*primary_key)]
+    for column, hint in types.items():
+        kind, *or_none = get_args(hint) or [hint]
+        parts.append(sa.Column(column, _TYPES.get(kind, kind), nullable=bool(or_none)))
+        if column in _FOREIGN_KEYS:
+            parts.append(sa.ForeignKeyConstraint([column], [_FOREIGN_KEYS[column]]))
+    if unique:
+        parts.append(sa.UniqueConstraint(*unique, name=f"{name}_once"))
+    op.create_table(name, *parts)
+
 
 def upgrade() -> None:
-    op.create_table(
-        "desk_token",
-        sa.Column("forum", sa.String(), nullable=False),
-        sa.Column("gm", sa.String(), nullable=False),
-        sa.Column("digest", sa.String(), nullable=False),
-        sa.PrimaryKeyConstraint("forum", "gm"),
-    )
-    op.create_table(
+    _table("desk_token", ["forum", "gm"], forum=str, gm=str, digest=str)
+    _table(
         "game",
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("system", sa.String(), nullable=False),
-        sa.Column("table_id", sa.String(), nullable=False),
-        sa.Column("public_key", sa.String(), nullable=False),
-        sa.Column("home_url", sa.String(), nullable=False),
-        sa.Column("terms", sa.String(), nullable=False),
-        sa.Column("length", sa.Integer(), nullable=False),
-        sa.Column("head", sa.String(), nullable=False),
-        sa.Column("receipted", sa.Integer(), nullable=False),
-        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
-        sa.PrimaryKeyConstraint("name"),
+        ["name"],
+        name=str,
+        system=str,
+        table_id=str,
+        public_key=str,
+        home_url=str,
+        terms=str,
+        length=int,
+        head=str,
+        receipted=int,
+        due_at=datetime | None,
     )
-    op.create_table(
-        "heartbeat",
-        sa.Column("forum", sa.String(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.PrimaryKeyConstraint("forum"),
-    )
-    op.create_table(
-        "letter",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("mailbox", sa.String(), nullable=False),
-        sa.Column("forum_id", sa.String(), nullable=False),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("mailbox", "forum_id", name="letter_once"),
-    )
-    op.create_table(
-        "trouble",
-        sa.Column("subject", sa.String(), nullable=False),
-        sa.Column("message", sa.String(), nullable=False),
-        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("told", sa.Boolean(), nullable=False),
-        sa.PrimaryKeyConstraint("subject"),
-    )
-    op.create_table(
-        "fact",
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("key", sa.String(), nullable=False),
-        sa.Column("value", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.PrimaryKeyConstraint("game", "key"),
-    )
-    op.create_table(
-        "flagged",
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("flag", sa.String(), nullable=False),
-        sa.Column("seq", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.PrimaryKeyConstraint("game", "flag", "seq"),
-    )
-    op.create_table(
+    _table("heartbeat", ["forum"], forum=str, at=datetime)
+    _table("letter", ["id"], ["mailbox", "forum_id"], id=int, mailbox=str, forum_id=str)
+    _table("trouble", ["subject"], subject=str, message=str, since=datetime, told=bool)
+    _table("fact", ["game", "key"], game=str, key=str, value=sa.JSON)
+    _table("flagged", ["game", "flag", "seq"], game=str, flag=str, seq=int)
+    _table(
         "seat",
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("site", sa.String(), nullable=False),
-        sa.Column("account", sa.String(), nullable=True),
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("gm_as", sa.String(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.PrimaryKeyConstraint("game", "number"),
+        ["game", "number"],
+        game=str,
+        number=int,
+        site=str,
+        account=str | None,
+        name=str,
+        gm_as=str | None,
+    )
+    _table("tally", ["game", "seat", "sides"], game=str, seat=int, sides=int, counts=sa.JSON)
+    _table(
+        "thread",
+        ["id"],
+        ["game", "site", "forum_id"],
+        id=int,
+        game=str,
+        site=str,
+        forum_id=str,
+        url=str,
+        title=str,
+        active=bool,
+        cursor=str | None,
+        cursor_post=str | None,
+        read_at=datetime,
+        posted_at=datetime,
+        audit_cursor=str | None,
+        audit_post=str | None,
+        audited_at=datetime,
+        reread_at=datetime,
+        farewell=int | None,
+        farewell_at=datetime | None,
+        status_post=str | None,
+        status_digest=str,
+        status_text=str,
+    )
+    _table(
+        "post",
+        ["id"],
+        ["thread", "forum_id"],
+        id=int,
+        thread=int,
+        forum_id=str,
+        position=int,
+        seat=int | None,
+        author=str,
+        own=bool,
+        playable=bool,
+        late=bool,
+        forgotten=bool,
+        redacted_from=str,
+        url=str,
+        posted_at=datetime,
+        text=str,
+        html=str,
+        tags=sa.JSON,
+        missed=int,
+        deleted=bool,
+    )
+    _table(
+        "reply",
+        ["id"],
+        id=int,
+        game=str,
+        thread=int,
+        under=str | None,
+        to_seat=int | None,
+        first=int,
+        last=int,
+        marker=str,
+        text=str,
+        state=str,
+        status=bool,
+        refusals=int,
+        sends=int,
+        sent_at=datetime | None,
+        posted_at=datetime | None,
+    )
+    _table(
+        "arrival",
+        ["id"],
+        id=int,
+        game=str,
+        kind=str,
+        at=datetime,
+        post=int | None,
+        seat=int | None,
+        text=str,
+        before=str,
+        entry=int | None,
+    )
+    _table(
+        "entry",
+        ["game", "seq"],
+        game=str,
+        seq=int,
+        kind=str,
+        at=datetime,
+        seat=int | None,
+        post=int | None,
+        request=str | None,
+        character=str | None,
+        tale=str | None,
+        round=int | None,
+        likeness=str | None,
+        hidden=bool,
+        body=sa.JSON,
+        parts=sa.JSON,
+        digest=str,
+        head=str,
     )
     op.create_index("seat_by_account", "seat", ["site", "account"])
-    op.create_table(
-        "tally",
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("seat", sa.Integer(), nullable=False),
-        sa.Column("sides", sa.Integer(), nullable=False),
-        sa.Column("counts", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.PrimaryKeyConstraint("game", "seat", "sides"),
-    )
-    op.create_table(
-        "thread",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("site", sa.String(), nullable=False),
-        sa.Column("forum_id", sa.String(), nullable=False),
-        sa.Column("url", sa.String(), nullable=False),
-        sa.Column("title", sa.String(), nullable=False),
-        sa.Column("active", sa.Boolean(), nullable=False),
-        sa.Column("cursor", sa.String(), nullable=True),
-        sa.Column("cursor_post", sa.String(), nullable=True),
-        sa.Column("read_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("posted_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("audit_cursor", sa.String(), nullable=True),
-        sa.Column("audit_post", sa.String(), nullable=True),
-        sa.Column("audited_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("reread_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("farewell", sa.Integer(), nullable=True),
-        sa.Column("farewell_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("status_post", sa.String(), nullable=True),
-        sa.Column("status_digest", sa.String(), nullable=False),
-        sa.Column("status_text", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("game", "site", "forum_id", name="thread_once"),
-    )
-    op.create_table(
-        "post",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("thread", sa.Integer(), nullable=False),
-        sa.Column("forum_id", sa.String(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("seat", sa.Integer(), nullable=True),
-        sa.Column("author", sa.String(), nullable=False),
-        sa.Column("own", sa.Boolean(), nullable=False),
-        sa.Column("playable", sa.Boolean(), nullable=False),
-        sa.Column("late", sa.Boolean(), nullable=False),
-        sa.Column("forgotten", sa.Boolean(), nullable=False),
-        sa.Column("redacted_from", sa.String(), nullable=False),
-        sa.Column("url", sa.String(), nullable=False),
-        sa.Column("posted_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("text", sa.String(), nullable=False),
-        sa.Column("html", sa.String(), nullable=False),
-        sa.Column("tags", sa.JSON(), nullable=False),
-        sa.Column("missed", sa.Integer(), nullable=False),
-        sa.Column("deleted", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["thread"],
-            ["thread.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("thread", "forum_id", name="post_once"),
-    )
     op.create_index("post_by_position", "post", ["thread", "position"])
-    op.create_table(
-        "reply",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("thread", sa.Integer(), nullable=False),
-        sa.Column("under", sa.String(), nullable=True),
-        sa.Column("to_seat", sa.Integer(), nullable=True),
-        sa.Column("first", sa.Integer(), nullable=False),
-        sa.Column("last", sa.Integer(), nullable=False),
-        sa.Column("marker", sa.String(), nullable=False),
-        sa.Column("text", sa.String(), nullable=False),
-        sa.Column("state", sa.String(), nullable=False),
-        sa.Column("status", sa.Boolean(), nullable=False),
-        sa.Column("refusals", sa.Integer(), nullable=False),
-        sa.Column("sends", sa.Integer(), nullable=False),
-        sa.Column("sent_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("posted_at", sa.DateTime(timezone=True), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["thread"],
-            ["thread.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-    )
     op.create_index("reply_by_entry", "reply", ["game", "last"])
     op.create_index("reply_by_state", "reply", ["game", "state"])
-    op.create_table(
-        "arrival",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("kind", sa.String(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("post", sa.Integer(), nullable=True),
-        sa.Column("seat", sa.Integer(), nullable=True),
-        sa.Column("text", sa.String(), nullable=False),
-        sa.Column("before", sa.String(), nullable=False),
-        sa.Column("entry", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["post"],
-            ["post.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-    )
     op.create_index("arrival_in_order", "arrival", ["game", "at", "id"])
-    op.create_table(
-        "entry",
-        sa.Column("game", sa.String(), nullable=False),
-        sa.Column("seq", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.String(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("seat", sa.Integer(), nullable=True),
-        sa.Column("post", sa.Integer(), nullable=True),
-        sa.Column("request", sa.String(), nullable=True),
-        sa.Column("character", sa.String(), nullable=True),
-        sa.Column("tale", sa.String(), nullable=True),
-        sa.Column("round", sa.Integer(), nullable=True),
-        sa.Column("likeness", sa.String(), nullable=True),
-        sa.Column("hidden", sa.Boolean(), nullable=False),
-        sa.Column("body", sa.JSON(), nullable=False),
-        sa.Column("parts", sa.JSON(), nullable=False),
-        sa.Column("digest", sa.String(), nullable=False),
-        sa.Column("head", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["game"],
-            ["game.name"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["post"],
-            ["post.id"],
-        ),
-        sa.PrimaryKeyConstraint("game", "seq"),
-    )
     op.create_index("entry_by_character", "entry", ["game", "character", "seq", "seat", "kind", "round"])
     op.create_index("entry_by_kind", "entry", ["game", "kind", "seq", "seat", "character", "round"])
     op.create_index("entry_by_post", "entry", ["post"])
