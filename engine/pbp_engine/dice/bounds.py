@@ -3,23 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pbp_engine.dice import tree
 from pbp_engine.dice.errors import MAX_DICE, MAX_DIGITS, MAX_TOTAL, DiceError, quoted
 from pbp_engine.dice.modifiers import AddOne, Clamp, Explode, Keep, Modifier, Test
 from pbp_engine.dice.pool import Number, Throw
-from pbp_engine.dice.tree import (
-    EXACT_DIVISION,
-    FUNCTIONS,
-    Call,
-    Chain,
-    Constant,
-    Group,
-    Negative,
-    Node,
-    Operation,
-    Term,
-    as_sum,
-    counts,
-)
+from pbp_engine.dice.tree import Call, Chain, Constant, Group, Negative, Node, Term, as_sum, counts
 
 
 class Bounds(NamedTuple):
@@ -59,16 +47,14 @@ def bounds(node: Node) -> Bounds:
             for sign, operation, operand in node.steps:
                 left = _combined(left, sign, operation, operand)
                 if max(-left.low, left.high) > MAX_TOTAL:
-                    raise _too_large(node)
+                    raise DiceError(
+                        f"{quoted(str(node))} could come to more than {MAX_TOTAL:,}, which is the limit."
+                    )
             return left
         case Call():
             return _call_bounds(node.name, [bounds(item) for item in node.items])
     assert isinstance(node, Group)
     return _group_bounds(node, [bounds(item) for item in node.items])
-
-
-def _too_large(node: Node) -> DiceError:
-    return DiceError(f"{quoted(node.text)} could come to more than {MAX_TOTAL:,}, which is the limit.")
 
 
 def die_bounds(term: Term) -> tuple[int, int]:
@@ -123,15 +109,15 @@ def _call_bounds(name: str, items: Sequence[Bounds]) -> Bounds:
     lows, highs, wholes = zip(*items, strict=True)
     if name == "abs":
         return Bounds(max(lows[0], -highs[0], 0), max(-lows[0], highs[0]), wholes[0])
-    return Bounds(FUNCTIONS[name](*lows), FUNCTIONS[name](*highs), all(wholes) or len(items) == 1)
+    return Bounds(tree.FUNCTIONS[name](*lows), tree.FUNCTIONS[name](*highs), all(wholes) or len(items) == 1)
 
 
-def _combined(left: Bounds, sign: str, operation: Operation, operand: Node) -> Bounds:
+def _combined(left: Bounds, sign: str, operation: tree.Operation, operand: Node) -> Bounds:
     right = bounds(operand)
     whole = left.whole and right.whole
     if sign in ("/", "//", "%") and right.low <= 0 <= right.high:
         could = "is" if right.low == right.high else "could be"
-        raise DiceError(f"Nothing can be divided by {quoted(operand.text)}, which {could} zero.")
+        raise DiceError(f"Nothing can be divided by {quoted(str(operand))}, which {could} zero.")
     if sign == "%":
         return Bounds(min(right.low, 0), max(right.high, 0), whole)
     if sign == "^":
@@ -142,4 +128,4 @@ def _combined(left: Bounds, sign: str, operation: Operation, operand: Node) -> B
     if sign not in ("+", "-", "*", "/", "//"):
         return Bounds(0, 1)
     corners = [operation(one, other) for one in left[:2] for other in right[:2]]
-    return Bounds(min(corners), max(corners), operation is not EXACT_DIVISION and (whole or "/" in sign))
+    return Bounds(min(corners), max(corners), operation is not tree.EXACT_DIVISION and (whole or "/" in sign))

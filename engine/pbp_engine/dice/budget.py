@@ -22,11 +22,10 @@ class Budget:
 
     def spend(self, steps: int) -> None:
         if self.spent + steps > self._allowed:
-            smaller = self._allowed < MAX_STEPS
+            advice = " for one post. Ask in another, or try" if self._allowed < MAX_STEPS else ". Try"
             raise DiceError(
                 f"Working out these odds exactly would take more than the {MAX_STEPS:,} steps allowed"
-                + (" for one post. Ask in another, or try" if smaller else ". Try")
-                + " fewer or smaller dice."
+                f"{advice} fewer or smaller dice."
             )
         self.spent += steps
 

@@ -17,29 +17,26 @@ _MARGIN = 12
 
 def check_term(term: Term, cursor: Cursor, start: int) -> None:
     faces, typed = term.shape.faces, cursor.typed[start : cursor.at]
+    low, high = die_bounds(term)
     for modifier in term.modifiers:
         if isinstance(modifier, Keep):
             _check_missing_plus(term, cursor, start)
         elif isinstance(modifier, Unique):
             _check_unique(term, modifier, typed)
-        elif _repeats(modifier) and modifier.share(faces) == 1:
+        elif isinstance(modifier, Explode | Reroll) and not modifier.once and modifier.share(faces) == 1:
             what = "explodes" if isinstance(modifier, Explode) else "is rerolled"
             raise DiceError(f"{quoted(typed)} would never end: every face {what}. Name fewer faces.")
-        elif isinstance(modifier, Success) and not _reachable(term, modifier):
+        elif isinstance(modifier, Success) and not modifier.share(range(low, high + 1)):
             sign, number = modifier.tests[0]
             raise DiceError(
-                f"{quoted(typed)} counts the dice that are {modifier.text}, and no d{term.shape.name} can "
+                f"{quoted(typed)} counts the dice that are {modifier}, and no d{term.shape.name} can "
                 "be. For the total against a target, use vs.",
-                cursor.spliced(start, cursor.at, f"{term.text.partition(modifier.text)[0]} vs ")
-                + (str(number) if sign == ">=" else modifier.text),
+                cursor.spliced(start, cursor.at, f"{str(term).partition(str(modifier))[0]} vs ")
+                + (str(number) if sign == ">=" else str(modifier)),
             )
     _check_failures(term.modifiers, typed)
     if len({modifier.word for modifier in term.modifiers if isinstance(modifier, Explode)}) > 1:
         raise DiceError(f"{quoted(typed)} explodes in two ways: choose one of !, !!, !p and !!p.")
-
-
-def _repeats(modifier: Modifier) -> bool:
-    return isinstance(modifier, Explode) or (isinstance(modifier, Reroll) and not modifier.once)
 
 
 def _check_missing_plus(term: Term, cursor: Cursor, start: int) -> None:
@@ -64,11 +61,6 @@ def _check_unique(term: Term, unique: Unique, typed: str) -> None:
 
 def _different_faces(term: Term) -> int:
     return len(set(term.shape.faces) if term.shape.read else term.shape.faces)
-
-
-def _reachable(term: Term, success: Success) -> bool:
-    low, high = die_bounds(term)
-    return success.share(range(low, high + 1)) > 0
 
 
 def _check_failures(modifiers: Sequence[Modifier], typed: str) -> None:
@@ -104,7 +96,7 @@ def dice_needed(terms: Sequence[Term]) -> int:
     for term in terms:
         plain += term.count
         if plain > MAX_DICE:
-            raise DiceError(f"{quoted(term.text)} is too many dice: a roll may have {MAX_DICE:,}.")
+            raise DiceError(f"{quoted(str(term))} is too many dice: a roll may have {MAX_DICE:,}.")
         count = float(term.count)
         for modifier in term.modifiers:
             if modifier.order < Keep.order:
@@ -124,7 +116,7 @@ def _extra_dice(term: Term, modifier: Modifier, count: float) -> tuple[float, fl
     """The mean and variance of the number of dice that a modifier draws."""
     if isinstance(modifier, Clamp | AddOne):
         return isinstance(modifier, AddOne), 0
-    if isinstance(modifier, Reroll | Unique) and modifier.once:
+    if modifier.once:
         return count, 0
     faces = term.shape.faces
     again = [modifier.share(faces)] * min(math.ceil(count), MAX_DICE + 1)

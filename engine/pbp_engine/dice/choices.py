@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from pbp_engine.dice.errors import DiceError
@@ -23,25 +24,23 @@ class Choice(NamedTuple):
 
 def split_options(text: str) -> tuple[str, ...]:
     """Options with commas between them. One that holds a comma takes quotes."""
-    options = []
-    for found in _OPTION.finditer(clean(text)):
-        if option := harmless(found[1] or found[2] or "", _LONGEST_OPTION):
-            options.append(option)
-        _check(len(options), fewest=0)
-    _check(len(options), fewest=2)
-    return tuple(options)
+    found = (harmless(each[1] or each[2] or "", _LONGEST_OPTION) for each in _OPTION.finditer(clean(text)))
+    options = tuple(islice(filter(None, found), MAX_OPTIONS + 1))
+    _check_count(options)
+    return options
 
 
 def pick(options: Sequence[str], dice: Dice) -> Choice:
     """The option whose place in the list the die shows."""
-    result = roll_one(_die(len(options)), dice)
+    result = roll_one(f"1d{numbered(len(options)).name}", dice)
     return Choice(result, (options[result.total - 1],))
 
 
 def shuffle(options: Sequence[str], dice: Dice) -> Choice:
     """Each die picks from the options that are left."""
-    _check(len(options), fewest=2)
-    result = roll_one(f"{{{','.join(map(_die, range(len(options), 1, -1)))}}}", dice)
+    _check_count(options)
+    terms = ",".join(f"1d{numbered(sides).name}" for sides in range(len(options), 1, -1))
+    result = roll_one("{" + terms + "}", dice)
     left = list(options)
     return Choice(result, (*[left.pop(face - 1) for face in result.kept], *left))
 
@@ -51,12 +50,8 @@ def show_choice(choice: Choice) -> Line:
     return (*show(choice.result, total=False), " · ", Strong(chosen))
 
 
-def _die(sides: int) -> str:
-    return f"1d{numbered(sides).name}"
-
-
-def _check(count: int, *, fewest: int) -> None:
-    if not fewest <= count <= MAX_OPTIONS:
+def _check_count(options: Sequence[str]) -> None:
+    if not 2 <= len(options) <= MAX_OPTIONS:
         raise DiceError(
             f"Give 2 to {MAX_OPTIONS} options with commas between them, as in: left, right, back."
         )

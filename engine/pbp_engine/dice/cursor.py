@@ -77,9 +77,8 @@ class Cursor:
         if token[1:] in values:
             return values[token[1:]]
         meant = nearest(token[1:], values)
-        raise DiceError(
-            f"The sheet has no {quoted(token[1:])}.", self.text.replace(token, f"@{meant}") if meant else ""
-        )
+        suggestion = self.text.replace(token, f"@{meant}") if meant else ""
+        raise DiceError(f"The sheet has no {quoted(token[1:])}.", suggestion)
 
     def spliced(self, start: int, end: int, replacement: str) -> str:
         """What was typed, with one stretch of it put right."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations
 from math import ceil, comb, log
 from operator import add
@@ -24,6 +24,8 @@ _CALL = 10  # steps that it takes to put an outcome through a function
 
 Chances: TypeAlias = icepool.Die[Any]  # of numbers, or of hands
 Hand = tuple[int, ...]  # the values of the dice that count, ascending
+Join = Callable[[Any, Any], Any]  # of two numbers, or of two hands
+Modifiers = Sequence[Modifier]
 
 
 class OddsCalculator:
@@ -51,10 +53,10 @@ class OddsCalculator:
                     left = self._paired(operation, left, self._chances(operand))
                 return left
             case Call():
-                first, *others = map(self._chances, node.items)
-                for other in others:
-                    first = self._paired(FUNCTIONS[node.name], first, other)
-                return first if others else self._mapped(FUNCTIONS[node.name], first)
+                function, items = FUNCTIONS[node.name], [self._chances(item) for item in node.items]
+                if len(items) == 1:
+                    return self._mapped(function, items[0])
+                return reduce(partial(self._paired, function), items)
         assert isinstance(node, Group)
         return self._group(node)
 
@@ -62,9 +64,7 @@ class OddsCalculator:
         self._spend(len(chances) * _CALL * cost, chances)
         return chances.map(function, star=False)
 
-    def _paired(
-        self, function: Callable[[Any, Any], Any], left: Chances, right: Chances, cost: int = 1
-    ) -> Chances:
+    def _paired(self, function: Join, left: Chances, right: Chances, cost: int = 1) -> Chances:
         self._spend(len(left) * len(right) * cost, left, right)
         return left.binary_operator(right, function)
 
@@ -78,10 +78,9 @@ class OddsCalculator:
             case [Explode(compounds=False) as explode]:
                 return self._repeated(add, self._exploding(term, explode), term.count, 0)
         one, rest = self._one_die(term)
-        if not any(modifier.order <= Keep.order for modifier in rest):
-            worth = self._mapped(lambda hand: _worth(hand, rest), one)
-            return self._repeated(add, worth, term.count, 0)
         keeps = [modifier for modifier in rest if modifier.order <= Keep.order]
+        if not keeps:
+            return self._repeated(add, self._mapped(lambda hand: _worth(hand, rest), one), term.count, 0)
         single = len(one) <= _POOL_FACES and all(len(hand) == 1 for hand in one)
         if single and all(map(_takes_an_end, keeps)):
             return self._ranked(term.count, one.marginals[0], keeps, rest)
@@ -106,9 +105,7 @@ class OddsCalculator:
         self._exact &= not again
         return ceil(log(NEGLIGIBLE, again)) if again else 1
 
-    def _ranked(
-        self, count: int, die: Chances, keeps: Sequence[Modifier], rest: Sequence[Modifier]
-    ) -> Chances:
+    def _ranked(self, count: int, die: Chances, keeps: Modifiers, rest: Modifiers) -> Chances:
         """Keeping the highest or lowest, which icepool does without listing every hand."""
         places = tuple(range(count))
         for keep in keeps:
@@ -117,13 +114,11 @@ class OddsCalculator:
             return icepool.Die([0])
         worth = {value: _worth((value,), rest) for value in die}
         totals = len(places) * (max(worth.values()) - min(worth.values())) + 1
-        self._spend(
-            len(die) * (count + 1) * (len(places) + 1) * totals // 12 + len(die) * count * count // 4, die
-        )
-        pool = die.pool([int(place in places) for place in range(count)])
-        return pool.sum(worth)
+        for_each_face = (count + 1) * (len(places) + 1) * totals
+        self._spend(len(die) * for_each_face // 12 + len(die) * count * count // 4, die)
+        return die.pool([int(place in places) for place in range(count)]).sum(worth)
 
-    def _one_die(self, term: Term) -> tuple[Chances, Sequence[Modifier]]:
+    def _one_die(self, term: Term) -> tuple[Chances, Modifiers]:
         """What one die comes to under the first modifiers, which treat each die alone; and the others."""
         fresh = self._fresh(term)
         one = self._mapped(lambda value: (value,), fresh)
@@ -137,7 +132,7 @@ class OddsCalculator:
         self._spend(len(term.shape.faces) * _CALL)
         return icepool.Die(term.shape.faces)
 
-    def _hands(self, term: Term, one: Chances, rest: Sequence[Modifier]) -> Chances:
+    def _hands(self, term: Term, one: Chances, rest: Modifiers) -> Chances:
         fresh = self._fresh(term)
         if rest and isinstance(rest[0], Unique):
             hands, rest = self._all_different(term, rest[0]), rest[1:]
@@ -152,12 +147,8 @@ class OddsCalculator:
 
     def _all_different(self, term: Term, unique: Unique) -> Chances:
         faces = term.shape.faces
-        if (
-            unique is not term.modifiers[0]
-            or unique.once
-            or unique.share(faces) < 1
-            or len(set(faces)) < len(faces)
-        ):
+        is_plain = unique is term.modifiers[0] and not unique.once and unique.share(faces) == 1
+        if not is_plain or len(set(faces)) < len(faces):
             raise _unknown(term)
         self._spend(comb(len(faces), term.count) * (_CALL + term.count))
         return icepool.Die(list(combinations(faces, term.count)))
@@ -185,9 +176,8 @@ class OddsCalculator:
                 return self._paired(_joined, icepool.Die([hand]), extra, _CALL)
             result: Chances = icepool.Die([others])
             for value in chosen:
-                result = self._paired(
-                    _joined, result, self._mapped(partial(_with, modifier, value), extra), 3 * size
-                )
+                in_its_place = self._mapped(partial(_with, modifier, value), extra)
+                result = self._paired(_joined, result, in_its_place, 3 * size)
             return result
 
         return self._mapped(outcome, hands, size)
@@ -206,35 +196,25 @@ class OddsCalculator:
             extra = self._mapped(followed, fresh)
         return extra
 
-    def _repeated(
-        self, join: Callable[[Any, Any], Any], one: Chances, count: int, nothing: Any, cost: int = 1
-    ) -> Chances:
+    def _repeated(self, join: Join, one: Chances, count: int, nothing: Any, cost: int = 1) -> Chances:
         total: Chances = icepool.Die([nothing])
         for done in range(count):
             total = self._paired(join, total, one, cost * (1 + done // 10) if nothing == () else cost)
         return total
 
     def _group(self, group: Group) -> Chances:
+        keeps = [modifier for modifier in group.modifiers if isinstance(modifier, Keep)]
         if group.pools_dice:
-            items, keeps = [self._pooled(group)], []
+            terms, constant = as_sum(group.items[0])
+            hands = self._gathered([self._hands(term, *self._one_die(term)) for term in terms], keeps)
+            items, keeps = [self._mapped(lambda hand: sum(hand) + constant, hands)], []
         else:
             items = [self._chances(item) for item in group.items]
-            keeps = [modifier for modifier in group.modifiers if isinstance(modifier, Keep)]
         if not keeps:
-            total, *others = [
-                self._mapped(lambda value: _worth((value,), group.modifiers), item) for item in items
-            ]
-            for other in others:
-                total = self._paired(add, total, other)
-            return total
+            worths = [self._mapped(lambda value: _worth((value,), group.modifiers), item) for item in items]
+            return reduce(partial(self._paired, add), worths)
         hands = self._gathered([self._mapped(lambda value: (value,), item) for item in items], keeps)
         return self._mapped(lambda hand: _worth(hand, group.modifiers), hands)
-
-    def _pooled(self, group: Group) -> Chances:
-        terms, constant = as_sum(group.items[0])
-        hands = [self._hands(term, *self._one_die(term)) for term in terms]
-        keeps = [modifier for modifier in group.modifiers if isinstance(modifier, Keep)]
-        return self._mapped(lambda hand: sum(hand) + constant, self._gathered(hands, keeps))
 
     def _gathered(self, hands: Sequence[Chances], keeps: Sequence[Keep]) -> Chances:
         total: Chances = icepool.Die([()])
@@ -246,7 +226,7 @@ class OddsCalculator:
 
 
 def _unknown(term: Term) -> DiceError:
-    return DiceError(f"The odds of {quoted(term.text)} cannot be worked out: only those of a plain u can.")
+    return DiceError(f"The odds of {quoted(str(term))} cannot be worked out: only those of a plain u can.")
 
 
 def _takes_an_end(modifier: Modifier) -> bool:
@@ -257,7 +237,7 @@ def _joined(left: Hand, right: Hand) -> Hand:
     return tuple(sorted(left + right))
 
 
-def _joiner(modifiers: Sequence[Modifier]) -> Callable[[Hand, Hand], Hand]:
+def _joiner(modifiers: Modifiers) -> Join:
     """Joins hands, and forgets at once the dice that the first modifier is sure to drop."""
     if modifiers and modifiers[0].word == "k" and len(modifiers[0].tests) == 1:
         match modifiers[0].tests[0]:
@@ -287,11 +267,10 @@ def _kept(keep: Modifier, hand: Hand) -> Hand:
     return _split(keep, hand)[keep.word != "k"]
 
 
-def _worth(hand: Hand, modifiers: Sequence[Modifier]) -> int:
+def _worth(hand: Hand, modifiers: Modifiers) -> int:
     success = next((modifier for modifier in modifiers if isinstance(modifier, Success)), None)
     if not success:
         return sum(hand)
     failures = [modifier for modifier in modifiers if isinstance(modifier, Failure)]
-    return sum(
-        1 if success.passes(value) else -any(each.passes(value) for each in failures) for value in hand
-    )
+    misses = [value for value in hand if not success.passes(value)]
+    return len(hand) - len(misses) - sum(any(each.passes(value) for each in failures) for value in misses)

@@ -54,9 +54,8 @@ def check_words(cursor: Cursor, end: int, *, has_d20: bool) -> int:
     start = separator.end() if separator else cursor.at
     if not separator or _OPENS_WITH_NOTATION.match(cursor.text, start, end):
         raise _other_notation(cursor, start, end) or _stray(cursor, start, end)
-    if _HOLDS_NOTATION.search(cursor.text, start, end) or (
-        has_d20 and _ADVANTAGE_WORD.search(cursor.text, start, end)
-    ):
+    names_advantage = has_d20 and _ADVANTAGE_WORD.search(cursor.text, start, end)
+    if names_advantage or _HOLDS_NOTATION.search(cursor.text, start, end):
         raise _other_notation(cursor, start, end) or DiceError(
             f"{quoted(cursor.typed[start:end])} {cursor.after(cursor.at)} could be a label or part of the "
             "roll. Put all of the notation first, and a # before the words.",

@@ -1,25 +1,12 @@
 """Reading the modifiers that follow a dice term or a group."""
 
 import re
-from operator import attrgetter
 
+from pbp_engine.dice import modifiers as kinds
 from pbp_engine.dice.cursor import NAME, Cursor
 from pbp_engine.dice.dialects import Dialect
 from pbp_engine.dice.errors import DiceError, quoted
-from pbp_engine.dice.modifiers import (
-    AddOne,
-    Clamp,
-    Critical,
-    Explode,
-    Failure,
-    Keep,
-    Modifier,
-    Reroll,
-    Sort,
-    Success,
-    Test,
-    Unique,
-)
+from pbp_engine.dice.modifiers import Keep, Modifier, Test
 from pbp_engine.dice.pool import Shape
 
 _WORD = r"!!?p?|k[hl]?|[dp][hl]|[dbw](?=\d)|r[oa][hl](?=\d)|r[roa]?|min?|max?|uo?|c[sf]|s[ad]?|[efp]"
@@ -37,29 +24,8 @@ _RANKS = {
     **dict.fromkeys(("d", "dl", "pl"), ("p", "l")),
     **dict.fromkeys(("dh", "ph"), ("p", "h")),
 }
-_KINDS: dict[str, tuple[type[Modifier], str]] = {
-    **{word: (Explode, word) for word in ("!", "!!", "!p", "!!p")},
-    "e": (Explode, "!"),
-    "ra": (AddOne, "ra"),
-    "r": (Reroll, "r"),
-    "rr": (Reroll, "r"),
-    "ro": (Reroll, "ro"),
-    "u": (Unique, "u"),
-    "uo": (Unique, "uo"),
-    "k": (Keep, "k"),
-    "p": (Keep, "p"),
-    "mi": (Clamp, "min"),
-    "min": (Clamp, "min"),
-    "ma": (Clamp, "max"),
-    "max": (Clamp, "max"),
-    "": (Success, ""),
-    "f": (Failure, "f"),
-    "cs": (Critical, "cs"),
-    "cf": (Critical, "cf"),
-    "s": (Sort, "sa"),
-    "sa": (Sort, "sa"),
-    "sd": (Sort, "sd"),
-}
+_KINDS = {word: kind for kind in Modifier.__subclasses__() for word in kind.words}
+_SYNONYMS = {"e": "!", "rr": "r", "mi": "min", "ma": "max", "s": "sa"}
 _AVRAE_WORDS = {"!": "e", "r": "rr"}
 
 
@@ -69,7 +35,8 @@ def read_modifier(cursor: Cursor, shape: Shape | None, *, counting: bool) -> Mod
     if not found or not found[0]:
         return None
     word, sign, compared, plain = found.groups("")
-    if not counting and _compares(word, sign) and not _FAILURES_NEXT.match(cursor.text, found.end()):
+    compares = not word or (word, sign) == ("!", "=")
+    if compares and not counting and not _FAILURES_NEXT.match(cursor.text, found.end()):
         return None
     if sign.startswith("!") and word.startswith("!"):
         raise _unclear(cursor, found)
@@ -78,43 +45,34 @@ def read_modifier(cursor: Cursor, shape: Shape | None, *, counting: bool) -> Mod
     if word in _RANKS and not (word == "k" and (sign or (plain and cursor.dialect.keeps_faces))):
         if sign:
             cursor.at = found.end(1)
-        return _ranked(cursor, found, 1 if sign or number is None else number)
+        count = 1 if sign or number is None else number
+        if count < 0:
+            raise DiceError(f"{quoted(found[0])} is a negative number of dice.")
+        keep_or_drop, end = _RANKS[word]
+        return Keep(keep_or_drop, (Test(end, count),))
     if word[:2] in ("ro", "ra") and word[2:]:
-        return _KINDS[word[:2]][0](word[:2], (Test(word[2], number or 0),))
+        return _KINDS[word[:2]](word[:2], (Test(word[2], number or 0),))
     return _tested(cursor, found, shape, number)
 
 
-def _compares(word: str, sign: str) -> bool:
-    return not word or (word, sign) == ("!", "=")
-
-
-def _ranked(cursor: Cursor, found: re.Match[str], number: int) -> Modifier:
-    if number < 0:
-        raise DiceError(f"{quoted(found[0])} is a negative number of dice.")
-    word, end = _RANKS[found[1]]
-    return Keep(word, (Test(end, number),))
-
-
 def _tested(cursor: Cursor, found: re.Match[str], shape: Shape | None, number: int | None) -> Modifier:
-    kind, word = _KINDS[found[1] or ""]
-    sign = _SIGNS.get(found[2], found[2] or "=")
-    if kind is Sort:
+    word = _SYNONYMS.get(found[1], found[1] or "")
+    kind, sign = _KINDS[word], _SIGNS.get(found[2], found[2] or "=")
+    if kind is kinds.Sort:
         cursor.at = found.end(1)
-        return Sort(word)
-    if shape is None and kind not in (Keep, Success, Failure):
+        return kinds.Sort(word)
+    if shape is None and kind not in (Keep, kinds.Success, kinds.Failure):
         raise DiceError(
             f"{quoted(found[0])} {cursor.after(found.start())} works on dice, not on brackets: "
             "put it straight after the dice."
         )
     if number is None:
-        if shape is None or kind in (Keep, Clamp, Failure):
+        if shape is None or kind in (Keep, kinds.Clamp, kinds.Failure):
             raise DiceError(f"{quoted(found[0])} {cursor.after(found.start())} needs a number.")
         return kind(word, (_usual_test(word, shape),))
-    if kind is Clamp and sign != "=":
+    if kind is kinds.Clamp and sign != "=":
         raise _unclear(cursor, found)
-    if cursor.dialect.inclusive and sign in ("<", ">"):
-        sign += "="
-    return kind(word, (Test(sign, number),))
+    return kind(word, (Test(cursor.dialect.comparison(sign), number),))
 
 
 def _usual_test(word: str, shape: Shape) -> Test:
@@ -129,15 +87,12 @@ def _unclear(cursor: Cursor, found: re.Match[str]) -> DiceError:
 
 def arranged(modifiers: list[Modifier], shape: Shape | None, dialect: Dialect) -> list[Modifier]:
     """Modifiers in the order in which they act, with neighbours of a kind made one."""
-    if len(modifiers) > 1:
-        if dialect.in_written_order:
-            modifiers = sorted(modifiers, key=lambda modifier: max(modifier.order, Keep.order))
-        else:
-            modifiers = sorted(modifiers, key=attrgetter("order"))
-        modifiers = _merged(modifiers, dialect)
+    # The sort is stable, so modifiers that tie stay as they were written.
+    tie_up_to = Keep.order if dialect.in_written_order else 0
+    modifiers = _merged(sorted(modifiers, key=lambda modifier: max(modifier.order, tie_up_to)), dialect)
     for place, modifier in enumerate(modifiers, 1):
-        if shape and isinstance(modifier, Explode | Unique):
-            following = modifiers[place].text if place < len(modifiers) else ""
+        if shape and isinstance(modifier, kinds.Explode | kinds.Unique):
+            following = str(modifiers[place]) if place < len(modifiers) else ""
             # Left bare, it would take a comparison that follows for its own.
             safe = not dialect.compares_sums and following[:1] not in tuple("<>=!p")
             modifier.bare = safe and modifier.tests == (_usual_test(modifier.word, shape),)
@@ -151,14 +106,13 @@ def _merged(modifiers: list[Modifier], dialect: Dialect) -> list[Modifier]:
     for modifier in modifiers[1:]:
         last = merged[-1]
         alike = type(last) is type(modifier) and last.word == modifier.word
-        if alike and isinstance(modifier, Success):
+        if alike and isinstance(modifier, kinds.Success):
             raise DiceError(
-                f"{quoted(last.text)} and {quoted(modifier.text)} both count successes: keep one."
+                f"{quoted(str(last))} and {quoted(str(modifier))} both count successes: keep one."
             )
-        in_turn = (
-            isinstance(modifier, Keep) and not dialect.keeps_faces and (last.by_rank or modifier.by_rank)
-        )
-        if alike and not in_turn and not isinstance(modifier, Clamp):
+        by_rank = last.by_rank or modifier.by_rank
+        in_turn = isinstance(modifier, Keep) and by_rank and not dialect.keeps_faces
+        if alike and not in_turn and not isinstance(modifier, kinds.Clamp):
             merged[-1] = type(last)(last.word, last.tests + modifier.tests)
         else:
             merged.append(modifier)

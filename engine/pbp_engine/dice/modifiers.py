@@ -17,7 +17,6 @@ COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
     ">=": operator.ge,
 }
 ENDS = ("h", "l")
-_VALUE = operator.attrgetter("value")
 
 
 class Test(NamedTuple):
@@ -31,17 +30,18 @@ class Modifier:
     """`word` is its spelling. It acts on the dice that pass any of its tests."""
 
     order = 0  # modifiers act in this order, where the dialect does not go by the written one
+    words: tuple[str, ...] = ()  # the spellings of this kind
 
     def __init__(self, word: str, tests: tuple[Test, ...] = ()) -> None:
         self.word = word
         self.tests = tests
         self.bare = not tests  # its usual test goes without saying
+        self.once = word in ("ro", "uo")  # it rerolls a die one time at most
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         raise NotImplementedError
 
-    @property
-    def text(self) -> str:
+    def __str__(self) -> str:
         if self.bare:
             return self.word
         return "".join(
@@ -60,7 +60,7 @@ class Modifier:
         chosen: set[Die] = set()
         for sign, number in self.tests:
             if sign in ENDS:
-                chosen.update(sorted(dice, key=_VALUE, reverse=sign == "h")[:number])
+                chosen.update(sorted(dice, key=lambda die: die.value, reverse=sign == "h")[:number])
             else:
                 chosen.update(die for die in dice if COMPARISONS[sign](die.value, number))
         return chosen
@@ -74,6 +74,7 @@ class Modifier:
 
 class Clamp(Modifier):
     order = 1
+    words = ("min", "max")
 
     def clamped(self, value: int) -> int:
         return (max if self.word == "min" else min)(value, self.tests[0].number)
@@ -87,14 +88,12 @@ class Clamp(Modifier):
 
 class Explode(Modifier):
     order = 2
+    words = ("!", "!!", "!p", "!!p")
 
-    @property
-    def compounds(self) -> bool:
-        return self.word.startswith("!!")
-
-    @property
-    def penetrates(self) -> bool:
-        return self.word.endswith("p")
+    def __init__(self, word: str, tests: tuple[Test, ...] = ()) -> None:
+        super().__init__(word, tests)
+        self.compounds = word.startswith("!!")
+        self.penetrates = word.endswith("p")
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         for first in live(pool):
@@ -118,6 +117,7 @@ class AddOne(Modifier):
     """Avrae's `ra`: one more die, if any die passes."""
 
     order = 2
+    words = ("ra",)
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         dice = live(pool)
@@ -128,10 +128,7 @@ class AddOne(Modifier):
 
 class Reroll(Modifier):
     order = 3
-
-    @property
-    def once(self) -> bool:
-        return self.word == "ro"
+    words = ("r", "ro")
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         dice = live(pool)
@@ -146,10 +143,7 @@ class Reroll(Modifier):
 
 class Unique(Modifier):
     order = 4
-
-    @property
-    def once(self) -> bool:
-        return self.word == "uo"
+    words = ("u", "uo")
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         seen = set()
@@ -167,9 +161,9 @@ class Keep(Modifier):
     """Keeps the dice that pass (`k`), or drops them (`p`)."""
 
     order = 5
+    words = ("k", "p")
 
-    @property
-    def text(self) -> str:
+    def __str__(self) -> str:
         ranked = "k" if self.word == "k" else "d"
         return "".join(
             f"{ranked if sign in ENDS else self.word}{sign}{number}" for sign, number in self.tests
@@ -187,9 +181,9 @@ class Success(Modifier):
     """With this, a term is worth its successes less its failures."""
 
     order = 6
+    words = ("",)
 
-    @property
-    def text(self) -> str:
+    def __str__(self) -> str:
         return "".join(f"{sign}{number}" for sign, number in self.tests)
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
@@ -200,6 +194,7 @@ class Success(Modifier):
 
 class Failure(Modifier):
     order = 7
+    words = ("f",)
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         for die in self.select(live(pool)):
@@ -210,6 +205,7 @@ class Failure(Modifier):
 
 class Critical(Modifier):
     order = 8
+    words = ("cs", "cf")
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         if self.select(live(pool)):
@@ -220,7 +216,8 @@ class Sort(Modifier):
     """The dice stay as they were drawn, which is what a proof vouches for; their order is a remark."""
 
     order = 9
+    words = ("sa", "sd")
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
-        values = sorted(map(_VALUE, live(pool)), reverse=self.word == "sd")
+        values = sorted((die.value for die in live(pool)), reverse=self.word == "sd")
         throw.remarks.append(f"sorted {', '.join(map(str, values))}".replace("-", "−").rstrip())

@@ -3,10 +3,9 @@
 import re
 from functools import lru_cache
 
-from pbp_engine.dice import checks, labels
+from pbp_engine.dice import checks, dialects, labels
 from pbp_engine.dice.bounds import bounds
 from pbp_engine.dice.cursor import NAME, Values, tidy
-from pbp_engine.dice.dialects import dialect_named
 from pbp_engine.dice.errors import MAX_LENGTH, MAX_ROLLS, MAX_TAG_DICE, DiceError, quoted
 from pbp_engine.dice.modifier_parser import arranged
 from pbp_engine.dice.modifiers import AddOne, Explode, Keep, Test
@@ -64,7 +63,9 @@ def _read(text: str, dialect: str, values: Values | None = None) -> tuple[Roll, 
     # Backslashes and invisible characters may come on top of the length that is allowed.
     if len(text) > 4 * MAX_LENGTH or len(typed := tidy(text)) > MAX_LENGTH:
         raise DiceError(_TOO_LONG)
-    parser = Parser(typed, dialect_named(dialect), values)
+    if dialect not in dialects.BY_NAME:
+        raise DiceError(f"There is no dialect {dialect!r}: choose from {', '.join(dialects.BY_NAME)}.")
+    parser = Parser(typed, dialects.BY_NAME[dialect], values)
     rolls: list[Roll] = []
     dice = 0
     while not rolls or parser.at < len(typed):
@@ -72,7 +73,7 @@ def _read(text: str, dialect: str, values: Values | None = None) -> tuple[Roll, 
         times = int(repeat[1] or repeat[2]) if repeat else 1
         if not 1 <= times <= MAX_ROLLS - len(rolls):
             raise DiceError(f"A tag may have 1 to {MAX_ROLLS} rolls.")
-        rolls += [_roll(parser)] * times
+        rolls += [_roll(parser, dialect)] * times
         dice += checks.dice_needed(parser.terms) * times
         if dice > MAX_TAG_DICE:
             raise DiceError(f"That is too many dice: the rolls of one tag may have {MAX_TAG_DICE:,} in all.")
@@ -82,7 +83,7 @@ def _read(text: str, dialect: str, values: Values | None = None) -> tuple[Roll, 
 _read_cached = lru_cache(maxsize=1024)(_read)
 
 
-def _roll(parser: Parser) -> Roll:
+def _roll(parser: Parser, dialect: str) -> Roll:
     parser.begin()
     parser.advantage()
     tree = parser.expression()
@@ -92,7 +93,7 @@ def _roll(parser: Parser) -> Roll:
     if parser.may_grow:
         bounds(tree)
     draws = any(term.count for term in parser.terms)
-    roll = Roll(tree, parser.dialect, draws, label, test)
+    roll = Roll(tree, dialect, draws, label, test)
     if len(roll.expression) > MAX_LENGTH:
         raise DiceError(_TOO_LONG)
     return roll

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 
 from pbp_engine.dice.cursor import Values
 from pbp_engine.dice.notation import parse
@@ -26,18 +27,12 @@ class Odds:
     @property
     def success(self) -> Fraction | None:
         """The chance of meeting the target, if there is one."""
-        if self.roll.target is None:
-            return None
-        return sum(
-            (chance for total, chance in self.chances.items() if self.roll.succeeds(total)), Fraction()
-        )
+        met = [chance for total, chance in self.chances.items() if self.roll.succeeds(total)]
+        return None if self.roll.target is None else sum(met, Fraction())
 
     def at_least(self) -> dict[int, Fraction]:
-        left, chances = Fraction(1), {}
-        for total, chance in self.chances.items():
-            chances[total] = left
-            left -= chance
-        return chances
+        below = accumulate(self.chances.values(), initial=Fraction())
+        return {total: 1 - chance for total, chance in zip(self.chances, below, strict=False)}
 
 
 def odds(text: str, dialect: str = "standard", values: Values | None = None) -> tuple[Odds, ...]:
@@ -63,19 +58,14 @@ def odds_report(text: str, dialect: str = "standard", values: Values | None = No
 def summary(odds: Odds) -> Line:
     roll, low, high = odds.roll, signed(min(odds.chances)), signed(max(odds.chances))
     spans: list[Span] = [f"Odds of {roll.expression} {roll.versus}".rstrip()]
-    if roll.label:
-        spans += [" ", show_label(roll.label)]
-    spans.append(": ")
+    spans += [" ", show_label(roll.label), ": "] if roll.label else [": "]
     if odds.success is not None:
         spans += [Strong(percent(odds.success)), " to succeed · "]
     if low == high:
         return (*spans, f"always {low}")
     mean = signed(f"{float(odds.mean):.2f}".rstrip("0").rstrip("."))
-    return (
-        *spans,
-        f"{low} to {high}" if odds.exact else f"{low} and up" if low[0] != "−" else "open-ended",
-        f", average {mean}",
-    )
+    reach = f"{low} to {high}" if odds.exact else f"{low} and up" if low[0] != "−" else "open-ended"
+    return (*spans, reach, f", average {mean}")
 
 
 def percent(chance: Fraction) -> str:
@@ -94,7 +84,5 @@ def _table(odds: Odds) -> Grid:
         # The totals that are reached about 90% of the time, 75%, and so on.
         marks = [Fraction(mark, 100) for mark in (90, 75, 50, 25, 10, 1)]
         totals = sorted({min(totals, key=lambda total: abs(at_least[total] - mark)) for mark in marks})
-    rows = tuple(
-        ((signed(total),), (percent(odds.chances[total]),), (percent(at_least[total]),)) for total in totals
-    )
-    return Grid(("Total", "Exactly", "At least"), rows)
+    rows = [(signed(total), percent(odds.chances[total]), percent(at_least[total])) for total in totals]
+    return Grid(("Total", "Exactly", "At least"), tuple(tuple((cell,) for cell in row) for row in rows))

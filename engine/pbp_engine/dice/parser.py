@@ -3,31 +3,20 @@
 import re
 import unicodedata
 
-from pbp_engine.dice import checks
+from pbp_engine.dice import checks, tree
 from pbp_engine.dice.bounds import fixed_value
 from pbp_engine.dice.cursor import NAME, Cursor, tidy
 from pbp_engine.dice.errors import MAX_LENGTH, MAX_NESTING, MAX_SIDES, DiceError, quoted
 from pbp_engine.dice.modifier_parser import arranged, read_modifier
 from pbp_engine.dice.modifiers import Modifier
 from pbp_engine.dice.pool import SPECIAL_SHAPES, Shape, numbered
-from pbp_engine.dice.tree import (
-    EXACT_DIVISION,
-    FUNCTIONS,
-    OPERATIONS,
-    Call,
-    Chain,
-    Constant,
-    Group,
-    Negative,
-    Node,
-    Term,
-)
+from pbp_engine.dice.tree import OPERATIONS, Call, Chain, Constant, Group, Negative, Node, Term
 from pbp_engine.values.text import shortened
 
 _SIDES = rf"\d+|%|f(?:\.[12])?|{NAME}|(?=\()"
 _OPERAND = re.compile(
     rf" ?(?:(?P<term>(?:(\d+) ?|({NAME}) )?d(?: (?=\d))?({_SIDES}))|(?P<number>\d*\.\d+|\d+)|(?P<sign>[-+])"
-    rf"|(?P<group>[({{])|(?P<call>{'|'.join(FUNCTIONS)}) ?\(|(?P<value>{NAME}))"
+    rf"|(?P<group>[({{])|(?P<call>{'|'.join(tree.FUNCTIONS)}) ?\(|(?P<value>{NAME}))"
 )
 _DICE_NEXT = re.compile(rf" ?d({_SIDES})")
 # A dash before several words sets off a label.
@@ -70,9 +59,7 @@ class Parser(Cursor):
                 f"It is not clear what {quoted(found[1])} {self.after(found.start())} compares. "
                 "For a target, write vs and the number."
             )
-        sign = "!=" if found[1] == "<>" else found[1]
-        if self.dialect.inclusive and sign in ("<", ">"):
-            sign += "="
+        sign = "!=" if found[1] == "<>" else self.dialect.comparison(found[1])
         return Chain(left, [(sign, OPERATIONS[sign], self._sum())])
 
     def _sum(self) -> Node:
@@ -93,9 +80,8 @@ class Parser(Cursor):
         steps = []
         while found := self.take(_PRODUCT):
             sign, self.may_grow = found[1], True
-            steps.append(
-                (sign, EXACT_DIVISION if sign == "/" and self._exact else OPERATIONS[sign], self._power())
-            )
+            operation = tree.EXACT_DIVISION if sign == "/" and self._exact else OPERATIONS[sign]
+            steps.append((sign, operation, self._power()))
         return Chain(first, steps) if steps else first
 
     def _power(self) -> Node:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from pbp_engine.dice.dialects import Dialect
+from pbp_engine.dice import dialects
 from pbp_engine.dice.modifiers import COMPARISONS, Test
 from pbp_engine.dice.pool import Dice, Die, Number, Throw, live
 from pbp_engine.dice.tree import Node
@@ -17,23 +17,21 @@ _LONGEST_LABEL = 100
 class Roll:
     """One expression, understood and checked. It can be rolled any number of times."""
 
-    def __init__(self, tree: Node, dialect: Dialect, draws: bool, label: str, test: Test | None) -> None:
+    def __init__(self, tree: Node, dialect: str, draws: bool, label: str, test: Test | None) -> None:
         self.tree = tree
-        self.expression = tree.text
-        self.dialect = dialect.name
+        self.expression = str(tree)
+        self.dialect = dialect
         self.draws = draws
         self.label = label
         self.test = test
         self.target = test.number if test else None
-        self._rules = dialect
 
     def roll(self, dice: Dice) -> "Result":
         throw = Throw(dice)
-        value = self.tree.roll(throw)
-        return Result(self, value if isinstance(value, int) else self.rounded(value), throw)
+        return Result(self, self.rounded(self.tree.roll(throw)), throw)
 
     def rounded(self, value: Number) -> int:
-        return int(value) if self._rules.keeps_fractions else math.floor(value)
+        return int(value) if dialects.BY_NAME[self.dialect].keeps_fractions else math.floor(value)
 
     def succeeds(self, total: int) -> bool | None:
         return COMPARISONS[self.test.sign](total, self.test.number) if self.test else None
@@ -53,23 +51,9 @@ class Result:
     def __init__(self, roll: Roll, total: int, throw: Throw) -> None:
         self.roll = roll
         self.total = total
+        self.expression, self.dialect = roll.expression, roll.dialect
+        self.label, self.target = roll.label, roll.target
         self._throw = throw
-
-    @property
-    def expression(self) -> str:
-        return self.roll.expression
-
-    @property
-    def dialect(self) -> str:
-        return self.roll.dialect
-
-    @property
-    def label(self) -> str:
-        return self.roll.label
-
-    @property
-    def target(self) -> int | None:
-        return self.roll.target
 
     @property
     def success(self) -> bool | None:

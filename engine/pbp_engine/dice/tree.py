@@ -46,8 +46,7 @@ _PRINTED = {"-": "−", "*": "×", "/": "÷", "//": "÷", "%": "mod", ">=": "≥
 class Node:
     annotation = ""
 
-    @property
-    def text(self) -> str:
+    def __str__(self) -> str:
         """Notation without spaces, which reads back as the same roll."""
         raise NotImplementedError
 
@@ -68,8 +67,7 @@ class Constant(Node):
         self.digits = digits
         self.value: Number = Fraction(digits) if "." in digits else int(digits)
 
-    @property
-    def text(self) -> str:
+    def __str__(self) -> str:
         return self.digits
 
     def roll(self, throw: Throw) -> Number:
@@ -88,9 +86,8 @@ class Term(Node):
         self.count = count
         self.shape = shape
 
-    @property
-    def text(self) -> str:
-        return f"{self.count}d{self.shape.name}{_written(self.modifiers)}"
+    def __str__(self) -> str:
+        return f"{self.count}d{self.shape.name}" + "".join(map(str, self.modifiers))
 
     def roll(self, throw: Throw) -> Number:
         pool = throw.draw(self.shape, self.count)
@@ -111,10 +108,9 @@ class Group(Node):
         self.brackets = brackets
         self.items = items
 
-    @property
-    def text(self) -> str:
-        items = ",".join(item.text for item in self.items)
-        return items.join(self.brackets) + _written(self.modifiers)
+    def __str__(self) -> str:
+        items = ",".join(map(str, self.items))
+        return items.join(self.brackets) + "".join(map(str, self.modifiers))
 
     @property
     def pools_dice(self) -> bool:
@@ -124,7 +120,11 @@ class Group(Node):
     def roll(self, throw: Throw) -> Number:
         if not self.modifiers:
             return sum([item.roll(throw) for item in self.items])
-        totals = [self._total(item, throw) for item in self.items]
+        totals = []
+        for item in self.items:
+            first = len(throw.drawn)
+            totals.append(Die(0, cast(int, item.roll(throw))))
+            totals[-1].parts = throw.drawn[first:]
         throw.pools.append(totals)
         modifiers = self.modifiers
         if self.pools_dice:
@@ -135,13 +135,6 @@ class Group(Node):
             modifiers = [modifier for modifier in modifiers if modifier not in keeps]
         # No modifier of a group draws, so any shape will do.
         return _modified(totals, modifiers, FUDGE, throw)
-
-    @staticmethod
-    def _total(item: Node, throw: Throw) -> Die:
-        first = len(throw.drawn)
-        total = Die(0, cast(int, item.roll(throw)))
-        total.parts = throw.drawn[first:]
-        return total
 
     def pieces(self, pools: Pools) -> list[Piece]:
         items = [item.working(pools) for item in self.items]
@@ -156,9 +149,8 @@ class Negative(Node):
     def __init__(self, operand: Node) -> None:
         self.operand = operand
 
-    @property
-    def text(self) -> str:
-        return "-" + self.operand.text
+    def __str__(self) -> str:
+        return f"-{self.operand}"
 
     def roll(self, throw: Throw) -> Number:
         return -self.operand.roll(throw)
@@ -174,9 +166,8 @@ class Chain(Node):
         self.first = first
         self.steps = steps
 
-    @property
-    def text(self) -> str:
-        return self.first.text + "".join([sign + operand.text for sign, _, operand in self.steps])
+    def __str__(self) -> str:
+        return str(self.first) + "".join([f"{sign}{operand}" for sign, _, operand in self.steps])
 
     def roll(self, throw: Throw) -> Number:
         value = self.first.roll(throw)
@@ -196,9 +187,8 @@ class Call(Node):
         self.name = name
         self.items = items
 
-    @property
-    def text(self) -> str:
-        return f"{self.name}({','.join(item.text for item in self.items)})"
+    def __str__(self) -> str:
+        return f"{self.name}({','.join(map(str, self.items))})"
 
     def roll(self, throw: Throw) -> Number:
         return FUNCTIONS[self.name](*[item.roll(throw) for item in self.items])
@@ -229,12 +219,8 @@ def as_sum(node: Node) -> tuple[list[Term], Number]:
 def _modified(pool: list[Die], modifiers: Sequence[Modifier], shape: Shape, throw: Throw) -> int:
     for modifier in modifiers:
         modifier.apply(pool, shape, throw)
-    counted = counts(modifiers) if modifiers else False
+    counted = counts(modifiers)
     return sum([die.score if counted else die.value for die in live(pool)])
-
-
-def _written(modifiers: Sequence[Modifier]) -> str:
-    return "".join([modifier.text for modifier in modifiers])
 
 
 def _shown(die: Die, signed: bool) -> Piece:
