@@ -8,17 +8,8 @@ from pydantic import model_validator
 
 from pbp_engine import dice
 from pbp_engine.kit import REFILLS
-from pbp_engine.systems.house.fields import Names, worked_out
-from pbp_engine.systems.house.ruleset import (
-    CHOSEN,
-    LONGEST_NAME,
-    PLAIN_DICE,
-    TARGET,
-    Consequences,
-    Move,
-    Outcome,
-    Ruleset,
-)
+from pbp_engine.systems.house.fields import LONGEST_NAME, Names, worked_out
+from pbp_engine.systems.house.ruleset import CHOSEN, PLAIN_DICE, TARGET, Consequences, Move, Outcome, Ruleset
 from pbp_engine.values.toml import Mistake, check_keys, suggestion, under
 
 MOST_VALUES = 100
@@ -37,15 +28,14 @@ class CheckedRuleset(Ruleset):
     def _check(self) -> Self:
         sample = _check_sheet(self)
         for name, whose in self.phases.items():
-            _check_word(name, "phases")
-            _check_among(whose, WHOSE, "someone whose phase it can be", "phases", name)
+            with under("phases", name):
+                _check_word(name)
+                _check_among(whose, WHOSE, "someone whose phase it can be")
         for name, move in self.moves.items():
-            _check_word(name, "moves")
-            if name == "r":
-                raise Mistake(
-                    "!r is short for !roll in every game. Give this move another name.", "moves", name
-                )
             with under("moves", name):
+                _check_word(name)
+                if name == "r":
+                    raise Mistake("!r is short for !roll in every game. Give this move another name.")
                 _check_move(move, self, sample)
         if not self.moves and not sample:
             raise Mistake("there are no rules here. Begin with [values], [resources] or [moves.NAME].")
@@ -120,18 +110,17 @@ def _check_limits(outcome: Outcome, roll: str, names: Names) -> None:
 
 
 def _check_order(outcomes: dict[str, Outcome]) -> None:
-    earlier: list[Outcome] = []
-    for key, outcome in outcomes.items():
-        limited, last = bool(outcome.limits or outcome.natural), len(earlier) == len(outcomes) - 1
+    in_order = list(outcomes.values())
+    for place, (key, outcome) in enumerate(outcomes.items()):
+        limited, last = outcome.limits or outcome.natural, outcome is in_order[-1]
         if limited and last:
             raise Mistake(
                 f"{key} is last, so it takes every other roll. Drop its limits, or add an outcome.", key
             )
         if not limited and not last:
             raise Mistake(f"{key} needs at_least, at_most or natural. Only the last outcome has none.", key)
-        if first := next((each for each in earlier if _hides(each, outcome)), None):
+        if first := next((each for each in in_order[:place] if _hides(each, outcome)), None):
             raise Mistake(f"{key} can never happen: {first.name} is tried first. Swap them.", key)
-        earlier.append(outcome)
 
 
 def _hides(first: Outcome, second: Outcome) -> bool:
@@ -165,17 +154,16 @@ def _check_consequences(
 
 def _check_key(name: str, taken: Collection[str], section: str) -> None:
     """It must be able to follow @."""
-    if not _KEY.fullmatch(name) or dice.looks_like_dice(name):
-        raise Mistake(
-            f'"{name}" will not do as a name: use one word of letters, digits and _.', section, name
-        )
-    if name in RESERVED or name in taken:
-        raise Mistake(f"the name {name} is taken. Choose another.", section, name)
+    with under(section, name):
+        if not _KEY.fullmatch(name) or dice.looks_like_dice(name):
+            raise Mistake(f'"{name}" will not do as a name: use one word of letters, digits and _.')
+        if name in RESERVED or name in taken:
+            raise Mistake(f"the name {name} is taken. Choose another.")
 
 
-def _check_word(name: str, section: str) -> None:
+def _check_word(name: str) -> None:
     if not _WORD.fullmatch(name) or dice.looks_like_dice(name):
-        raise Mistake(f'"{name}" will not do as a name: use one word, or join several with -.', section, name)
+        raise Mistake(f'"{name}" will not do as a name: use one word, or join several with -.')
 
 
 def _check_among(word: str | None, known: Collection[str], what: str, *path: str) -> None:
@@ -190,9 +178,8 @@ def _check_formula(formula: str | None, names: Names, *path: str, rolled: bool =
     for name in _AT_NAME.findall(formula):
         if name not in names:
             known = [f"@{each}" for each in names if ("." in each) == ("." in name)]
-            raise Mistake(
-                f"@{name} is no number that can be used here. {suggestion(f'@{name}', known)}", *path
-            )
+            advice = suggestion(f"@{name}", known)
+            raise Mistake(f"@{name} is no number that can be used here. {advice}", *path)
     # A sheet of zeros can be at fault where the formula is not, as in 1d@size.
     other = {name: _ANY_NUMBER if isinstance(value, int) else value for name, value in names.items()}
     if (problem := _problem(formula, names, rolled)) and _problem(formula, other, rolled):

@@ -11,6 +11,7 @@ from pbp_engine.kit import clean, defuse
 from pbp_engine.values.toml import Mistake, Section
 
 BIGGEST = 1_000_000
+LONGEST_NAME = 40
 Names = Mapping[str, int | str]  # what each @name in a formula stands for
 Item = TypeVar("Item")
 

@@ -4,6 +4,13 @@ from pbp_engine.systems.house.ruleset import PLAIN_DICE, Consequences, Move, Out
 
 MOST_SPELLED_OUT = 6
 _WHOM = {"self": "you", "target": "the target"}
+_CHANGES = {
+    "damage": "{amount} damage to {whom}",
+    "heal": "{amount} healing for {whom}",
+    "gain": "{key} up by {amount} for {whom}",
+    "lose": "{key} down by {amount} for {whom}",
+    "set": "{key} set to {amount} for {whom}",
+}
 
 
 def usage(move: Move) -> str:
@@ -26,11 +33,8 @@ def about(move: Move) -> str:
         rule += [f"{_condition(each)}: {each.name}{_effects(each, ' ({})')}." for each in outcomes]
     rule.append(_effects(move, "Always: {}."))
     if move.roll:
-        rule.append(
-            "You may add +1 or -1" + ", and adv or dis."
-            if PLAIN_DICE.fullmatch(move.roll)
-            else "You may add +1 or -1."
-        )
+        advantage = ", and adv or dis" if PLAIN_DICE.fullmatch(move.roll) else ""
+        rule.append(f"You may add +1 or -1{advantage}.")
         rule += [f"Each assist is worth {move.assist}."] * bool(move.assist)
     first = move.about or (f"Roll {_plain(move.roll)}." if move.roll else move.text or "A move.")
     return "\n".join([first, *(line for line in rule if line != first)])
@@ -48,17 +52,9 @@ def _condition(outcome: Outcome) -> str:
 
 
 def _effects(consequences: Consequences, frame: str) -> str:
-    told = []
-    for change in consequences.changes():
-        whom, amount = _WHOM[change.whom], _plain(change.amount)
-        told.append(
-            {
-                "damage": f"{amount} damage to {whom}",
-                "heal": f"{amount} healing for {whom}",
-                "gain": f"{change.key} up by {amount} for {whom}",
-                "lose": f"{change.key} down by {amount} for {whom}",
-                "set": f"{change.key} set to {amount} for {whom}",
-            }[change.how]
-        )
+    told = [
+        _CHANGES[how].format(whom=_WHOM[whom], key=key, amount=_plain(amount))
+        for whom, how, key, amount in consequences.changes()
+    ]
     told += [f"{effect.name} on {_WHOM[whom]}" for whom, effect in consequences.effects()]
     return frame.format("; ".join(told)) if told else ""

@@ -1,28 +1,12 @@
 """Playing a house system's move, and giving its odds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
-from pbp_engine import dice
-from pbp_engine.kit import (
-    Args,
-    Aside,
-    Character,
-    Effect,
-    Misread,
-    NoActionLeft,
-    Piece,
-    Refused,
-    Scene,
-    Strong,
-    counted,
-    grid,
-    joined,
-    listed,
-    percent,
-    show_value,
-)
+from pbp_engine import dice, kit
+from pbp_engine.dice.odds import odds, odds_report
+from pbp_engine.kit import Args, Aside, Character, Misread, Piece, Refused, Scene, Strong
 from pbp_engine.systems.house.fields import BIGGEST, Names, worked_out
 from pbp_engine.systems.house.ruleset import CHOSEN, PLAIN_DICE, TARGET, Change, Consequences, Move, Outcome
 from pbp_engine.systems.house.sheets import HouseSheets
@@ -67,15 +51,13 @@ def read_attempt(scene: Scene, args: Args, move: Move) -> Attempt:
     advantage = args.flag("adv") - args.flag("dis") if move.roll else 0
     chosen = args.choice(*move.choose) if move.choose else ""
     target = args.character() if move.needs_target else None
-    names = {
-        **scene.values(actor),
-        **{TARGET + k: v for k, v in (scene.values(target) if target else {}).items()},
-    }
-    names |= {
-        key: args.number_option(key, usual, least=-BIGGEST, most=BIGGEST)
-        for key, usual in move.numbers.items()
-    }
-    names |= {CHOSEN: names.get(chosen, 0)} if chosen else {}
+    names: dict[str, int | str] = dict(scene.values(actor))
+    if target:
+        names |= {TARGET + key: value for key, value in scene.values(target).items()}
+    for key, usual in move.numbers.items():
+        names[key] = args.number_option(key, usual, least=-BIGGEST, most=BIGGEST)
+    if chosen:
+        names[CHOSEN] = names.get(chosen, 0)
     bonus = _read_bonus(args) + move.assist * len(actor.helpers) if move.roll else 0
     args.done()
     added = f"{-bonus if move.roll_under else bonus:+}" * bool(bonus)
@@ -86,10 +68,9 @@ def read_attempt(scene: Scene, args: Args, move: Move) -> Attempt:
         return Attempt(move, actor, target, chosen, names, "", (move.roll or "") + added, 0)
     count = int(plain["count"] or 1)
     keep = f"k{'h' if (advantage > 0) != move.roll_under else 'l'}{count}" * bool(advantage)
-    first = f"{count + bool(advantage)}d{plain['sides']}{keep}"
-    return Attempt(
-        move, actor, target, chosen, names, first, (plain["rest"] or "") + added, count + bool(advantage)
-    )
+    drawn = count + bool(advantage)
+    first, rest = f"{drawn}d{plain['sides']}{keep}", (plain["rest"] or "") + added
+    return Attempt(move, actor, target, chosen, names, first, rest, drawn)
 
 
 def _read_bonus(args: Args) -> int:
@@ -106,9 +87,8 @@ def _check_formulas(attempt: Attempt) -> None:
             if formula in limits:
                 worked_out(formula, attempt.names)
         except dice.DiceError as error:
-            raise Refused(
-                f"{formula} cannot be worked out.", attempt.veil(formula, f" {error.problem}")
-            ) from None
+            problem = attempt.veil(formula, f" {error.problem}")
+            raise Refused(f"{formula} cannot be worked out.", problem) from None
 
 
 def play_move(scene: Scene, args: Args, system: HouseSheets, move: Move) -> None:
@@ -117,22 +97,22 @@ def play_move(scene: Scene, args: Args, system: HouseSheets, move: Move) -> None
     for character in filter(None, (actor, attempt.target)):
         system.top_up(character)
     if move.phases and phase in system.ruleset.phases and phase not in move.phases and not actor.npc:
-        raise NoActionLeft(
-            f"{move.name} belongs to the phase ", listed(move.phases, "or"), f", and this is {phase}."
-        )
+        phases = kit.listed(move.phases, "or")
+        raise kit.NoActionLeft(f"{move.name} belongs to the phase ", phases, f", and this is {phase}.")
     _check_formulas(attempt)
     if move.roll is None:
-        scene.say(joined((actor, attempt.title)))
+        scene.say(kit.joined((actor, attempt.title)))
         scene.note(actor, attempt.title)
         _pay(scene, attempt)
-        _apply(scene, system, attempt, move, attempt.names)
+        _apply(scene, system, attempt, move)
         scene.result(None)
         return
     _pay(scene, attempt)
     total, outcome = _roll(scene, attempt)
     scene.note(actor, f"{attempt.title} ({total}{f', {outcome.name}' if outcome else ''})")
+    rolled = replace(attempt, names={**attempt.names, "total": total})
     for consequences in filter(None, (outcome, move)):
-        _apply(scene, system, attempt, consequences, {**attempt.names, "total": total})
+        _apply(scene, system, rolled, consequences)
     scene.result(total, outcome.name if outcome else None)
 
 
@@ -148,9 +128,8 @@ def _roll(scene: Scene, attempt: Attempt) -> tuple[int, Outcome | None]:
     text = attempt.first + attempt.rest
     helpers = attempt.actor.take_help() if attempt.move.assist else []
     helped = Aside(f" (helped by {', '.join(helper.name for helper in helpers)})") if helpers else ""
-    hidden = attempt.secret_in(text)
-    about = (attempt.title, helped)
-    result = scene.roll(dice.parse_one(text, values=attempt.names), about, by=hidden or attempt.actor)
+    by = attempt.secret_in(text) or attempt.actor
+    result = scene.roll(dice.parse_one(text, values=attempt.names), (attempt.title, helped), by=by)
     natural = sum(die.value for die in result.dice[: attempt.drawn_first] if die.kept)
     outcome = attempt.outcome(result.total, natural)
     if outcome:
@@ -165,38 +144,31 @@ def _deciding_limit(attempt: Attempt, outcome: Outcome) -> Piece:
     if len(decider.limits) != 1 or "@" not in decider.limits[0]:
         return ""
     [limit] = decider.limits
-    number = f"{show_value(worked_out(limit, attempt.names))} or {'more' if decider.at_least else 'less'}"
+    number = f"{kit.show_value(worked_out(limit, attempt.names))} or {'more' if decider.at_least else 'less'}"
     return attempt.veil(limit, Aside(f" ({f'{decider.name} takes ' * (decider is not outcome)}{number})"))
 
 
-def _apply(
-    scene: Scene, system: HouseSheets, attempt: Attempt, consequences: Consequences, names: Names
-) -> None:
+def _apply(scene: Scene, system: HouseSheets, attempt: Attempt, consequences: Consequences) -> None:
     if consequences.text:
         scene.say(consequences.text)
+    characters = {"self": attempt.actor, "target": attempt.target or attempt.actor}
     for change in consequences.changes():
-        whom = attempt.target if change.whom == "target" and attempt.target else attempt.actor
-        with system.resizing(whom):
-            _change(scene, system, attempt, change, whom, names)
+        with system.resizing(whom := characters[change.whom]):
+            _change(scene, system, attempt, change, whom)
     for side, effect in consequences.effects():
-        whom = attempt.target if side == "target" and attempt.target else attempt.actor
-        whom.affect(Effect(effect.name, effect.rounds, effect.bonuses))
+        whom = characters[side]
+        whom.affect(kit.Effect(effect.name, effect.rounds, effect.bonuses))
         bonuses = ", ".join(f"{key} {bonus:+}".replace("-", "−") for key, bonus in effect.bonuses.items())
-        length = f" for {counted(effect.rounds, 'round')}" if effect.rounds else ""
+        length = f" for {kit.counted(effect.rounds, 'round')}" if effect.rounds else ""
         scene.say(whom, ": ", Strong(effect.name), f" ({bonuses})" * bool(bonuses), length, ".")
 
 
-def _change(
-    scene: Scene, system: HouseSheets, attempt: Attempt, change: Change, whom: Character, names: Names
-) -> None:
+def _change(scene: Scene, system: HouseSheets, attempt: Attempt, change: Change, whom: Character) -> None:
     key = attempt.chosen if change.key == CHOSEN else change.key
-    roll, hidden = dice.parse_one(change.amount, values=names), attempt.secret_in(change.amount)
+    roll = dice.parse_one(change.amount, values=attempt.names)
     about = {"damage": f"damage to {whom.name}", "heal": f"healing for {whom.name}"}.get(change.how, key)
-    amount = (
-        scene.roll(roll, about, by=hidden or attempt.actor).total
-        if roll.draws
-        else worked_out(change.amount, names)
-    )
+    by = attempt.secret_in(change.amount) or attempt.actor
+    amount = scene.roll(roll, about, by=by).total if roll.draws else worked_out(change.amount, attempt.names)
     if change.how in ("damage", "heal"):
         (system.damage if change.how == "damage" else system.heal)(scene, whom, max(0, amount))
         return
@@ -212,8 +184,6 @@ def _change(
 
 
 def say_odds(scene: Scene, args: Args, move: Move) -> None:
-    from pbp_engine.dice.odds import odds_report
-
     attempt = read_attempt(scene, args, move)
     if move.roll is None:
         raise Misread(f"{move.name} rolls no dice, so it always works.")
@@ -225,15 +195,14 @@ def say_odds(scene: Scene, args: Args, move: Move) -> None:
     if not move.outcomes:
         scene.show(odds_report(text, values=attempt.names))
         return
-    chances = chances_of(attempt)
-    scene.say(joined((attempt.actor, attempt.title, dice.parse_one(text, values=attempt.names).expression)))
-    scene.show([grid(("Outcome", "Chance"), ((name, percent(chance)) for name, chance in chances.items()))])
+    rows = [(name, kit.percent(chance)) for name, chance in chances_of(attempt).items()]
+    expression = dice.parse_one(text, values=attempt.names).expression
+    scene.say(kit.joined((attempt.actor, attempt.title, expression)))
+    scene.show([kit.grid(("Outcome", "Chance"), rows)])
 
 
 def chances_of(attempt: Attempt) -> dict[str, Fraction]:
     """A natural result that an outcome names is followed by itself; the other rolls go by their totals."""
-    from pbp_engine.dice.odds import odds
-
     outcomes = list(attempt.move.outcomes.values())
     [whole] = odds(attempt.first + attempt.rest, values=attempt.names)
     rolls = {(total, 0): chance for total, chance in whole.chances.items()}

@@ -9,28 +9,12 @@ from pydantic import AfterValidator, Field, model_validator
 
 from pbp_engine import dice
 from pbp_engine.kit import defuse
-from pbp_engine.systems.house.fields import (
-    Amount,
-    ByName,
-    Formula,
-    HouseSection,
-    Names,
-    Number,
-    Size,
-    Text,
-    Word,
-    formula,
-    in_range,
-    in_small_letters,
-    must_be_table,
-    postable,
-    worked_out,
-)
+from pbp_engine.systems.house import fields
+from pbp_engine.systems.house.fields import Amount, ByName, Formula, HouseSection, Number, Text, Word
 from pbp_engine.values.toml import Mistake, OneOrMore, under
 
 TARGET = "target."
 CHOSEN = "chosen"
-LONGEST_NAME = 40
 USUAL_PHASES = {"players": "players", "gm": "gm"}
 # A roll that begins with plain dice has a natural result, and can be made with advantage.
 PLAIN_DICE = re.compile(r"(?P<count>[1-9]\d{0,2})?d(?P<sides>(?!66\b)\d+|%) *(?P<rest>[-+].*)?")
@@ -49,14 +33,14 @@ class StatDef(HouseSection):
     def _read(cls, value: Any, make: Any) -> Any:
         if isinstance(value, str) and not re.fullmatch(r"[\s+-]*\d+\s*", value):
             is_dice = dice.looks_like_dice(value)
-            start = formula(value) if is_dice else postable(value, longest=100)
+            start = fields.formula(value) if is_dice else fields.postable(value, longest=100)
             return cls.model_construct(start=start, is_dice=is_dice)
         stat = make(value if isinstance(value, dict) else {"start": value})
         if isinstance(stat.start, str):
             raise Mistake("{key} must be a whole number, without quotes.", "start")
         if stat.least is not None and stat.most is not None:
             with under("most"):
-                in_range(stat.most, stat.least)
+                fields.in_range(stat.most, stat.least)
         if "start" in stat.model_fields_set and stat.start != stat.bounded(stat.start):
             raise Mistake("start must be between least and most.", "start")
         stat.start = stat.bounded(stat.start)
@@ -70,8 +54,8 @@ class StatDef(HouseSection):
 class ResourceDef(HouseSection):
     """A resource. With no start, it begins full."""
 
-    most: Size = ""
-    start: Size | None = None
+    most: fields.Size = ""
+    start: fields.Size | None = None
     refill: Word | None = None
 
     @model_validator(mode="wrap")
@@ -87,22 +71,22 @@ class ResourceDef(HouseSection):
 
 
 class EffectDef(HouseSection):
-    name: Annotated[str, AfterValidator(lambda name: postable(name, LONGEST_NAME))]
-    rounds: Annotated[int, AfterValidator(lambda rounds: in_range(rounds, 1))] | None = None
+    name: Annotated[str, AfterValidator(lambda name: fields.postable(name, fields.LONGEST_NAME))]
+    rounds: Annotated[int, AfterValidator(lambda rounds: fields.in_range(rounds, 1))] | None = None
     bonuses: dict[str, Number]
 
     @model_validator(mode="before")
     @classmethod
     def _read(cls, value: Any) -> Any:
         """A name alone will do. In a table, every other key is a bonus to the value of that name."""
-        table = in_small_letters(value) if isinstance(value, dict) else {"name": value}
+        table = fields.in_small_letters(value) if isinstance(value, dict) else {"name": value}
         if not isinstance(name := table.pop("name", None), str) or not name.strip():
             raise Mistake('an effect needs a name, as in effect = { name = "Dazed", rounds = 2 }.')
         return {"name": name, "rounds": table.pop("rounds", None), "bonuses": table}
 
 
-_OF_VALUES = must_be_table("{key} must name a value, as in self.{key}.luck = 1.")
-_OF_CHANGES = must_be_table('{key} must say what happens, as in {key}.damage = "1d6".')
+_OF_VALUES = fields.must_be_table("{key} must name a value, as in self.{key}.luck = 1.")
+_OF_CHANGES = fields.must_be_table('{key} must say what happens, as in {key}.damage = "1d6".')
 
 
 class Changes(HouseSection):
@@ -152,11 +136,11 @@ class Outcome(Consequences):
     at_most: Formula | None = None
     natural: OneOrMore[Number] = []
 
-    def covers(self, total: int, natural: int, names: Names) -> bool:
+    def covers(self, total: int, natural: int, names: fields.Names) -> bool:
         return (
             (not self.natural or natural in self.natural)
-            and (self.at_least is None or total >= worked_out(self.at_least, names))
-            and (self.at_most is None or total <= worked_out(self.at_most, names))
+            and (self.at_least is None or total >= fields.worked_out(self.at_least, names))
+            and (self.at_most is None or total <= fields.worked_out(self.at_most, names))
         )
 
     @property
@@ -183,7 +167,7 @@ class Move(Consequences):
     cost: ByName[Amount] = {}
     roll: Formula | None = None
     roll_under: bool = False
-    assist: Annotated[int, AfterValidator(lambda bonus: in_range(bonus, 0))] = 0
+    assist: Annotated[int, AfterValidator(lambda bonus: fields.in_range(bonus, 0))] = 0
     outcomes: Annotated[ByName[Outcome], AfterValidator(_named)] = {}
 
     @property
@@ -196,15 +180,13 @@ class Move(Consequences):
 
     @property
     def needs_target(self) -> bool:
-        return any(f"@{TARGET}" in formula for formula in self.formulas()) or any(
-            whom == "target"
-            for each in (*self.outcomes.values(), self)
-            for whom, *_ in (*each.changes(), *each.effects())
-        )
+        every = (*self.outcomes.values(), self)
+        affected = [whom for each in every for whom, *_ in (*each.changes(), *each.effects())]
+        return "target" in affected or any(f"@{TARGET}" in formula for formula in self.formulas())
 
 
 class Ruleset(HouseSection):
-    title: Annotated[str, AfterValidator(lambda title: postable(title, longest=60))] = ""
+    title: Annotated[str, AfterValidator(lambda title: fields.postable(title, longest=60))] = ""
     example: Text = ""
     health: Word | None = None
     values: ByName[StatDef] = {}

@@ -4,22 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from pbp_engine import dice
-from pbp_engine.kit import (
-    Block,
-    Character,
-    Misread,
-    Resource,
-    Scene,
-    System,
-    Typed,
-    Value,
-    Values,
-    joined,
-    nearest,
-    show_value,
-    write,
-)
+from pbp_engine import dice, kit
+from pbp_engine.kit import Block, Character, Misread, Resource, Scene, System, Typed, Value, Values
 from pbp_engine.systems.house.fields import worked_out
 from pbp_engine.systems.house.ruleset import Ruleset, StatDef
 
@@ -35,7 +21,7 @@ class HouseSheets(System):
         for key, value in values.items():
             if type(value) is not int:
                 continue
-            if key not in known and (near := nearest(key, known)):
+            if key not in known and (near := kit.nearest(key, known)):
                 later = Typed(f"set {character.typed} {key}={value}")
                 slip = f"This game has no {key}. Did you mean {near}?"
                 raise Misread(f"{slip} If not, add it afterwards with ", later, ".")
@@ -52,9 +38,9 @@ class HouseSheets(System):
             if value is not None:
                 self._check_value(key, value)
         with self.resizing(character):
-            write(character, {key: value for key, value in values.items() if key not in resources})
+            kit.write(character, {key: value for key, value in values.items() if key not in resources})
         self.top_up(character)
-        write(character, {key: value for key, value in values.items() if key in resources})
+        kit.write(character, {key: value for key, value in values.items() if key in resources})
         self.top_up(character)
 
     def derived(self, character: Character) -> dict[str, int | str]:
@@ -71,8 +57,8 @@ class HouseSheets(System):
 
     def sheet(self, character: Character) -> Iterable[Block]:
         derived = self.derived(character)
-        line = joined(f"{key} {show_value(derived[key])}" for key in self.ruleset.derived if key in derived)
-        return [*super().sheet(character), *[line] * bool(line)]
+        shown = [f"{key} {kit.show_value(derived[key])}" for key in self.ruleset.derived if key in derived]
+        return [*super().sheet(character), *[kit.joined(shown)] * bool(shown)]
 
     def check_counter(self, verb: str, character: Character, key: str) -> None:
         """A value with bounds is a rating, and the shared verbs would take it past them."""
@@ -136,7 +122,8 @@ def _wanted(stat: StatDef, value: Value) -> str:
     if isinstance(stat.start, str) or (type(value) is int and stat.bounded(value) == value):
         return ""
     bounds = (("from", stat.least), ("up to", stat.most))
-    return "a whole number" + "".join(f" {word} {show_value(end)}" for word, end in bounds if end is not None)
+    told = [f"{word} {kit.show_value(end)}" for word, end in bounds if end is not None]
+    return " ".join(["a whole number", *told])
 
 
 def _is_dice(value: Value) -> bool:

@@ -36,9 +36,8 @@ class HouseSystem(HouseSheets):
             raise BadSystem(toml.line_of(mistake.path), str(mistake)) from None
         self.definition = toml.table
         self.name, self.title, self.example = name, ruleset.title or defuse(name), ruleset.example
-        self.verbs = [self._verb(move) for move in ruleset.moves.values()]
-        if "odds" not in ruleset.moves:
-            self.verbs = [*self.verbs, self._odds_verb()]
+        moves = [self._verb(move) for move in ruleset.moves.values()]
+        self.verbs = moves if "odds" in ruleset.moves else [*moves, self._odds_verb()]
         self.health = ruleset.health or ""
         self.without = () if self.health else ("damage", "heal")
         self._phases = [self._phase(name, whose) for name, whose in ruleset.phases.items()]
