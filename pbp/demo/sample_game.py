@@ -1,7 +1,7 @@
 """Playing a sample game, with days passing in an instant."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 import tomlkit
@@ -19,6 +19,7 @@ BOT = "dicebot"
 GM = "Morgan"
 SAMPLES = {path.stem: path for path in sorted(Path(__file__).with_name("games").glob("*.toml"))}  # by system
 _BETWEEN_POSTS = timedelta(minutes=20)
+_OPTIONS = {"deadline": "48h"}
 
 
 class SampleGame:
@@ -31,14 +32,16 @@ class SampleGame:
         # It ends in the present, so that the game can go on by the real clock.
         self._now = utc_now() - sum(map(_pause, self._steps), timedelta())
         self.config_file = folder / "config.toml"
-        self.config_file.write_text(_config(system), encoding="utf-8")
+        game = {"forum": "practice", "thread": GAME, "system": system, "gms": [GM], "options": _OPTIONS}
+        tables = {"forums": {"practice": {"kind": "practice"}}, "games": {GAME: game}}
+        self.config_file.write_text(tomlkit.dumps(tables), encoding="utf-8")
         config = load_config(self.config_file)
-        self.installation = install(config, clock=self._clock)
-        [venue] = assemble(config)
-        assert isinstance(venue.forum, PracticeForum)
-        self._board = venue.forum.board = Board(folder / "practice.db", self._clock)
+        self.installation = install(config, clock=lambda: self._now)
+        [context] = assemble(config)
+        assert isinstance(context.forum, PracticeForum)
+        self._board = context.forum.board = Board(folder / "practice.db", lambda: self._now)
         self._board.open(GAME)
-        self._worker = ForumWorker(self.installation, venue)
+        self._worker = ForumWorker(self.installation, context)
         self._shown = {message.id for message in self._board.posts(GAME)}
         self._people = {step.by for step in self._steps if step.by} | {BOT}
 
@@ -55,8 +58,8 @@ class SampleGame:
 
     def _let_the_bot_work(self) -> Iterator[tuple[Message, str | None]]:
         self._worker.run_once(sleep=lambda _: None)
-        for trouble in self._worker.health.incidents.values():
-            raise OperationError(trouble)
+        for incident in self._worker.health.incidents.values():
+            raise OperationError(incident)
         public = [(message, None) for message in self._board.posts(GAME)]
         private = [(message, name) for name in self._people for message in self._board.inbox(name)]
         for message, recipient in sorted([*public, *private], key=lambda pair: pair[0].id):
@@ -64,20 +67,6 @@ class SampleGame:
                 self._shown.add(message.id)
                 yield message, recipient
 
-    def _clock(self) -> datetime:
-        return self._now
-
 
 def _pause(step: Step) -> timedelta:
     return step.after or _BETWEEN_POSTS
-
-
-def _config(system: str) -> str:
-    game = {
-        "forum": "practice",
-        "thread": GAME,
-        "system": system,
-        "gms": [GM],
-        "options": {"deadline": "48h"},
-    }
-    return tomlkit.dumps({"forums": {"practice": {"kind": "practice"}}, "games": {GAME: game}})

@@ -8,14 +8,14 @@ from pbp.errors import OperationError, UsageError
 from pbp.games.context import App, Clock, ForumContext, GameContext, utc_now
 from pbp.games.forums import open_forum
 from pbp.games.locks import lock_name
-from pbp.games.systems import house_file, load_system
+from pbp.games.systems import house_file, load_rules
 from pbp.proofs.beacon import QUICKNET, RELAYS
 from pbp.store.database import open_database
 from pbp.store.private import Memory, make_key, read_key
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.forum import Forum
 from pbp_adapters.posts import Thread
-from pbp_engine.game import BadOption, Rules, rules_for
+from pbp_engine.game import Rules
 
 
 def assemble(config: Config, running: Sequence[ForumContext] = ()) -> list[ForumContext]:
@@ -57,12 +57,7 @@ def _refuse_twins(config: Config) -> None:
 
 
 def rules_of(config: Config, game: GameConfig) -> Rules:
-    try:
-        return rules_for(
-            load_system(game.system, config.folder), game.options, also_known=BotOptions.model_fields
-        )
-    except BadOption as error:
-        raise UsageError(str(error)) from None
+    return load_rules(game.system, config.folder, game.options, also_known=BotOptions.model_fields)
 
 
 def install(config: Config, *, new_key: bool = False, clock: Clock = utc_now) -> App:

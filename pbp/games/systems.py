@@ -1,11 +1,13 @@
 """Finding a game system by the name that a config or a script gives: an installed one, or a TOML file."""
 
+from collections.abc import Collection, Mapping
 from importlib.metadata import entry_points
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from pbp.config.textfile import read_text
 from pbp.errors import UsageError
-from pbp_engine.game import System
+from pbp_engine.game import BadOption, Rules, System, rules_for
 from pbp_engine.values.text import nearest
 
 GROUP = "pbp.systems"
@@ -45,6 +47,15 @@ def load_system(name: str, folder: Path) -> System:
     raise UsageError(f"There is no system {name!r}. {f'Did you mean {near}?' if near else others}")
 
 
+def load_rules(
+    name: str, folder: Path, options: Mapping[str, Any], also_known: Collection[str] = ()
+) -> Rules:
+    try:
+        return rules_for(load_system(name, folder), options, also_known=also_known)
+    except BadOption as error:
+        raise UsageError(str(error)) from None
+
+
 def _house_system(path: Path) -> System:
     from pbp_engine.systems.house import BadSystem, HouseSystem
 
@@ -62,9 +73,8 @@ def _installed_system(name: str) -> System:
     try:
         system = entry_points(group=GROUP)[name].load()()
     except Exception as error:
-        raise UsageError(
-            f"The system {name} could not be loaded ({type(error).__name__}: {error})."
-        ) from error
+        cause = f"{type(error).__name__}: {error}"
+        raise UsageError(f"The system {name} could not be loaded ({cause}).") from error
     if not isinstance(system, System):
         raise UsageError(f"The system {name} is no pbp_engine.kit.System.")
     return system

@@ -11,8 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 from pbp.config.textfile import read_text
 from pbp.config.tomlfile import TomlFile
 from pbp.errors import UsageError
-from pbp.games.systems import load_system
-from pbp_engine.game import BadOption, rules_for
+from pbp.games.systems import load_rules
 from pbp_engine.values.times import read_length
 from pbp_engine.values.toml import Mistake, OneOrMore, Section, validate
 
@@ -76,10 +75,7 @@ class Script:
             top = validate(_TopLevel, self._file.table)
             if not top.post:
                 raise UsageError("it has no steps. Begin each with a line that says [[post]].")
-            try:
-                self.rules = rules_for(load_system(top.system, path.parent), top.options)
-            except BadOption as error:
-                raise UsageError(str(error)) from None
+            self.rules = load_rules(top.system, path.parent, top.options)
         self.gms, self.steps = top.gms, top.post
 
     def place(self, index: int) -> str:

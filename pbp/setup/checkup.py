@@ -161,10 +161,10 @@ class Checkup:
                 )
             elif name_key(gm) in names:
                 yield ok(subject, f"{names[name_key(gm)]} is a GM.")
-            elif near := nearest(name_key(gm), names):
-                yield note(subject, f"the GM “{gm}” has not posted in {where}. Did you mean “{names[near]}”?")
             else:
-                yield note(subject, f"the GM “{gm}” has not posted in {where}. Check the spelling in `gms`.")
+                near = nearest(name_key(gm), names)
+                advice = f"Did you mean “{names[near]}”?" if near else "Check the spelling in `gms`."
+                yield note(subject, f"the GM “{gm}” has not posted in {where}. {advice}")
 
     def _limits(self, bot: Account) -> Iterator[Finding]:
         settings = self._forum.settings

@@ -1,5 +1,6 @@
 """One line of `pbp check`."""
 
+from functools import partial
 from typing import NamedTuple
 
 
@@ -18,14 +19,6 @@ class Finding(NamedTuple):
         return f"{self.sign:4} {''.join(filter(str.isprintable, line))}"
 
 
-def ok(subject: str, text: str) -> Finding:
-    return Finding("ok", subject, text)
-
-
-def note(subject: str, text: str) -> Finding:
-    """Worth knowing, but the game can be played."""
-    return Finding("note", subject, text)
-
-
-def fail(subject: str, text: str) -> Finding:
-    return Finding("FAIL", subject, text)
+ok = partial(Finding, "ok")
+note = partial(Finding, "note")  # worth knowing, but the game can be played
+fail = partial(Finding, "FAIL")

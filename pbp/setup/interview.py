@@ -15,7 +15,7 @@ from pbp.config.addresses import forum_with, implied_url, likely_kind
 from pbp.config.settings import Config, unknown
 from pbp.errors import OperationError, UsageError
 from pbp.games.forums import adapters, open_as_guest, open_forum
-from pbp.games.systems import load_system, system_names
+from pbp.games.systems import load_rules, load_system, system_names
 from pbp.setup.logins import ask_login
 from pbp.setup.questions import ask
 from pbp.setup.writing import Tables
@@ -25,7 +25,6 @@ from pbp_adapters.detect.live import Site, site_of
 from pbp_adapters.errors import BadSettings, ForumError, Unreachable
 from pbp_adapters.posts import Page
 from pbp_adapters.web.addresses import whole_address
-from pbp_engine.game import BadOption, rules_for
 
 _CLOSED_TO_GUESTS = ("reddit", "discord", "xenforo-api")
 _LONGEST_NAME = 24
@@ -110,10 +109,9 @@ def _asked_about(address: str, kind: str, given: Mapping[str, Any]) -> Site:
     if not kind:
         print(f"A page's footer often names the engine. pbp knows: {', '.join(sorted(adapters()))}.")
         kind = ask("The forum's engine", default=likely_kind(address), accept=_kind)
-    if url := given.get("url") or implied_url(kind, address):
-        return Site(kind, url, address)
-    scheme, host, _ = split(address)
-    url = ask("The forum's own address", default=host and f"{scheme}://{host}", accept=whole_address)
+    if not (url := given.get("url") or implied_url(kind, address)):
+        scheme, host, _ = split(address)
+        url = ask("The forum's own address", default=host and f"{scheme}://{host}", accept=whole_address)
     return Site(kind, url, address)
 
 
@@ -190,10 +188,7 @@ def _rules(folder: Path, flags: Flags) -> tuple[str, dict[str, str]]:
 
     def option(key: str, question: str, given: str | None, default: str) -> str:
         def allowed(value: str) -> str:
-            try:
-                rules_for(load_system(system, folder), {key: value})
-            except BadOption as error:
-                raise UsageError(str(error)) from None
+            load_rules(system, folder, {key: value})
             return value
 
         return ask(question, given or None, default=default, accept=allowed)
