@@ -51,6 +51,8 @@ from tests.dice.support import SHEET, Recorder, any_expression, plain
         ("1d20 adv >=15", "not clear", ""),
         ("2d6 adv", "single die", ""),
         ("{1d6,1d8}!", "not on brackets", ""),
+        ("(2d6)rol1", "not on brackets", ""),
+        ("{1d6,1d8}rah1", "not on brackets", ""),
         ("1d6!!!p", "two ways", ""),
         ("1d1!", "never end", ""),
         ("1d2!1!2", "never end", ""),

@@ -51,6 +51,8 @@ def read_modifier(cursor: Cursor, shape: Shape | None, *, counting: bool) -> Mod
         keep_or_drop, end = _RANKS[word]
         return Keep(keep_or_drop, (Test(end, count),))
     if word[:2] in ("ro", "ra") and word[2:]:
+        if shape is None:
+            raise _not_on_brackets(cursor, found)
         return _KINDS[word[:2]](word[:2], (Test(word[2], number or 0),))
     return _tested(cursor, found, shape, number)
 
@@ -62,10 +64,7 @@ def _tested(cursor: Cursor, found: re.Match[str], shape: Shape | None, number: i
         cursor.at = found.end(1)
         return kinds.Sort(word)
     if shape is None and kind not in (Keep, kinds.Success, kinds.Failure):
-        raise DiceError(
-            f"{quoted(found[0])} {cursor.after(found.start())} works on dice, not on brackets: "
-            "put it straight after the dice."
-        )
+        raise _not_on_brackets(cursor, found)
     if number is None:
         if shape is None or kind in (Keep, kinds.Clamp, kinds.Failure):
             raise DiceError(f"{quoted(found[0])} {cursor.after(found.start())} needs a number.")
@@ -79,6 +78,11 @@ def _usual_test(word: str, shape: Shape) -> Test:
     if word in ("u", "uo"):
         return Test(">=", shape.faces[0])
     return Test("=", shape.faces[0 if word in ("r", "ro", "cf") else -1])
+
+
+def _not_on_brackets(cursor: Cursor, found: re.Match[str]) -> DiceError:
+    what = f"{quoted(found[0])} {cursor.after(found.start())}"
+    return DiceError(f"{what} works on dice, not on brackets: put it straight after the dice.")
 
 
 def _unclear(cursor: Cursor, found: re.Match[str]) -> DiceError:
