@@ -4,6 +4,7 @@ import re
 import tomllib
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
+from operator import attrgetter
 
 import pytest
 import typer
@@ -57,6 +58,14 @@ def test_links_lead_somewhere():
         target = (path.parent / file).resolve() if file else path
         assert target.exists(), f"{path.name}: {file}"
         assert not anchor or anchor in anchors(PAGES[target]), f"{path.name}: {file}#{anchor}"
+
+
+def test_the_way_of_a_post_names_what_is_in_the_code():
+    places = re.findall(r"`([\w.]+)`\s+\(`([\w/]+\.py)`\)", page("docs/architecture.md"))
+    assert len(places) > 15
+    for name, path in places:
+        module = import_module(re.sub(r"^(engine|adapters)/|\.py$", "", path).replace("/", "."))
+        assert attrgetter(name)(module)
 
 
 def test_the_readme_links_every_page():
