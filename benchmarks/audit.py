@@ -111,7 +111,7 @@ def main(total=1_000_000):
     with TemporaryDirectory() as folder:
         sample = SampleGame(Path(folder), "freeform")
         list(sample.play())
-        database = sample.installation.database
+        database = sample.app.database
         fill(database, total)
         print(f"{total:,} entries. Pages are fetched over HTTP, best of {ROUNDS}.")
         time_pages(database, load_config(sample.config_file), total)

@@ -44,7 +44,7 @@ def demo(
         sample = SampleGame(Path(folder), system)
         for message, recipient in sample.play():
             console.print(_panel(message, recipient))
-        with sample.installation.database.reading() as store:
+        with sample.app.database.reading() as store:
             found = verify_export(jsonl(store.ledger(GAME)))
     if found.faults:
         raise OperationError(str(found.faults[0]))
@@ -59,7 +59,7 @@ def _serve(system: str, port: int) -> None:
         for _ in sample.play():
             pass
         config = load_config(sample.config_file)
-        app = replace(sample.installation, clock=utc_now)
+        app = replace(sample.app, clock=utc_now)
         [gm] = games_by_gm(config)
         with (
             serving(app.database, lambda: config, DEFAULT_HOST, port, say=lambda _: None) as address,

@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, ConfigDict
 from pbp.config.textfile import read_text
 from pbp.config.tomlfile import TomlFile
 from pbp.errors import UsageError
-from pbp_engine.values.toml import Mistake, OneOrMore, Section, suggestion, under, validate
+from pbp_engine.values.toml import BadValue, OneOrMore, Section, suggestion, under, validate
 
 MAX_CONFIG_BYTES = 10_000_000
 TextOrNumber = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
@@ -98,9 +98,9 @@ def _config(file: TomlFile) -> Config:
         with file.at("games", name):
             game = games[name] = _game(table)
             if not game.thread.strip():
-                raise Mistake("thread is empty. Paste the thread's address between its quotes.", "thread")
+                raise BadValue("thread is empty. Paste the thread's address between its quotes.", "thread")
             if game.forum not in top.forums:
-                raise Mistake(str(unknown("forum", game.forum, top.forums)), "forum")
+                raise BadValue(str(unknown("forum", game.forum, top.forums)), "forum")
             _imply_url(top.forums[game.forum], game.thread)
     return Config(file.path, database, resolve(folder, top.key_file), top.forums, games, file)
 

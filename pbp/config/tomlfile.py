@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pbp.errors import UsageError
-from pbp_engine.values.toml import BadToml, Mistake, TomlText
+from pbp_engine.values.toml import BadToml, BadValue, TomlText
 
 
-class BadKey(Mistake, UsageError):
+class BadKey(BadValue, UsageError):
     """A mistake in a table that may or may not have come from a file."""
 
 
@@ -26,7 +26,7 @@ class TomlFile(TomlText):
         section = f", [{'.'.join(table)}]" if table else ""
         try:
             yield
-        except Mistake as mistake:
+        except BadValue as mistake:
             line = self.line_of((*table, *mistake.path))
             raise UsageError(f"{self.path}, line {line}{section}: {mistake}") from None
         except UsageError as mistake:

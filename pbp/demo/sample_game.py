@@ -36,12 +36,12 @@ class SampleGame:
         tables = {"forums": {"practice": {"kind": "practice"}}, "games": {GAME: game}}
         self.config_file.write_text(tomlkit.dumps(tables), encoding="utf-8")
         config = load_config(self.config_file)
-        self.installation = install(config, clock=lambda: self._now)
+        self.app = install(config, clock=lambda: self._now)
         [context] = assemble(config)
         assert isinstance(context.forum, PracticeForum)
         self._board = context.forum.board = Board(folder / "practice.db", lambda: self._now)
         self._board.open(GAME)
-        self._worker = ForumWorker(self.installation, context)
+        self._worker = ForumWorker(self.app, context)
         self._shown = {message.id for message in self._board.posts(GAME)}
         self._people = {step.by for step in self._steps if step.by} | {BOT}
 

@@ -17,7 +17,7 @@ from pbp.errors import UsageError
 from pbp_adapters.errors import BadSettings
 from pbp_adapters.forum import Forum, Settings
 from pbp_adapters.web.settings import ScraperSettings
-from pbp_engine.values.toml import Mistake, check_keys, validate
+from pbp_engine.values.toml import BadValue, check_keys, validate
 
 SHORTEST_POST = 900  # the opening post must fit
 _LENGTH = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?) *(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)")
@@ -35,11 +35,11 @@ def open_forum(table: Mapping[str, Any], folder: Path, memory: MutableMapping[st
     try:
         settings = _settings(adapter.settings_type, {**table, "kind": kind}, folder)
         if (settings.max_length or SHORTEST_POST) < SHORTEST_POST:
-            raise Mistake(
+            raise BadValue(
                 f"max_length is at least {SHORTEST_POST}, since a receipt has to fit.", "max_length"
             )
         return adapter(settings, memory)
-    except Mistake as mistake:
+    except BadValue as mistake:
         raise BadKey(mistake.problem, *mistake.path) from None
     except BadSettings as error:
         raise UsageError(str(error)) from None

@@ -13,18 +13,18 @@ from pbp.config.tomlfile import TomlFile
 from pbp.errors import UsageError
 from pbp.games.systems import load_rules
 from pbp_engine.values.times import read_length
-from pbp_engine.values.toml import Mistake, OneOrMore, Section, validate
+from pbp_engine.values.toml import BadValue, OneOrMore, Section, validate
 
 LARGEST = 5_000_000
 
 
 def _length(value: object) -> timedelta:
     if not isinstance(value, str):
-        raise Mistake('{key} must be text in quotes, such as "49h".')
+        raise BadValue('{key} must be text in quotes, such as "49h".')
     try:
         return read_length(value)
     except ValueError as error:
-        raise Mistake(f"for {{key}}, {error}") from None
+        raise BadValue(f"for {{key}}, {error}") from None
 
 
 def _flat(table: Mapping[str, object]) -> dict[str, object]:
@@ -55,7 +55,7 @@ class Step(Section):
     @model_validator(mode="after")
     def _has_both_or_neither(self) -> Self:
         if bool(self.by) != (self.text is not None):
-            raise Mistake("a post needs both by and text.")
+            raise BadValue("a post needs both by and text.")
         return self
 
 

@@ -30,16 +30,16 @@ class Watcher:
 
     @contextmanager
     def running(self, *, watching=True):
-        installation = install(self.config, clock=lambda: self.now)
-        [venue] = assemble(self.config)
+        app = install(self.config, clock=lambda: self.now)
+        [context] = assemble(self.config)
         if not watching:
-            venue.forum.activity = lambda threads: {}
-        self._worker = ForumWorker(installation, venue)
+            context.forum.activity = lambda threads: {}
+        self._worker = ForumWorker(app, context)
         try:
             self.sweeps(4)  # the games open, see their first posts, and learn what the list covers
             yield self
         finally:
-            installation.database.close()
+            app.database.close()
 
     def sweeps(self, count):
         """The number of requests in each, whatever they were for."""

@@ -66,7 +66,7 @@ def restart(world):
     """As `pbp restart`."""
     world.wait(1)
     config = load_config(world.config)
-    installation = install(config, new_key=True, clock=world.clock)
-    set_up(installation, assemble(config)[0].games[0], afresh=True)
-    installation.database.close()
+    app = install(config, new_key=True, clock=world.clock)
+    set_up(app, assemble(config)[0].games[0], afresh=True)
+    app.database.close()
     world.run()

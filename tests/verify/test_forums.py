@@ -27,12 +27,12 @@ from tests.verify.support import kinds, one_more
 def run(gm):
     """As `pbp run --once`, without the cost of a process."""
     config = load_config(gm.folder / "config.toml")
-    installation = install(config)
-    [venue] = assemble(config)
-    worker = ForumWorker(installation, venue)
+    app = install(config)
+    [context] = assemble(config)
+    worker = ForumWorker(app, context)
     worker.run_once(time.sleep)
     worker.finish_run(time.sleep)
-    installation.database.close()
+    app.database.close()
     assert worker.health.incidents == {}
 
 

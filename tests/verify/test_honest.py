@@ -178,7 +178,7 @@ def test_a_game_in_two_threads(new_world, key):
 def test_the_demos(tmp_path, system):
     performance = SampleGame(tmp_path, system)
     list(performance.play())
-    with performance.installation.database.reading() as session:
+    with performance.app.database.reading() as session:
         export = jsonl(Ledger(session, session.get(GameRow, GAME)))
         found = verify_both(export, Threads([transcript(tmp_path, GAME)]))
     assert (found.faults, found.unchecked) == ([], [])

@@ -1,7 +1,7 @@
 """The one reader of the TOML that people write: from text to a pydantic model, or to a mistake and its line.
 
     toml = TomlText(text)                      # raises BadToml
-    model = validate(SomeSection, toml.table)  # raises Mistake
+    model = validate(SomeSection, toml.table)  # raises BadValue
     toml.line_of(mistake.path)
 
 No message quotes a value that pydantic refused, since it may be a password.
@@ -75,7 +75,7 @@ class BadToml(Exception):
         self.line, self.problem = line, problem
 
 
-class Mistake(ValueError):
+class BadValue(ValueError):
     """What is wrong with the value that the keys in `path` lead to.
 
     In `problem`, `{key}` stands for the last of those keys, `{table}` for all, and `{where}` for the others.
@@ -153,28 +153,28 @@ _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)  # each is slo
 
 
 def validate(shape: type[Shape], table: Any) -> Shape:
-    """Make a `Section` or a dataclass from a table, or raise its first `Mistake`."""
+    """Make a `Section` or a dataclass from a table, or raise its first `BadValue`."""
     try:
         return cast(Shape, _adapter(shape).validate_python(table))
     except ValidationError as errors:
         error = errors.errors()[0]
     path, cause = error["loc"], error.get("ctx", {}).get("error")
-    if isinstance(cause, Mistake):
+    if isinstance(cause, BadValue):
         problem, path = cause.problem, (*path, *cause.path)
     elif error["type"] == "missing":
         problem = f"{path[-1]} is missing."
     else:
         usual = f"{{key}}: {cause or error['msg'].replace('Input should', 'it should')}."
         problem = _PROBLEMS.get(error["type"].partition("_")[0], usual)
-    raise Mistake(problem, *_as_written(path, table))
+    raise BadValue(problem, *_as_written(path, table))
 
 
 @contextmanager
 def under(*keys: Key) -> Iterator[None]:
-    """The path of a `Mistake` raised within starts at these keys."""
+    """The path of a `BadValue` raised within starts at these keys."""
     try:
         yield
-    except Mistake as mistake:
+    except BadValue as mistake:
         mistake.path = (*keys, *mistake.path)
         raise
 
@@ -182,7 +182,7 @@ def under(*keys: Key) -> Iterator[None]:
 def check_keys(keys: Iterable[str], known: Collection[str]) -> None:
     for key in keys:
         if key not in known:
-            raise Mistake(f'there is no key "{key}"{{where}}. {suggestion(key, known)}', key)
+            raise BadValue(f'there is no key "{key}"{{where}}. {suggestion(key, known)}', key)
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

@@ -10,7 +10,7 @@ from pbp_engine import dice
 from pbp_engine.kit import REFILLS
 from pbp_engine.systems.house.fields import LONGEST_NAME, Names, worked_out
 from pbp_engine.systems.house.ruleset import CHOSEN, PLAIN_DICE, TARGET, Consequences, Move, Outcome, Ruleset
-from pbp_engine.values.toml import Mistake, check_keys, suggestion, under
+from pbp_engine.values.toml import BadValue, check_keys, suggestion, under
 
 MOST_VALUES = 100
 RESERVED = (CHOSEN, "total", "natural", "target", "self", "bonus", "adv", "dis", "hidden")
@@ -35,17 +35,17 @@ class CheckedRuleset(Ruleset):
             with under("moves", name):
                 _check_word(name)
                 if name == "r":
-                    raise Mistake("!r is short for !roll in every game. Give this move another name.")
+                    raise BadValue("!r is short for !roll in every game. Give this move another name.")
                 _check_move(move, self, sample)
         if not self.moves and not sample:
-            raise Mistake("there are no rules here. Begin with [values], [resources] or [moves.NAME].")
+            raise BadValue("there are no rules here. Begin with [values], [resources] or [moves.NAME].")
         return self
 
 
 def _check_sheet(ruleset: Ruleset) -> Names:
     """Returns a sample of each number on the sheet, with which formulas can be tried."""
     if len(ruleset.values) + len(ruleset.derived) + len(ruleset.resources) > MOST_VALUES:
-        raise Mistake(f"a sheet has {MOST_VALUES} values and resources at most.", "values")
+        raise BadValue(f"a sheet has {MOST_VALUES} values and resources at most.", "values")
     sample = {}
     for key, stat in ruleset.values.items():
         _check_key(key, (), "values")
@@ -82,7 +82,7 @@ def _check_move(move: Move, ruleset: Ruleset, sample: Names) -> None:
     _check_formula(move.roll, names, "roll", rolled=True)
     for key in ("outcomes", "roll_under", "assist"):
         if key in move.model_fields_set and not move.roll:
-            raise Mistake(f'{key} needs a roll. Add one to the move, as in roll = "2d6".', key)
+            raise BadValue(f'{key} needs a roll. Add one to the move, as in roll = "2d6".', key)
     for key, price in move.cost.items():
         _check_among(key, changeable, _CHANGEABLE, "cost", key)
         _check_formula(price, names, "cost", key)
@@ -90,7 +90,7 @@ def _check_move(move: Move, ruleset: Ruleset, sample: Names) -> None:
     for key, outcome in move.outcomes.items():
         with under("outcomes", key):
             if not 0 < len(key) <= LONGEST_NAME:
-                raise Mistake(f"an outcome’s name has 1 to {LONGEST_NAME} letters.")
+                raise BadValue(f"an outcome’s name has 1 to {LONGEST_NAME} letters.")
             _check_limits(outcome, move.roll or "", names)
             _check_consequences(outcome, ruleset, after_roll, changeable)
     with under("outcomes"):
@@ -103,10 +103,12 @@ def _check_limits(outcome: Outcome, roll: str, names: Names) -> None:
     _check_formula(outcome.at_most, names, "at_most")
     for natural in outcome.natural:
         if not (plain := PLAIN_DICE.fullmatch(roll)):
-            raise Mistake('natural needs a roll that begins with plain dice, such as "1d20+@str".', "natural")
+            raise BadValue(
+                'natural needs a roll that begins with plain dice, such as "1d20+@str".', "natural"
+            )
         count, sides = int(plain["count"] or 1), int(plain["sides"].replace("%", "100"))
         if not count <= natural <= count * sides:
-            raise Mistake(f"{count}d{sides} cannot show {natural}.", "natural")
+            raise BadValue(f"{count}d{sides} cannot show {natural}.", "natural")
 
 
 def _check_order(outcomes: dict[str, Outcome]) -> None:
@@ -114,13 +116,13 @@ def _check_order(outcomes: dict[str, Outcome]) -> None:
     for place, (key, outcome) in enumerate(outcomes.items()):
         limited, last = outcome.limits or outcome.natural, outcome is in_order[-1]
         if limited and last:
-            raise Mistake(
+            raise BadValue(
                 f"{key} is last, so it takes every other roll. Drop its limits, or add an outcome.", key
             )
         if not limited and not last:
-            raise Mistake(f"{key} needs at_least, at_most or natural. Only the last outcome has none.", key)
+            raise BadValue(f"{key} needs at_least, at_most or natural. Only the last outcome has none.", key)
         if first := next((each for each in in_order[:place] if _hides(each, outcome)), None):
-            raise Mistake(f"{key} can never happen: {first.name} is tried first. Swap them.", key)
+            raise BadValue(f"{key} can never happen: {first.name} is tried first. Swap them.", key)
 
 
 def _hides(first: Outcome, second: Outcome) -> bool:
@@ -145,7 +147,9 @@ def _check_consequences(
             if how not in ("damage", "heal"):
                 _check_among(key, changeable, _CHANGEABLE, key)
             elif not ruleset.health:
-                raise Mistake(f'{how} needs a resource called hp, or health = "NAME" at the top of the file.')
+                raise BadValue(
+                    f'{how} needs a resource called hp, or health = "NAME" at the top of the file.'
+                )
             _check_formula(amount, names, key, rolled=True)
     for whom, effect in consequences.effects():
         with under(whom, "effect"):
@@ -156,19 +160,19 @@ def _check_key(name: str, taken: Collection[str], section: str) -> None:
     """It must be able to follow @."""
     with under(section, name):
         if not _KEY.fullmatch(name) or dice.looks_like_dice(name):
-            raise Mistake(f'"{name}" will not do as a name: use one word of letters, digits and _.')
+            raise BadValue(f'"{name}" will not do as a name: use one word of letters, digits and _.')
         if name in RESERVED or name in taken:
-            raise Mistake(f"the name {name} is taken. Choose another.")
+            raise BadValue(f"the name {name} is taken. Choose another.")
 
 
 def _check_word(name: str) -> None:
     if not _WORD.fullmatch(name) or dice.looks_like_dice(name):
-        raise Mistake(f'"{name}" will not do as a name: use one word, or join several with -.')
+        raise BadValue(f'"{name}" will not do as a name: use one word, or join several with -.')
 
 
 def _check_among(word: str | None, known: Collection[str], what: str, *path: str) -> None:
     if word is not None and word not in known:
-        raise Mistake(f'"{word}" is not {what}. {suggestion(word, known)}', *path)
+        raise BadValue(f'"{word}" is not {what}. {suggestion(word, known)}', *path)
 
 
 def _check_formula(formula: str | None, names: Names, *path: str, rolled: bool = False) -> None:
@@ -179,11 +183,11 @@ def _check_formula(formula: str | None, names: Names, *path: str, rolled: bool =
         if name not in names:
             known = [f"@{each}" for each in names if ("." in each) == ("." in name)]
             advice = suggestion(f"@{name}", known)
-            raise Mistake(f"@{name} is no number that can be used here. {advice}", *path)
+            raise BadValue(f"@{name} is no number that can be used here. {advice}", *path)
     # A sheet of zeros can be at fault where the formula is not, as in 1d@size.
     other = {name: _ANY_NUMBER if isinstance(value, int) else value for name, value in names.items()}
     if (problem := _problem(formula, names, rolled)) and _problem(formula, other, rolled):
-        raise Mistake(f'{{key}} cannot be "{formula}". {problem}', *path)
+        raise BadValue(f'{{key}} cannot be "{formula}". {problem}', *path)
 
 
 def _problem(formula: str, names: Names, rolled: bool) -> str:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, ModelWrapValidatorHandler,
 
 from pbp_engine import dice
 from pbp_engine.kit import clean, defuse
-from pbp_engine.values.toml import Mistake, Section
+from pbp_engine.values.toml import BadValue, Section
 
 BIGGEST = 1_000_000
 LONGEST_NAME = 40
@@ -18,13 +18,13 @@ Item = TypeVar("Item")
 
 def in_range(number: int, least: int = -BIGGEST) -> int:
     if not least <= number <= BIGGEST:
-        raise Mistake(f"{{key}} must be from {least:,} to {BIGGEST:,}.")
+        raise BadValue(f"{{key}} must be from {least:,} to {BIGGEST:,}.")
     return number
 
 
 def postable(text: str, longest: int = 500) -> str:
     if len(text := defuse(text)) > longest:
-        raise Mistake(f"{{key}} must be {longest} letters at most.")
+        raise BadValue(f"{{key}} must be {longest} letters at most.")
     return text
 
 
@@ -33,7 +33,7 @@ def formula(value: object, least: int = -BIGGEST) -> str:
     if type(value) is int:
         return str(in_range(value, least))
     if not isinstance(value, str) or not value.strip():
-        raise Mistake("{key} must be a whole number, or dice or a formula in quotes.")
+        raise BadValue("{key} must be a whole number, or dice or a formula in quotes.")
     return clean(value).lower()
 
 
@@ -48,7 +48,7 @@ def worked_out(formula: str, names: Names) -> int:
 
 def _size(value: object) -> str:
     if isinstance(value, str) and re.fullmatch(r"\d+/\d+", value):
-        raise Mistake("give a resource its start and most apart, as in { start = 7, most = 10 }.")
+        raise BadValue("give a resource its start and most apart, as in { start = 7, most = 10 }.")
     return formula(value, least=0)
 
 
@@ -59,7 +59,7 @@ def in_small_letters(table: Any) -> Any:
     folded = {}
     for key, value in table.items():
         if (name := key.strip().casefold()) in folded:
-            raise Mistake(f"{name} is given twice.", key)
+            raise BadValue(f"{name} is given twice.", key)
         folded[name] = value
     return folded
 
@@ -67,7 +67,7 @@ def in_small_letters(table: Any) -> Any:
 def must_be_table(problem: str) -> BeforeValidator:
     def check(value: object) -> object:
         if not isinstance(value, dict):
-            raise Mistake(problem)
+            raise BadValue(problem)
         return value
 
     return BeforeValidator(check)

@@ -11,7 +11,7 @@ from pbp_engine import dice
 from pbp_engine.kit import defuse
 from pbp_engine.systems.house import fields
 from pbp_engine.systems.house.fields import Amount, ByName, Formula, HouseSection, Number, Text, Word
-from pbp_engine.values.toml import Mistake, OneOrMore, under
+from pbp_engine.values.toml import BadValue, OneOrMore, under
 
 TARGET = "target."
 CHOSEN = "chosen"
@@ -37,12 +37,12 @@ class StatDef(HouseSection):
             return cls.model_construct(start=start, is_dice=is_dice)
         stat = make(value if isinstance(value, dict) else {"start": value})
         if isinstance(stat.start, str):
-            raise Mistake("{key} must be a whole number, without quotes.", "start")
+            raise BadValue("{key} must be a whole number, without quotes.", "start")
         if stat.least is not None and stat.most is not None:
             with under("most"):
                 fields.in_range(stat.most, stat.least)
         if "start" in stat.model_fields_set and stat.start != stat.bounded(stat.start):
-            raise Mistake("start must be between least and most.", "start")
+            raise BadValue("start must be between least and most.", "start")
         stat.start = stat.bounded(stat.start)
         return stat
 
@@ -64,9 +64,9 @@ class ResourceDef(HouseSection):
         resource = make(value if isinstance(value, dict) else {"most": value})
         most, start = resource.most, resource.start or ""
         if not most:
-            raise Mistake("{key} needs a most, as in {key} = { most = 10 }.")
+            raise BadValue("{key} needs a most, as in {key} = { most = 10 }.")
         if start.isdecimal() and most.isdecimal() and int(start) > int(most):
-            raise Mistake("start must be no more than most.", "start")
+            raise BadValue("start must be no more than most.", "start")
         return resource
 
 
@@ -81,7 +81,7 @@ class EffectDef(HouseSection):
         """A name alone will do. In a table, every other key is a bonus to the value of that name."""
         table = fields.in_small_letters(value) if isinstance(value, dict) else {"name": value}
         if not isinstance(name := table.pop("name", None), str) or not name.strip():
-            raise Mistake('an effect needs a name, as in effect = { name = "Dazed", rounds = 2 }.')
+            raise BadValue('an effect needs a name, as in effect = { name = "Dazed", rounds = 2 }.')
         return {"name": name, "rounds": table.pop("rounds", None), "bonuses": table}
 
 
@@ -200,7 +200,7 @@ class Ruleset(HouseSection):
         numbers = [f"{key}={stat.start}" for key, stat in self.values.items() if isinstance(stat.start, int)]
         usual = " ".join(["join Ash", *numbers[:6]])
         if self.example and not self.example.startswith("join "):
-            raise Mistake(f'example must be a command that makes a character, such as "{usual}".', "example")
+            raise BadValue(f'example must be a command that makes a character, such as "{usual}".', "example")
         self.example = self.example or usual
         self.phases = self.phases or USUAL_PHASES
         if self.health is None and "hp" in self.resources:

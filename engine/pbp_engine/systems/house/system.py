@@ -10,7 +10,7 @@ from pbp_engine.systems.house.help import about, usage
 from pbp_engine.systems.house.moves import play_move, say_odds
 from pbp_engine.systems.house.ruleset import USUAL_PHASES, Move
 from pbp_engine.systems.house.sheets import HouseSheets
-from pbp_engine.values.toml import BadToml, Mistake, TomlText, validate
+from pbp_engine.values.toml import BadToml, BadValue, TomlText, validate
 
 MOST_HINTS = 4
 _SHARED_HINTS = {"act": "act TEXT", "pass": "pass"}
@@ -32,7 +32,7 @@ class HouseSystem(HouseSheets):
             ruleset = self.ruleset = validate(CheckedRuleset, toml.table)
         except BadToml as error:
             raise BadSystem(error.line, error.problem) from None
-        except Mistake as mistake:
+        except BadValue as mistake:
             raise BadSystem(toml.line_of(mistake.path), str(mistake)) from None
         self.definition = toml.table
         self.name, self.title, self.example = name, ruleset.title or defuse(name), ruleset.example
