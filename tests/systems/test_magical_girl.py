@@ -10,7 +10,7 @@ import pytest
 
 from pbp_engine.kit import percent
 from pbp_engine.systems.magical_girl import MagicalGirl
-from pbp_engine.systems.magical_girl.set_odds import Throw, best_sets, defences
+from pbp_engine.systems.magical_girl.odds import Throw, best_sets, defences
 from pbp_engine.systems.magical_girl.sets import Blow, Set, best_defence, harm, sets_in, to_pocket
 from tests.table.random_play import play_at_random
 from tests.table.support import Tabletop

@@ -1,7 +1,8 @@
-"""Rolling the dice: the bands, Advantage and Disadvantage, and Lucky Cat."""
+"""Rolling the dice: the bands, Advantage and Disadvantage, Lucky Cat, and the odds."""
 
 import re
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.kit import (
@@ -15,14 +16,16 @@ from pbp_engine.kit import (
     Strong,
     Typed,
     echo,
+    grid,
     joined,
+    percent,
     quote,
     shared,
     show_value,
     verb,
 )
-from pbp_engine.systems.catthulhu.sheets import cattributes, treats_left
-from pbp_engine.systems.common import label_in_words, one_of, require_able
+from pbp_engine.systems.catthulhu.sheets import cattributes, signed, treats_left
+from pbp_engine.systems.common import chances_of, label_in_words, one_of, require_able
 
 OUTCOMES = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}
 ONE_STEP_UP = {"fail": "partial", "partial": "success"}
@@ -217,3 +220,23 @@ def _pass_lucky_treat(scene: Scene, cat: Character, friend: Character) -> None:
     ROLL.amend(scene, cat, replace(made, passed_to=friend.name))
     scene.say(cat, " passes Lucky Cat’s Treat to ", friend, friend.veil(f" ({friend['treats']} now)"), ".")
     scene.note(cat, f"passed the Treat to {friend.name}")
+
+
+@verb("odds CATTRIBUTE [adv] [dis]", "odds DICE", kind="question", example="odds grace adv")
+def odds(scene: Scene, args: Args) -> None:
+    """Show the exact chance of each outcome, without rolling."""
+    if not is_cat_roll(scene.command.rest):
+        return shared("odds").play(scene, args)
+    cat = scene.me
+    attempt = read_attempt(cat, args)
+    title = joined((cat, f"odds of {attempt.cattribute} {signed(attempt.modifier)}", attempt.circumstances))
+    chances = dict.fromkeys(OUTCOMES, Fraction())
+    for kept, chance in chances_of(attempt.dice).items():
+        chances[outcome_of(kept + attempt.modifier, attempt.modifier)] += chance
+    rows = [(OUTCOMES[outcome], percent(chance)) for outcome, chance in chances.items()]
+    if cat.hidden:
+        scene.say(cat, "’s odds are for the GM alone.")
+        scene.say(cat.veil(title, ": ", joined(map(" ".join, rows))))
+    else:
+        scene.show([title, grid(("Outcome", "Chance"), rows)])
+    return None

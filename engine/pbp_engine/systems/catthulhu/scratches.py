@@ -32,22 +32,18 @@ def _take_hit(scene: Scene, cat: Character, hit: Hit) -> None:
             ". With no blank left, ", cat, " is ", Strong("Injured"), ": every roll is at Disadvantage."
         )
     else:
-        _lose_life(scene, cat)
-
-
-def _lose_life(scene: Scene, cat: Character) -> None:
-    cat.gain("lives", -1)
-    cat["scratches"] = 0
-    scene.add(". Injured and with no blank left, ", cat)
-    if not cat["lives"]:
-        cat.retire(GONE)
-        scene.add(" loses ", Strong("the last life"), f", and will be {GONE}.")
-        return
-    scene.add(
-        " ", Strong("loses a life"), cat.veil(f" ({cat['lives']} left)"), " and slips away, still Injured."
-    )
-    if scene.table.tale or scene.table.in_combat:
-        cat.sit_out()
+        cat.gain("lives", -1)
+        cat["scratches"] = 0
+        scene.add(". Injured and with no blank left, ", cat, " ")
+        if cat["lives"]:
+            scene.add(
+                Strong("loses a life"), cat.veil(f" ({cat['lives']} left)"), " and slips away, still Injured."
+            )
+            if scene.table.tale or scene.table.in_combat:
+                cat.sit_out()
+        else:
+            cat.retire(GONE)
+            scene.add("loses ", Strong("the last life"), f", and will be {GONE}.")
 
 
 HIT = Amendable("hit", Hit, _take_hit, lasts="tale")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbp_engine.kit import GM, PLAYERS, Character, Phase, Scene, Table
-from pbp_engine.systems.catthulhu import odds, rolls, scratches, sheets, treats
+from pbp_engine.kit import GM, PLAYERS, Character, Phase, Scene, Table, joined
+from pbp_engine.systems.catthulhu import rolls, scratches, sheets, treats
 
 _CATS = replace(PLAYERS, hints=("act TEXT", "roll CATTRIBUTE", "pass"))
 
@@ -14,7 +14,7 @@ class Catthulhu(sheets.CatSheets):
     title = "Catthulhu World"
     example = "join Miso grace=2 claws=1 wits=-1"
     verbs = (
-        *(rolls.roll, odds.odds, treats.treat, rolls.lucky),
+        *(rolls.roll, rolls.odds, treats.treat, rolls.lucky),
         *(scratches.nap, scratches.pets, scratches.scratch, scratches.cure),
     )
     options = (sheets.SCRATCH_BLANKS,)
@@ -26,7 +26,10 @@ class Catthulhu(sheets.CatSheets):
         return _CATS, GM
 
     def session_started(self, scene: Scene) -> None:
-        treats.give_session_treats(scene)
+        for cat in scene.table.party:
+            cat.gain("treats")
+        if counts := joined(((cat, f" has {cat['treats']}") for cat in scene.table.party), ", "):
+            scene.say("A Treat for every cat: ", counts, ".")
 
     def combat_ended(self, scene: Scene) -> None:
         # A fight outside any tale is a scene of its own.

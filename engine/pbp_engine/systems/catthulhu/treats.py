@@ -1,6 +1,6 @@
 """Treats: one a session, and four things to spend them on."""
 
-from pbp_engine.kit import Args, Character, Refused, Scene, Slot, counted, joined, quote, verb
+from pbp_engine.kit import Args, Character, Refused, Scene, Slot, counted, quote, verb
 from pbp_engine.systems.catthulhu.rolls import improve_roll, spend_treat
 from pbp_engine.systems.catthulhu.scratches import block, heal
 from pbp_engine.systems.catthulhu.sheets import treats_left
@@ -8,16 +8,6 @@ from pbp_engine.systems.common import require_able
 
 STAKED = Slot("staked-treats", int)  # on facts that wait for the GM
 FACT = "fact"
-
-
-def give_session_treats(scene: Scene) -> None:
-    party = scene.table.party
-    for cat in party:
-        cat.gain("treats")
-    if party:
-        scene.say(
-            "A Treat for every cat: ", joined(((cat, f" has {cat['treats']}") for cat in party), ", "), "."
-        )
 
 
 @verb(

@@ -46,13 +46,9 @@ def declared(girl: Character) -> tuple[Act, ...]:
     return DECLARED.get(girl) or ()
 
 
-def planned_empowerment(girl: Character, stat: str) -> int:
-    own = (act for act in declared(girl) if act.verb == "empower" and not act.targets)
-    return sum(act.amount for act in own if act.stat == stat)
-
-
 def pool_for(girl: Character, act: Act) -> Pool:
-    planned = planned_empowerment(girl, act.rolls)
+    empowerments = (each for each in declared(girl) if each.verb == "empower" and not each.targets)
+    planned = sum(each.amount for each in empowerments if each.stat == act.rolls)
     dice = pool(girl, act.rolls, planned=planned, unaided=act.verb == "killing-blow")
     if act.verb == "barrage":
         return replace(dice, sides=6 if characters.studies(girl, "lightning") else 4)

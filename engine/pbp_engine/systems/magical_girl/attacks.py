@@ -16,7 +16,7 @@ from pbp_engine.kit import (
     listed,
     verb,
 )
-from pbp_engine.systems.magical_girl import characters, defence, tentacles, wounds
+from pbp_engine.systems.magical_girl import characters, defence, powers, wounds
 from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, declared, pool_for, targets_of
 from pbp_engine.systems.magical_girl.pools import tell_sets, throw
 from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in, to_pocket
@@ -80,7 +80,7 @@ def check_any_attack(girl: Character, act: Act) -> None:
         raise Refused(
             f"{school} magic cannot attack by itself. Use str, vit or agi, and ", Typed("empower"), "."
         )
-    tentacles.require_free_to_attack(girl)
+    powers.require_free_to_attack(girl)
     targets_of(girl, act)
 
 
@@ -209,7 +209,8 @@ def _strike(scene: Scene, girl: Character, act: Act, target: Character, sets: li
 def hit(scene: Scene, girl: Character, target: Character, damage: int, working: Piece, negation: int) -> int:
     dealt = wounds.take_hit(scene, target, damage, working, negation=negation)
     scene.note(girl, f"hit {target.name} for {dealt}")
-    tentacles.free_if_hit(scene, target)
+    if powers.stage_of(target) > 1:
+        powers.break_hold(scene, target)
     return dealt
 
 

@@ -22,6 +22,7 @@ PERKS = ("dual-weapon", "enhanced-weapon", "enhanced-outfit")
 WEAPON_STATS = {"melee": "str", "fists": "str", "ranged": "agi", "mystic": "mag"}
 MOST_NEGATION = 3
 DEAD = "dead"
+DRAINED = "Drained"  # the effect that a killing blow of all her mana leaves
 _MANA_REGAINED = {1: 1, 8: 2, 14: 3, 20: 4, 25: 5}
 
 DAMAGE = Option("damage", "product", choices=("product", "width"))
@@ -128,7 +129,3 @@ def pocket_of(girl: Character) -> Set | None:
 def original_of(girl: Character) -> Character | None:
     """Whose duplicate she is."""
     return girl.table.find(girl.text("duplicate_of")) if "duplicate_of" in girl else None
-
-
-def duplicates_of(girl: Character) -> list[Character]:
-    return [other for other in girl.table.cast if other.text("duplicate_of") == girl.name]

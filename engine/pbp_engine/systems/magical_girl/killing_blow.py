@@ -6,8 +6,6 @@ from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, targets_of
 from pbp_engine.systems.magical_girl.pools import Pool, spent_effect
 from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in
 
-DRAINED = "Drained"
-
 
 def read_killing_blow(args: Args) -> Act:
     target, stat = args.character(), args.choice(*characters.COMBAT_STATS)
@@ -108,7 +106,7 @@ def _pay_the_price(scene: Scene, girl: Character, act: Act) -> None:
         scene.say(girl, f" rolls half her {act.rolls.upper()} dice {long}")
     else:
         girl["mana"] = 0
-        girl.affect(Effect(DRAINED, rounds))  # mana returns at a round's end, for use in the next
+        girl.affect(Effect(characters.DRAINED, rounds))  # mana returns at a round's end, for use in the next
         scene.say(girl, f" loses all her mana, and has none {long}")
 
 

@@ -19,16 +19,7 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.magical_girl import (
-    acts,
-    attacks,
-    characters,
-    minor_acts,
-    powers,
-    spells,
-    tentacles,
-    wounds,
-)
+from pbp_engine.systems.magical_girl import acts, attacks, characters, powers, spells, wounds
 from pbp_engine.systems.magical_girl.acts import DECLARED, Act
 from pbp_engine.systems.magical_girl.defence import is_frozen
 from pbp_engine.systems.magical_girl.killing_blow import KILLING_BLOW
@@ -37,15 +28,15 @@ RULES = {
     "attack": attacks.ATTACK,
     "barrage": attacks.BARRAGE,
     "killing-blow": KILLING_BLOW,
-    "ensnare": tentacles.ENSNARE,
-    "escape": tentacles.ESCAPE,
+    "ensnare": powers.ENSNARE,
+    "escape": powers.ESCAPE,
     "duplicate": powers.DUPLICATE,
     "shield": spells.SHIELD,
     "mend": spells.MEND,
     "stop-time": spells.STOP_TIME,
-    "empower": minor_acts.EMPOWER,
-    "buff": minor_acts.BUFF,
-    "debuff": minor_acts.BUFF,
+    "empower": spells.EMPOWER,
+    "buff": spells.BUFF,
+    "debuff": spells.BUFF,
 }
 
 AMBUSHING = Slot("ambushing", bool, lasts="tale")
@@ -140,7 +131,7 @@ def _play_if_still_allowed(scene: Scene, girl: Character, act: Act) -> None:
 
 
 def end_of_round(scene: Scene) -> None:
-    tentacles.tighten_holds(scene)
+    powers.tighten_holds(scene)
     powers.drain_for_duplicates(scene)
     powers.regenerate_all(scene)
     for girl in scene.table.cast:
@@ -148,7 +139,7 @@ def end_of_round(scene: Scene) -> None:
 
 
 def _end_round_effects(girl: Character) -> None:
-    for name in (*minor_acts.EFFECTS, *map(_crippled, characters.STATS)):
+    for name in (*spells.EFFECTS, *map(_crippled, characters.STATS)):
         girl.end_effect(name)
 
 

@@ -22,7 +22,7 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import is_whole, named_value, other_values, resized, value_text
-from pbp_engine.systems.magical_girl import attacks, characters, defence, tentacles, wounds
+from pbp_engine.systems.magical_girl import attacks, characters, defence, powers, wounds
 from pbp_engine.systems.magical_girl.pools import pool
 
 _CHOICES: dict[str, Sequence[str]] = {
@@ -59,7 +59,7 @@ class MagicalGirlSheets(System):
             "dead": character.unable == characters.DEAD,
             "negation": characters.negation(character),
             "shield": character["shield"],
-            "ensnared": tentacles.stage_of(character),
+            "ensnared": powers.stage_of(character),
         }
 
     def check_counter(self, verb: str, character: Character, key: str) -> None:
@@ -72,7 +72,10 @@ class MagicalGirlSheets(System):
             )
 
     def sheet(self, character: Character) -> Iterator[Block]:
-        yield _points_line(character)
+        points = named_value("HP", character, "hp"), named_value("Mana", character, "mana")
+        regains, negation = characters.mana_regained(character), characters.negation(character)
+        costume = "" if character["costume"] else "no costume"
+        yield joined((*points, f"regains {regains} a round", f"negation {negation}", costume))
         rows = ((f"{stat.upper()} {character[stat]}", _dice(character, stat)) for stat in characters.STATS)
         yield grid(("Stat", "Dice"), rows)
         chosen = {key: characters.listed_under(character, key) for key in _CHOICES if key in character}
@@ -90,10 +93,8 @@ class MagicalGirlSheets(System):
 
 
 def _fill_in(girl: Character, typed: Values) -> None:
-    values = {
-        _OTHER_NAMES.get(key, key): _checked(_OTHER_NAMES.get(key, key), value)
-        for key, value in typed.items()
-    }
+    renamed = ((_OTHER_NAMES.get(key, key), value) for key, value in typed.items())
+    values = {key: _checked(key, value) for key, value in renamed}
     points = {key: values.pop(key) for key in _POINTS if key in values}
     before = {key: most(girl) for key, (most, _) in _POINTS.items()}
     write(girl, values)
@@ -138,19 +139,13 @@ def _chosen(key: str, typed: str) -> str:
     return ",".join(names if key == "weapons" else dict.fromkeys(names))
 
 
-def _points_line(girl: Character) -> Block:
-    points = named_value("HP", girl, "hp"), named_value("Mana", girl, "mana")
-    notes = f"regains {characters.mana_regained(girl)} a round", f"negation {characters.negation(girl)}"
-    return joined((*points, *notes, "" if girl["costume"] else "no costume"))
-
-
 def _dice(girl: Character, stat: str) -> str:
     dice = pool(girl, stat, unaided=True)
     return f"{dice}, for {characters.mana_cost(girl, dice.mana)} mana" if dice.mana else str(dice)
 
 
 def _conditions(girl: Character) -> list[str]:
-    stage, cripples = tentacles.stage_of(girl), attacks.TO_BE_CRIPPLED.get(girl) or ()
+    stage, cripples = powers.stage_of(girl), attacks.TO_BE_CRIPPLED.get(girl) or ()
     return [
         f"pocket {girl.text('pocket')}" if characters.pocket_of(girl) else "",
         f"shield {girl['shield']}" if girl["shield"] else "",

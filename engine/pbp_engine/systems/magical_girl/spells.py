@@ -1,10 +1,134 @@
-"""What only some schools can do: shields, mending and stopping time."""
+"""Spells: the minor acts of empowering, buffing and debuffing, and what only some schools can do."""
 
-from pbp_engine.kit import Args, Character, Refused, Scene, Strong, verb
+from typing import NamedTuple
+
+from pbp_engine.kit import (
+    Args,
+    Character,
+    Effect,
+    Misread,
+    Piece,
+    Refused,
+    Scene,
+    Strong,
+    Typed,
+    listed,
+    verb,
+)
 from pbp_engine.systems.magical_girl import characters, wounds
-from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pool_for, targets_of
+from pbp_engine.systems.magical_girl.acts import DECLARED, Act, Rule, declare, declared, pool_for, targets_of
 from pbp_engine.systems.magical_girl.defence import TIME_STOPPED_BY
-from pbp_engine.systems.magical_girl.pools import roll_for_set
+from pbp_engine.systems.magical_girl.pools import EMPOWERED, empowerment, roll_for_set
+
+
+class Grade(NamedTuple):
+    mana: int
+    least_stat: int  # to empower, in both the stat and MAG
+    least_worth: int  # to buff or debuff, of the set
+
+
+GRADES = {3: Grade(2, 4, 6), 5: Grade(3, 6, 9), 7: Grade(4, 8, 12), 9: Grade(5, 10, 15)}
+REINFORCED = "Reinforced"
+_STATES = {"buff": "Buffed", "debuff": "Debuffed"}
+EFFECTS = (EMPOWERED, REINFORCED, *_STATES.values())
+
+
+def _read_grade(args: Args, *, lowers: bool = False) -> int:
+    amount = args.number(least=-max(GRADES) if lowers else 1)
+    if abs(amount) not in GRADES:
+        raise Misread("A stat is moved by ", listed(map(str, GRADES), "or"), ".")
+    return abs(amount)
+
+
+@verb("empower STAT N [NAME]", example="empower str 3")
+def empower(scene: Scene, args: Args) -> None:
+    """Your minor act: raise a stat of yours by 3, 5, 7 or 9 for the round.
+    That costs 2, 3, 4 or 5 mana, and needs 4, 6, 8 or 10 in both the stat and MAG. Type it before your major
+    act, or in the same post. Reinforcement magic may name an ally.
+    """
+    stat, amount = args.choice(*characters.COMBAT_STATS), _read_grade(args)
+    ally = args.character() if args else scene.me
+    targets = () if ally == scene.me else (ally.name,)
+    declare(scene, EMPOWER, Act("empower", targets, stat=stat, amount=amount, magic=GRADES[amount].mana))
+
+
+def _empowered(girl: Character, act: Act) -> Character:
+    return targets_of(girl, act)[0] if act.targets else girl
+
+
+def _check_empower(girl: Character, act: Act) -> None:
+    if act.targets and not characters.studies(girl, "reinforcement"):
+        raise Refused(
+            "Only reinforcement magic empowers an ally. Others type ", Typed("buff NAME STAT N"), "."
+        )
+    least = GRADES[act.amount].least_stat
+    for who, stat in ((_empowered(girl, act), act.stat), (girl, "mag")):
+        if who[stat] < least:
+            rule = f"Empowering by {act.amount} needs {least} in both the stat and MAG, and "
+            raise Refused(rule, who, f"’s {stat.upper()} is too low", who.shown(stat), ".")
+
+
+def _empower(scene: Scene, girl: Character, act: Act) -> None:
+    amount = empowerment(girl, act.amount)
+    _empowered(girl, act).affect(Effect(REINFORCED if act.targets else EMPOWERED, 1, {act.stat: amount}))
+    if characters.studies(girl, "lightning"):
+        scene.add(f" Lightning makes it +{amount}, on d8s.")
+    scene.note(girl, f"empowered {act.stat.upper()}")
+
+
+def _read_buff(args: Args, name: str) -> Act:
+    target, stat = args.character(), args.choice(*characters.COMBAT_STATS)
+    amount = _read_grade(args, lowers=name == "debuff")
+    return Act(name, (target.name,), rolls="mag", stat=stat, amount=amount, magic=GRADES[amount].mana)
+
+
+@verb("buff NAME STAT N", example="buff Aya agi 5")
+def buff(scene: Scene, args: Args) -> None:
+    """Your minor act: roll MAG to raise someone’s stat by 3, 5, 7 or 9 for the round.
+    That needs a set worth 6, 9, 12 or 15, and costs 2, 3, 4 or 5 mana on top of the roll’s.
+    """
+    declare(scene, BUFF, _read_buff(args, "buff"))
+
+
+@verb("debuff NAME STAT N", example="debuff Ghoul str 3")
+def debuff(scene: Scene, args: Args) -> None:
+    """Your minor act: roll MAG to lower someone’s stat by 3, 5, 7 or 9 for the round.
+    That needs a set worth 6, 9, 12 or 15, and costs 2, 3, 4 or 5 mana on top of the roll’s.
+    """
+    declare(scene, BUFF, _read_buff(args, "debuff"))
+
+
+def _check_buff(girl: Character, act: Act) -> None:
+    [target] = targets_of(girl, act)
+    openly = (other for other in DECLARED.holders(girl) if not DECLARED.is_secret(other))
+    rivals = (other for caster in openly for other in declared(caster) if other.verb == act.verb)
+    if target.effect(_STATES[act.verb]) or any(other.targets == act.targets for other in rivals):
+        raise Refused(
+            f"Nobody can be {act.verb}ed twice over, and ", target, f" has a {act.verb} this round."
+        )
+
+
+def _buff(scene: Scene, girl: Character, act: Act) -> None:
+    [target] = targets_of(girl, act)
+    best, needed = roll_for_set(scene, girl, pool_for(girl, act)), GRADES[act.amount].least_worth
+    worth = best.worth if best else 0
+    if holds := worth >= needed:
+        amount = act.amount if act.verb == "buff" else -act.amount
+        target.affect(Effect(_STATES[act.verb], 1, {act.stat: amount}))
+    verdict = "it takes hold" if holds else "it fails"
+    scene.add(f". That is {worth}, and it needs {needed}: ", Strong(verdict), ".")
+    scene.result(worth, "success" if holds else "fail")
+    scene.note(girl, f"{act.verb}ed {target.name}" if holds else f"failed to {act.verb} {target.name}")
+
+
+def _tell(act: Act) -> tuple[str, Piece]:
+    whose = (Strong(act.targets[0]), "’s ") if act.targets else ""
+    return act.verb, (whose, f"{act.stat.upper()} by {act.amount}")
+
+
+EMPOWER = Rule(_tell, _check_empower, _empower, peaceful=True)
+BUFF = Rule(_tell, _check_buff, _buff, peaceful=True)
+
 
 STOP_TIME_MANA = 6
 

@@ -3,39 +3,28 @@
 from collections.abc import Iterator, Sequence
 
 from pbp_engine.kit import GM, PLAYERS, Block, Character, Phase, Scene, Table, joined
-from pbp_engine.systems.magical_girl import (
-    attacks,
-    characters,
-    defence,
-    killing_blow,
-    minor_acts,
-    odds,
-    powers,
-    rounds,
-    sheets,
-    spells,
-    stat_rolls,
-    tentacles,
-    wounds,
-)
+from pbp_engine.systems.magical_girl import attacks, defence, odds, powers, rounds, spells, stat_rolls, wounds
+from pbp_engine.systems.magical_girl.characters import OPTIONS, STATS, attacks_a_round, has, studies
+from pbp_engine.systems.magical_girl.killing_blow import killing_blow
+from pbp_engine.systems.magical_girl.sheets import MagicalGirlSheets
 
 
-class MagicalGirl(sheets.MagicalGirlSheets):
+class MagicalGirl(MagicalGirlSheets):
     name = "magical-girl"
     title = "Magical girls"
     example = "join Aya str=6 vit=8 mag=10 agi=7 luk=5"
     verbs = (
         *(stat_rolls.roll, stat_rolls.fate, attacks.attack, defence.defend, rounds.wait),
-        *(minor_acts.empower, minor_acts.buff, minor_acts.debuff),
-        *(attacks.barrage, killing_blow.killing_blow, powers.duplicate, powers.third_eye, powers.regenerate),
-        *(tentacles.ensnare, tentacles.escape, powers.dismiss),
+        *(spells.empower, spells.buff, spells.debuff),
+        *(attacks.barrage, killing_blow, powers.duplicate, powers.third_eye, powers.regenerate),
+        *(powers.ensnare, powers.escape, powers.dismiss),
         *(spells.shield, spells.mend, spells.stop_time, odds.odds, rounds.ambush),
     )
     without = ("initiative",)
-    options = characters.OPTIONS
+    options = OPTIONS
 
     def own_roll(self, text: str) -> bool:
-        return text.partition(" ")[0].casefold() in characters.STATS
+        return text.partition(" ")[0].casefold() in STATS
 
     def unable(self, character: Character) -> str | None:
         return None if character["hp"] else "unconscious"
@@ -59,8 +48,8 @@ class MagicalGirl(sheets.MagicalGirlSheets):
 
     def actions(self, character: Character) -> int:
         """Tentacles and stopping time leave her major act free."""
-        extra = characters.has(character, "tentacles") + characters.studies(character, "time")
-        return characters.attacks_a_round(character) + extra if character.table.in_combat else 1
+        extra = has(character, "tentacles") + studies(character, "time")
+        return attacks_a_round(character) + extra if character.table.in_combat else 1
 
     def round_started(self, scene: Scene) -> None:
         rounds.begin_cripples(scene)

@@ -30,8 +30,9 @@ def collapse(scene: Scene, girl: Character) -> None:
 
 
 def dismiss_duplicates(scene: Scene, girl: Character) -> None:
-    for duplicate in characters.duplicates_of(girl):
-        vanish(scene, duplicate)
+    for other in scene.table.cast:
+        if other.text("duplicate_of") == girl.name:
+            vanish(scene, other)
 
 
 def vanish(scene: Scene, duplicate: Character, why: Piece = "") -> None:

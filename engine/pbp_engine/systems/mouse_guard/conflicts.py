@@ -23,11 +23,20 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.common import added, one_of, require_able
-from pbp_engine.systems.mouse_guard import pools, rolls, teams
-from pbp_engine.systems.mouse_guard.exchanges import attempt_at, play_exchange, roll_in_conflict
+from pbp_engine.systems.mouse_guard import exchanges, pools, rolls
+from pbp_engine.systems.mouse_guard.exchanges import (
+    ACTIONS,
+    CONFLICT,
+    MANEUVERS,
+    READY,
+    Conflict,
+    Team,
+    attempt_at,
+    play_exchange,
+    roll_in_conflict,
+)
 from pbp_engine.systems.mouse_guard.pools import Choices
 from pbp_engine.systems.mouse_guard.ratings import ABILITIES, could_be_skill, term
-from pbp_engine.systems.mouse_guard.teams import ACTIONS, CONFLICT, MANEUVERS, READY, Conflict, Team
 from pbp_engine.systems.mouse_guard.turns import GM_TURN, PLAYERS_TURN
 
 _STEP = re.compile(r'([^\s:,]+)(?: ?: ?(?:"([^"]+)"|([^\s,]+)))?')
@@ -37,7 +46,7 @@ def exchange(turn: str) -> Phase:
     """A conflict takes place within a turn, which opens afresh for each exchange."""
     hints = ("script ACTION:NAME ACTION:NAME ACTION:NAME",)
     return Phase(
-        turn, teams.owes_script, own_action=True, hints=hints, closes=play_exchange, then=lambda _: turn
+        turn, exchanges.owes_script, own_action=True, hints=hints, closes=play_exchange, then=lambda _: turn
     )
 
 
@@ -56,7 +65,7 @@ def conflict(scene: Scene, args: Args) -> None:
     turn = scene.table.phase
     if args.choice("start", "end") == "end":
         _running_conflict(scene)
-        teams.forget_conflict(scene)
+        exchanges.forget_conflict(scene)
         scene.say("The conflict is called off.")
     elif CONFLICT.get(scene):
         raise Refused("A conflict is running already. To call it off, type ", Typed("conflict end"), ".")
@@ -148,7 +157,7 @@ def script(scene: Scene, args: Args) -> None:
     """
     choices, wanted = _read_readiness(args), args.option("maneuver", *MANEUVERS)
     steps = [(step[1].casefold(), step[2] or step[3]) for step in _STEP.finditer(args.rest(label=False))]
-    if len(steps) != teams.ACTIONS_A_SCRIPT or any(action not in ACTIONS for action, _ in steps):
+    if len(steps) != exchanges.ACTIONS_A_SCRIPT or any(action not in ACTIONS for action, _ in steps):
         raise args.misread("A script is three actions, each of them ", listed(ACTIONS, "or"), ".")
     running, side = _my_side(scene)
     me, team = scene.me, running.teams[side]
@@ -156,7 +165,7 @@ def script(scene: Scene, args: Args) -> None:
     for actor in actors:
         if actor not in team.members(scene.table):
             raise Refused(actor, " is not on your team, which is ", listed(team.members(scene.table)), ".")
-    if teams.has_script(scene.table, running, side):
+    if exchanges.has_script(scene.table, running, side):
         raise Refused("Your team has its script. Whoever sent it can ", Typed("retract"), " it.")
     scene.use_action()
     # A script that was sealed or left as an order stands, even if its extras can no longer be had.
@@ -164,8 +173,8 @@ def script(scene: Scene, args: Args) -> None:
         pools.check_choices(me, choices)
     _make_ready(me, choices)
     if wanted:
-        teams.WANTED[side].set(scene, wanted)
-    teams.SCRIPTS[side].set(
+        exchanges.WANTED[side].set(scene, wanted)
+    exchanges.SCRIPTS[side].set(
         scene, tuple((action, actor.name) for (action, _), actor in zip(steps, actors, strict=True))
     )
     scene.say(f"{team.name} has a script.")
@@ -185,7 +194,7 @@ def maneuver(scene: Scene, args: Args) -> None:
     team = running.teams[side]
     if 0 < team.maneuver < MANEUVERS[wanted]:
         raise Refused(f"That takes a margin of {MANEUVERS[wanted]}, and your maneuver won {team.maneuver}.")
-    teams.WANTED[side].set(scene, wanted)
+    exchanges.WANTED[side].set(scene, wanted)
     scene.say(f"{team.name} will spend its maneuvers on ", Strong(wanted), ".")
 
 

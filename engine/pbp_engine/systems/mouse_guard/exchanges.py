@@ -1,25 +1,84 @@
-"""Playing an exchange: two scripts of three actions, against each other."""
+"""A conflict's two teams, and playing an exchange: their scripts of three actions, against each other."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from pbp_engine.kit import Aside, Character, Piece, Refused, Scene, Strong, Title, joined
+from pbp_engine.kit import Aside, Character, Piece, Refused, Scene, Slot, Strong, Table, Title, joined
 from pbp_engine.systems.mouse_guard import pools, results, rolls
 from pbp_engine.systems.mouse_guard.pools import BASES, Attempt, Choices, Parts
 from pbp_engine.systems.mouse_guard.ratings import could_be_skill, rated
 from pbp_engine.systems.mouse_guard.rolls import Test
-from pbp_engine.systems.mouse_guard.teams import (
-    ACTIONS_A_SCRIPT,
-    CONFLICT,
-    MANEUVERS,
-    READY,
-    SCRIPTS,
-    WANTED,
-    Conflict,
-    Script,
-    Team,
-    forget_conflict,
-)
+
+ACTIONS = ("attack", "defend", "feint", "maneuver")
+ACTIONS_A_SCRIPT = 3
+MANEUVERS = {"impede": 1, "position": 2, "both": 3, "disarm": 3}  # and the margin that each takes
+
+
+@dataclass(frozen=True)
+class Team:
+    names: tuple[str, ...]
+    start: int
+    disposition: int
+    maneuver: int = 0  # a margin won, which is spent on the next action
+    disarmed: bool = False
+
+    def members(self, table: Table) -> list[Character]:
+        return [member for name in self.names if (member := table.find(name)) and not member.unable]
+
+    @property
+    def name(self) -> str:
+        return self.names[0] + "’s team" * (len(self.names) > 1)
+
+    def veil(self, table: Table, *pieces: Piece) -> Piece:
+        """Disposition would give away a hidden NPC's ability."""
+        return next((member.veil(*pieces) for member in self.members(table) if member.hidden), pieces)
+
+    def standing(self, table: Table) -> Piece:
+        return self.name, self.veil(table, " ", Strong(f"{self.disposition}/{self.start}"))
+
+
+@dataclass(frozen=True)
+class Conflict:
+    skills: dict[str, str]  # for each action
+    base: str
+    teams: tuple[Team, Team]  # the GM's first, since it rolls first
+    exchange: int = 1
+    marked: tuple[tuple[str, str], ...] = ()  # a mouse and a skill: each advances once a conflict
+
+    def side_of(self, character: Character) -> int | None:
+        return next((side for side, team in enumerate(self.teams) if character.name in team.names), None)
+
+    def keep(self, scene: Scene) -> None:
+        hidden = any(member.hidden for member in self.teams[0].members(scene.table))
+        CONFLICT.set(scene, self, secret=hidden)
+
+
+Script = tuple[tuple[str, str], ...]  # an action, and who takes it
+
+CONFLICT = Slot("conflict", Conflict, lasts="round")
+SCRIPTS = tuple(Slot(f"script-{side}", Script, lasts="phase") for side in ("gm", "patrol"))
+WANTED = tuple(Slot(f"maneuver-{side}", str, lasts="round") for side in ("gm", "patrol"))
+READY = Slot("ready", Choices, lasts="round")
+
+
+def has_script(table: Table, conflict: Conflict, side: int) -> bool:
+    sealed = (command for member in conflict.teams[side].members(table) for command in member.sealed)
+    return bool(SCRIPTS[side].get(table)) or any(command.startswith("script ") for command in sealed)
+
+
+def owes_script(character: Character) -> bool:
+    conflict = CONFLICT.get(character.table)
+    side = conflict.side_of(character) if conflict else None
+    return conflict is not None and side is not None and not has_script(character.table, conflict, side)
+
+
+def forget_conflict(scene: Scene) -> None:
+    CONFLICT.clear(scene)
+    for slot in WANTED:
+        slot.clear(scene)
+    for character in READY.holders(scene):
+        READY.clear(character)
+
 
 VERSUS, NO_ROLL = "versus", "no roll"
 # Your action, then theirs. A number is the obstacle of an independent test.
@@ -194,7 +253,5 @@ def _end(scene: Scene, conflict: Conflict) -> None:
     lost = winner.start - winner.disposition
     price = (f", having lost {lost}", winner.veil(scene.table, f" of {winner.start}"), " disposition. ")
     compromise = Aside("The table agrees on a compromise to match.")
-    scene.say(
-        Strong(f"{winner.name} wins"),
-        (price, compromise) if lost else " without loss, and owes no compromise.",
-    )
+    scene.say(Strong(f"{winner.name} wins"))
+    scene.add((price, compromise) if lost else " without loss, and owes no compromise.")

@@ -23,8 +23,8 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.common import is_whole, named_value
 from pbp_engine.systems.mouse_guard import ratings, turns
+from pbp_engine.systems.mouse_guard.exchanges import CONFLICT
 from pbp_engine.systems.mouse_guard.ratings import ABILITIES, CONDITIONS, MOTIVES, POINTS, TRAIT, skills
-from pbp_engine.systems.mouse_guard.teams import CONFLICT
 from pbp_engine.systems.mouse_guard.traits import forget_boosts, used_up
 
 
@@ -129,6 +129,8 @@ def _lines(mouse: Character) -> Iterator[Block]:
         for trait, level in ratings.traits(mouse).items()
     ]
     points = [named_value(key.title(), mouse, key) for key in POINTS if mouse[key] or not mouse.npc]
+    marks = (key for key in mouse.sheet if key.startswith(TRAIT) or key.endswith(ratings.MARKS))
+    laid_out = {*ABILITIES, *POINTS, *CONDITIONS, *MOTIVES, *skills(mouse), *marks}
     lines: list[tuple[str, tuple[Piece, ...]]] = [
         ("", joined(abilities)),
         ("Skills: ", joined(known)),
@@ -137,7 +139,7 @@ def _lines(mouse: Character) -> Iterator[Block]:
         ("", joined(points)),
         ("Conditions: ", joined((Strong(each.title()) for each in ratings.conditions(mouse)), ", ")),
         *((f"{key.title()}: ", (_shown(mouse, key),)) for key in MOTIVES if key in mouse),
-        ("", joined(f"{key} {_shown(mouse, key)}" for key in _other_keys(mouse))),
+        ("", joined(f"{key} {_shown(mouse, key)}" for key in mouse.sheet if key not in laid_out)),
     ]
     return ((title, *line) for title, line in lines if line)
 
@@ -151,9 +153,3 @@ def _skill(mouse: Character, skill: str) -> Piece:
 def _shown(mouse: Character, key: str) -> str:
     value = mouse.sheet[key]
     return show_value(value.now if isinstance(value, Resource) and value.now == value.most else value)
-
-
-def _other_keys(mouse: Character) -> list[str]:
-    laid_out = {*ABILITIES, *POINTS, *CONDITIONS, *MOTIVES, *skills(mouse)}
-    others = (key for key in mouse.sheet if key not in laid_out)
-    return [key for key in others if not key.startswith(TRAIT) and not key.endswith(ratings.MARKS)]

@@ -3,17 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from pbp_engine.kit import Block, Phase, Scene, Strong, Table
-from pbp_engine.systems.mouse_guard import (
-    conditions,
-    conflicts,
-    odds,
-    rewards,
-    sheets,
-    skill_tests,
-    traits,
-    turns,
-)
-from pbp_engine.systems.mouse_guard.teams import CONFLICT
+from pbp_engine.systems.mouse_guard import conflicts, odds, sheets, skill_tests, traits, turns
+from pbp_engine.systems.mouse_guard.exchanges import CONFLICT
 
 
 class MouseGuard(sheets.MouseSheets):
@@ -26,8 +17,8 @@ class MouseGuard(sheets.MouseSheets):
         *(skill_tests.test, skill_tests.fate, skill_tests.reroll, skill_tests.tiebreak, skill_tests.concede),
         *(skill_tests.recover, traits.boost, turns.donate, turns.pass_),
         *(conflicts.script, conflicts.maneuver, conflicts.ready, conflicts.act),
-        *(rewards.vote, odds.odds, skill_tests.roll),
-        *(conditions.condition, conditions.twist, conflicts.conflict, rewards.award),
+        *(turns.vote, odds.odds, skill_tests.roll),
+        *(turns.condition, turns.twist, conflicts.conflict, turns.award),
     )
     without = ("damage", "heal", "combat", "initiative")
     options = (traits.EDITION,)
@@ -37,17 +28,17 @@ class MouseGuard(sheets.MouseSheets):
             yield from conflicts.summary_of_conflict(table, conflict)
         elif table.phase == turns.PLAYERS_TURN.name:
             yield Strong("The Players’ Turn."), " One test is free, and each check buys another. Take turns."
-        elif table.phase == rewards.REWARDS.name:
-            yield from rewards.summary_of_rewards(table)
+        elif table.phase == turns.REWARDS.name:
+            yield from turns.summary_of_rewards(table)
 
     def phases(self, table: Table) -> Sequence[Phase]:
         if table.phase and CONFLICT.get(table):
             return (conflicts.exchange(table.phase),)
-        return turns.GM_TURN, turns.PLAYERS_TURN, rewards.REWARDS
+        return turns.GM_TURN, turns.PLAYERS_TURN, turns.REWARDS
 
     def tale_ended(self, scene: Scene) -> None:
-        rewards.count_votes(scene)
+        turns.count_votes(scene)
 
     def session_ended(self, scene: Scene) -> None:
-        rewards.count_votes(scene)
+        turns.count_votes(scene)
         traits.end_boosts(scene)

@@ -1,9 +1,13 @@
-"""The GM's Turn and the Players' Turn, and the checks that one earns and the other spends."""
+"""A session's parts: the GM's Turn and its twists, the Players' Turn and its checks, and rewards."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pbp_engine.kit import (
     Args,
+    Aside,
+    Block,
     Character,
     Misread,
     Phase,
@@ -11,14 +15,21 @@ from pbp_engine.kit import (
     Refused,
     Scene,
     Slot,
+    Strong,
+    Table,
     Typed,
     Waiting,
     counted,
     everyone,
+    joined,
     listed,
+    quote,
     shared,
+    show_value,
     verb,
 )
+from pbp_engine.systems.common import one_or_more
+from pbp_engine.systems.mouse_guard.ratings import CONDITIONS, MOTIVES
 
 FREE_TEST_USED = Slot("free-test-used", bool, lasts="round")
 LAST_TO_TEST = Slot("last-to-test", str, lasts="round")
@@ -108,3 +119,91 @@ pass_ = replace(
     kind="move",
     about="Make no more tests this Players’ Turn, or leave a conflict’s script to your team.",
 )
+
+
+@verb("condition NAME CONDITION [clear]", gm=True, example="condition Saxon tired")
+def condition(scene: Scene, args: Args) -> None:
+    """Make a mouse hungry, angry, tired, injured or sick; with clear, well again.
+    It takes several names and several conditions.
+    """
+    mice, clearing = args.characters(), args.flag("clear")
+    given = one_or_more(args, lambda: args.choice(*CONDITIONS))
+    for mouse in mice:
+        for each in given:
+            mouse[each] = not clearing
+        scene.say(mouse, " is ", "no longer " * clearing, listed(Strong(each.title()) for each in given), ".")
+        scene.note(mouse, "no longer " * clearing + ", ".join(each.title() for each in given))
+    if not clearing and {"injured", "sick"} & set(given):
+        scene.add(Aside(" Such a wound is a die less in any test but Resources, Circles and recovery."))
+
+
+@verb("twist TEXT", gm=True, example="twist the cart rolls into the stream")
+def twist(scene: Scene, args: Args) -> None:
+    """Put on record the turn that a failed test gives the story."""
+    scene.say(Strong("A twist: "), quote(args.text()))
+
+
+TITLES = {"mvp": "MVP", "workhorse": "Workhorse", "roleplay": "best roleplayer"}
+VOTES = {title: Slot(f"vote-{title}", str, lasts="round") for title in TITLES}
+MOST_AWARDED = 20
+
+
+@verb("award NAME fate=N persona=N", gm=True, example="award Saxon fate=1 persona=1")
+def award(scene: Scene, args: Args) -> None:
+    """Reward a mouse with Fate, Persona or both.
+    Fate is for acting on a belief or instinct, or working toward a goal.
+    Persona is for reaching a goal, or for acting against a belief or instinct.
+    """
+    mice = args.characters()
+    given = {key: n for key in ("fate", "persona") if (n := args.number_option(key, 0, most=MOST_AWARDED))}
+    if not given:
+        raise args.misread("That needs some Fate or Persona.")
+    for mouse in mice:
+        for key, number in given.items():
+            mouse.gain(key, number)
+        earned = [
+            (Strong(f"{n} {key.title()}"), mouse.veil(f" (now {mouse[key]})")) for key, n in given.items()
+        ]
+        scene.say(mouse, " earns ", listed(earned), ".")
+        scene.note(mouse, "earned " + ", ".join(f"{n} {key.title()}" for key, n in given.items()))
+
+
+@verb("vote mvp|workhorse|roleplay NAME", example="vote mvp Kenzie")
+def vote(scene: Scene, args: Args) -> None:
+    """Vote on who earns a point of Persona, when it is time for rewards. A second vote replaces the first."""
+    title, chosen, mouse = args.choice(*TITLES), args.character(), scene.me
+    if chosen.npc or mouse.npc:
+        raise Misread("Only the patrol’s mice vote, and only for one another.")
+    if scene.table.phase != REWARDS.name:
+        raise Refused("Votes are cast in the rewards phase, which follows the Players’ Turn.")
+    VOTES[title].set(mouse, chosen.name)
+    scene.say(mouse, " votes for ", chosen, f" as {TITLES[title]}.")
+
+
+def count_votes(scene: Scene) -> None:
+    for title, slot in VOTES.items():
+        voters = slot.holders(scene)
+        votes = Counter(filter(None, (scene.table.find(slot.get(voter) or "") for voter in voters)))
+        for voter in voters:
+            slot.clear(voter)
+        leaders = [mouse for mouse in votes if votes[mouse] == max(votes.values())]
+        if len(leaders) == 1:
+            [mouse] = leaders
+            mouse.gain("persona")
+            scene.say(mouse, " is ", Strong(TITLES[title]), f" with {counted(votes[mouse], 'vote')}")
+            scene.add(f", and earns 1 Persona (now {mouse['persona']}).")
+        elif leaders:
+            settle = Typed("award NAME persona=1")
+            scene.say(listed(leaders), f" tie for {TITLES[title]}. The GM settles it with ", settle, ".")
+
+
+def summary_of_rewards(table: Table) -> Iterator[Block]:
+    how = Typed("award NAME fate=1 persona=1")
+    yield Strong("Rewards."), " The GM weighs each Belief, Goal and Instinct: ", how, "."
+    for mouse in table.party:
+        if motives := [f"{key.title()} {show_value(mouse.sheet[key])}" for key in MOTIVES if key in mouse]:
+            yield mouse, ": ", joined(motives)
+
+
+_VOTING = tuple(f"vote {title} NAME" for title in TITLES)
+REWARDS = Phase("rewards", gm=True, own_action=True, hints=_VOTING, closes=count_votes)

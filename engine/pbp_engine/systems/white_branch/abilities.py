@@ -167,8 +167,3 @@ def dodge(character: Character) -> str | None:
     if buff.dodges == 1 and not buff.bonus:
         character.end_effect(buff.name)
     return buff.name
-
-
-def end_buffs(character: Character) -> None:
-    for buff in buffs_of(character):
-        character.end_effect(buff.name)

@@ -45,7 +45,11 @@ def ability(scene: Scene, args: Args) -> None:
     """
     hero, name = scene.me, args.word("the ability’s name")
     if args.take("clear"):
-        return _give_up(scene, hero, abilities.ability_named(hero, name))
+        old = abilities.ability_named(hero, name)
+        if _approved(scene, hero, old.name):
+            _set_abilities(hero, tuple(each for each in abilities_of(hero) if each != old))
+            scene.say(hero, " gives up ", Strong(old.name), ".")
+        return
     if args or not _NAME.fullmatch(name):
         raise Misread(
             "An ability’s name has up to 40 letters and no signs, and takes quotes if it has spaces."
@@ -62,7 +66,6 @@ def ability(scene: Scene, args: Args) -> None:
         abilities.description(name).set(hero, scene.label or None)
         grown = hero.shown(made.passive) if made.passive in ("health", "pool") else ""
         scene.say(hero, " gains ", Strong(name), hero.veil(f": {made}"), grown, ".", _how_to_use(hero, made))
-    return None
 
 
 def _approved(scene: Scene, hero: Character, name: str) -> bool:
@@ -76,12 +79,6 @@ def _set_abilities(hero: Character, known: tuple[Ability, ...]) -> None:
     before = limits(hero)
     abilities.ABILITIES.set(hero, known)
     resize_resources(hero, before)
-
-
-def _give_up(scene: Scene, hero: Character, old: Ability) -> None:
-    if _approved(scene, hero, old.name):
-        _set_abilities(hero, tuple(each for each in abilities_of(hero) if each != old))
-        scene.say(hero, " gives up ", Strong(old.name), ".")
 
 
 def _passive(args: Args, name: str, kind: str) -> Ability:

@@ -1,9 +1,11 @@
-"""Rolling, attacking and using abilities."""
+"""Rolling, attacking and using abilities, and the exact chances of a roll or an attack."""
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from pbp_engine.dice import looks_like_dice
+from pbp_engine.dice.odds import odds_report
 from pbp_engine.kit import (
     Args,
     Aside,
@@ -16,9 +18,11 @@ from pbp_engine.kit import (
     Typed,
     counted,
     joined,
+    percent,
     shared,
     verb,
 )
+from pbp_engine.systems.common import chances_of, require_not_hidden
 from pbp_engine.systems.white_branch.abilities import (
     Ability,
     ability_named,
@@ -215,3 +219,41 @@ def _carry_out(scene: Scene, ability: Ability, throw: Throw | None, target: Char
         if throw and target.npc != hero.npc and not hero.hidden:
             attacking = Typed(f"attack NAME {ability.attribute} with={ability.typed}")
             scene.add(" To deal damage with it, type ", attacking, ".")
+
+
+@verb(
+    "odds ATTRIBUTE [+2k1] [with=ABILITY] [vs N]",
+    "odds attack NAME ATTRIBUTE [unarmed] [with=ABILITY]",
+    "odds 4k2",
+    "odds DICE",
+    kind="question",
+    example="odds attack Wolf physical with=Smite",
+)
+def odds(scene: Scene, args: Args) -> None:
+    """Show the exact chances of a roll or an attack, without rolling or paying."""
+    target = args.character() if args.take("attack") else None
+    if not target and not is_own_roll(scene.command.rest):
+        return shared("odds").play(scene, args)
+    throw, _ = read_roll(scene, args, target)
+    hero = scene.character
+    if hero:
+        require_not_hidden(scene, hero)
+    if target and not target.hidden:
+        throw.against(target)
+    scene.say(*joined((hero or "", ("attacking ", target) if target else "", throw.working)))
+    scene.show(odds_report(throw.expression))
+    if target:
+        scene.say(_chance_to_fell(throw, target))
+    return None
+
+
+def _chance_to_fell(throw: Throw, target: Character) -> Piece:
+    if target.hidden:
+        return Aside(f"{target.name} is hidden, so its defences and Health are left out.")
+    require_standing(target)
+    if dodges_of(target):
+        return target, " will dodge the next attack."
+    needed = target["health"] + target["temp_health"]
+    totals = chances_of(throw.expression)
+    chance = sum((totals[total] for total in totals if total >= needed), Fraction())
+    return Strong(percent(chance)), " to fell ", target, target.shown("health"), "."

@@ -63,9 +63,7 @@ def attribute_of(character: Character, attribute: str) -> XkY:
 
 
 def attributes_of(character: Character) -> dict[str, XkY]:
-    return {
-        attribute: attribute_of(character, attribute) for attribute in ATTRIBUTES if attribute in character
-    }
+    return {key: attribute_of(character, key) for key in ATTRIBUTES if key in character}
 
 
 def read_bonus(args: Args) -> XkY:

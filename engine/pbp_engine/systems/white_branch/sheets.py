@@ -23,7 +23,7 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import is_whole, other_values, value_text
-from pbp_engine.systems.white_branch import abilities, levels, oaths, runes, wounds
+from pbp_engine.systems.white_branch import abilities, classes, levels, wounds
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, attributes_of
 
 EXAMPLE = "join Aldo class=paladin level=1 physical=3k2 cunning=2k1 enchantment=1k1"
@@ -67,8 +67,8 @@ class WhiteBranchSheets(System):
         attributes = attributes_of(character)
         return {
             "conscious": not wounds.fallen(character),
-            "honour": oaths.honour_of(character),
-            "runes": ", ".join(runes.runes_of(character)),
+            "honour": classes.honour_of(character),
+            "runes": ", ".join(classes.runes_of(character)),
             "dodges": abilities.dodges_of(character),
             "untrained": max(0, levels.untrained(character)),
             **{f"{key}_dice": attribute.dice for key, attribute in attributes.items()},
@@ -86,17 +86,29 @@ class WhiteBranchSheets(System):
     def tracker(self, character: Character) -> Piece:
         if not character["health"]:
             return wounds.health_of(character)
-        return joined((*_resources(character), *_cooldowns(character), *_buff_cells(character)))
+        cells = _resources(character)
+        for ability in abilities.abilities_of(character):
+            if ability.cooldown and character.table.in_combat:
+                ready = abilities.ready_in(character, ability)
+                cells.append(f"{ability.name} ready" + (f" in round {ready}" if ready else ""))
+        if dodges := abilities.dodges_of(character):
+            cells.append(counted(dodges, "dodge"))
+        for buff in abilities.buffs_of(character):
+            if buff.bonus:
+                cells.append(f"{buff.attribute.capitalize() or 'All'} {buff.bonus.signed}")
+        return joined(cells)
 
     def sheet(self, character: Character) -> Iterator[Block]:
-        yield _first_line(character)
+        rank, attributes = character.text("class").capitalize(), attributes_of(character)
+        dice = ((f"{key.capitalize()} ", Strong(str(xky))) for key, xky in attributes.items())
+        yield joined((f"{rank}, level {character['level']}" if rank else "", *dice, *_resources(character)))
         for ability in abilities.abilities_of(character):
             words = abilities.public_words(abilities.description(ability.name), character)
             yield Strong(ability.name), f": {ability}", (" ", quote(words)) if words else ""
-        for number, (words, kept) in enumerate(oaths.oaths_of(character), 1):
+        for number, (words, kept) in enumerate(classes.oaths_of(character), 1):
             yield f"Oath {number}: ", quote(words), "" if kept else (" ", Strong("broken"))
-        if known := runes.runes_of(character):
-            shown = (word + " (banned)" * runes.is_banned(character, word) for word in known)
+        if known := classes.runes_of(character):
+            shown = (word + " (banned)" * classes.is_banned(character, word) for word in known)
             yield "Runes: ", joined(shown, ", ")
         if others := other_values(character, _LAID_OUT):
             yield joined(others)
@@ -144,14 +156,6 @@ def _write_resources(scene: Scene, character: Character, values: Values) -> None
         write(character, {key: value})
 
 
-def _first_line(character: Character) -> Block:
-    rank = character.text("class").capitalize()
-    attributes = ((f"{key.capitalize()} ", Strong(str(xky))) for key, xky in attributes_of(character).items())
-    return joined(
-        (f"{rank}, level {character['level']}" if rank else "", *attributes, *_resources(character))
-    )
-
-
 def _resources(character: Character) -> list[Piece]:
     """The pool is shown once an ability draws on it."""
     pooled = any(ability.cost or ability.passive == "pool" for ability in abilities.abilities_of(character))
@@ -159,7 +163,7 @@ def _resources(character: Character) -> list[Piece]:
     return [
         wounds.health_of(character) + (f" +{character['temp_health']}" if character["temp_health"] else ""),
         f"{pool_name} {value_text(character, 'pool')}" if pooled else "",
-        f"Honour {oaths.honour_of(character)}" if character.text("class") == "paladin" else "",
+        f"Honour {classes.honour_of(character)}" if character.text("class") == "paladin" else "",
         "Cunning Plan ready" if character["plans"] else "",
     ]
 
@@ -170,22 +174,7 @@ def _still_to_choose(hero: Character) -> list[Piece]:
         (hero["level"] - len(abilities.abilities_of(hero)), "ability", "abilities", "help ability"),
     ]
     if hero.text("class") == "enchanter":
-        choices.append((runes.runes_to_learn(hero), "Rune", "Runes", "rune WORD"))
+        choices.append((classes.runes_to_learn(hero), "Rune", "Runes", "rune WORD"))
     if hero.text("class") == "paladin":
-        choices.append((oaths.MOST_OATHS - len(oaths.oaths_of(hero)), "Oath", "Oaths", "oath TEXT"))
+        choices.append((classes.MOST_OATHS - len(classes.oaths_of(hero)), "Oath", "Oaths", "oath TEXT"))
     return [(f"{counted(n, one, many)} (", Typed(how), ")") for n, one, many, how in choices if n > 0]
-
-
-def _cooldowns(character: Character) -> Iterator[str]:
-    for ability in abilities.abilities_of(character) if character.table.in_combat else ():
-        if ability.cooldown:
-            ready = abilities.ready_in(character, ability)
-            yield f"{ability.name} ready" + (f" in round {ready}" if ready else "")
-
-
-def _buff_cells(character: Character) -> Iterator[str]:
-    if dodges := abilities.dodges_of(character):
-        yield counted(dodges, "dodge")
-    for buff in abilities.buffs_of(character):
-        if buff.bonus:
-            yield f"{buff.attribute.capitalize() or 'All'} {buff.bonus.signed}"

@@ -4,18 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbp_engine.kit import GM, PLAYERS, Args, Character, Phase, Scene, Table
-from pbp_engine.systems.white_branch import (
-    abilities,
-    ability_design,
-    actions,
-    cunning_plan,
-    levels,
-    oaths,
-    odds,
-    runes,
-    sheets,
-    wounds,
-)
+from pbp_engine.systems.white_branch import ability_design, actions, classes, levels, sheets, wounds
+from pbp_engine.systems.white_branch.abilities import buffs_of
 
 _EXPLORING = replace(PLAYERS, hints=("act TEXT", "roll ATTRIBUTE", "pass"))
 _FIGHTING = replace(PLAYERS, hints=("attack NAME ATTRIBUTE", "use ABILITY", "act TEXT", "pass"))
@@ -27,11 +17,11 @@ class WhiteBranch(sheets.WhiteBranchSheets):
     example = sheets.EXAMPLE
     health = "health"
     verbs = (
-        *(actions.roll, actions.attack, actions.use, odds.odds, ability_design.ability, levels.train),
-        *(oaths.oath, runes.rune, runes.ritual, cunning_plan.plan),
-        *(ability_design.approve, levels.level, runes.teach, wounds.damage, wounds.heal, wounds.revive),
+        *(actions.roll, actions.attack, actions.use, actions.odds, ability_design.ability, levels.train),
+        *(classes.oath, classes.rune, classes.ritual, classes.plan),
+        *(ability_design.approve, levels.level, classes.teach, wounds.damage, wounds.heal, wounds.revive),
     )
-    options = (runes.BANNED_RUNES,)
+    options = (classes.BANNED_RUNES,)
 
     def own_roll(self, text: str) -> bool:
         return actions.is_own_roll(text)
@@ -59,4 +49,5 @@ class WhiteBranch(sheets.WhiteBranchSheets):
 
     def tale_ended(self, scene: Scene) -> None:
         for character in scene.table.cast:
-            abilities.end_buffs(character)
+            for buff in buffs_of(character):
+                character.end_effect(buff.name)

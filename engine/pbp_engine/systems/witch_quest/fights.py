@@ -25,6 +25,7 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.common import one_or_more, require_able
 from pbp_engine.systems.witch_quest import partners
+from pbp_engine.systems.witch_quest.partners import require_role
 
 COVER = "cover"
 ANYONE, NOBODY = "all", "none"
@@ -93,9 +94,7 @@ def cover(scene: Scene, args: Args) -> None:
     """Give up one of your cat’s 1s to cancel a 6, a friend’s or your own.
     For two, type two names, or one twice. To keep your hits, pass.
     """
-    cat = partners.require_role(
-        scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), ".")
-    )
+    cat = require_role(scene, "cat", ("A witch’s 1s cover by themselves: see ", Typed("help fight"), "."))
     allies = one_or_more(args, lambda: _ally(args.character()))
     if not THROWS.get(cat):
         raise NoActionLeft("Covering takes a 1 from this round’s dice. Type ", Typed("fight NAME"), " first.")

@@ -22,6 +22,7 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.common import added
 from pbp_engine.systems.witch_quest import moon, partners
+from pbp_engine.systems.witch_quest.partners import require_role
 from pbp_engine.systems.witch_quest.skills import read_name
 
 MOST_HELP = 2
@@ -117,7 +118,7 @@ def cast(scene: Scene, args: Args) -> None:
     adult, child, wild, pet, town, forest, toy or modern. With help=1 or 2, your cat adds that many dice,
     and pays what they show in Cat Points. In combat it is your action.
     """
-    witch = partners.require_role(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
+    witch = require_role(scene, "witch", ("A cat’s magic is ", Typed("spell NAME cost=N"), "."))
     casting = read_casting(witch, args)
     if scene.table.in_combat:
         scene.use_action()
@@ -153,9 +154,7 @@ def spell(scene: Scene, args: Args) -> None:
     """A cat’s magic: it always works, and costs Magic Points.
     A spell that the game lists needs no cost. In combat it is your action.
     """
-    cat = partners.require_role(
-        scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), ".")
-    )
+    cat = require_role(scene, "cat", ("A witch’s magic is ", Typed("cast difficulty=N belief=N"), "."))
     name = read_name(args, "the spell’s name")
     name, listed_cost = CAT_SPELLS.of(scene).get(name.casefold(), (name, None))
     cost = args.number_option("cost", listed_cost)
@@ -177,7 +176,7 @@ def spell(scene: Scene, args: Args) -> None:
 @verb("sleep")
 def sleep(scene: Scene, args: Args) -> None:
     """A cat sleeps for ten hours, and has all its Magic Points again."""
-    cat = partners.require_role(scene, "cat", "Only a cat has Magic Points to sleep for.")
+    cat = require_role(scene, "cat", "Only a cat has Magic Points to sleep for.")
     if scene.table.in_combat:
         raise Refused("It takes ten hours of unbroken sleep, so it must wait until the fight is over.")
     wake_rested(scene, cat)

@@ -21,8 +21,8 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import is_whole, named_value, other_values, value_text
-from pbp_engine.systems.witch_quest import creation, moon, partners, skills
-from pbp_engine.systems.witch_quest.growth import bought, growths_due, next_growth
+from pbp_engine.systems.witch_quest import characters, moon, partners, skills
+from pbp_engine.systems.witch_quest.characters import bought, growths_due, next_growth
 from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
 WITCH = "join Wren role=witch normal=3 witch=5 broom=4 sewing=3 hp=21 power=3"
@@ -60,7 +60,7 @@ class WitchQuestSheets(System):
         if character["hp"] < 1:
             raise Misread("A new character has 1 hp or more.")
         if rolled and role != "foe":
-            (creation.roll_up_witch if role == "witch" else creation.roll_up_cat)(scene, character)
+            (characters.roll_up_witch if role == "witch" else characters.roll_up_cat)(scene, character)
             scene.result(None)
 
     def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
@@ -150,7 +150,7 @@ def _check(scene: Scene, character: Character, key: str, value: Value | None) ->
             raise Misread(f"{key} is a whole number from {show_value(bounds[0])} to {bounds[1]:,}.")
     elif key.startswith("power."):
         raise Misread("The calendar runs from power.1 to power.28, and power.0 is the Trickster’s.")
-    elif key == "gender" and str(value).casefold() not in creation.STRENGTH_AND_BEAUTY:
+    elif key == "gender" and str(value).casefold() not in characters.STRENGTH_AND_BEAUTY:
         raise Misread("gender= takes male or female.")
     elif key == "attack" and not _is_attack(scene, character, value):
         raise Misread("A foe’s attack is a number, 0 or more, or dice: attack=2 or attack=1d6.")
@@ -187,7 +187,7 @@ def _witch_lines(witch: Character) -> Iterator[Block]:
         yield (Aside(f"Days {first}–{first + 6}: "), joined(week, ", "))
     if moon.holds_trickster(witch) or moon.power_on(witch, moon.TRICKSTER):
         yield (Aside("The Trickster: "), show_value(moon.power_on(witch, moon.TRICKSTER)))
-    if picks := creation.still_to_pick(witch):
+    if picks := characters.still_to_pick(witch):
         yield (picks,)
 
 

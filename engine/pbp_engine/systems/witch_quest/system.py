@@ -3,17 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pbp_engine.kit import Args, Block, Character, Phase, Refused, Scene, Strong, Table, Typed
-from pbp_engine.systems.witch_quest import (
-    challenges,
-    creation,
-    fights,
-    growth,
-    magic,
-    moon,
-    odds,
-    partners,
-    sheets,
-)
+from pbp_engine.systems.witch_quest import challenges, characters, fights, magic, moon, odds, partners, sheets
 
 USUAL_CAT_POINTS = 100
 
@@ -23,9 +13,16 @@ class WitchQuest(sheets.WitchQuestSheets):
     title = "Witch Quest"
     example = "create witch Wren"
     verbs = (
-        *(creation.create, creation.pick_skills, challenges.challenge, magic.cast, magic.spell, magic.sleep),
-        *(fights.fight, fights.cover, growth.grow, growth.buy, partners.search, odds.odds),
-        *(moon.day, magic.soak, magic.wash, growth.party),
+        *(
+            characters.create,
+            characters.pick_skills,
+            challenges.challenge,
+            magic.cast,
+            magic.spell,
+            magic.sleep,
+        ),
+        *(fights.fight, fights.cover, characters.grow, characters.buy, partners.search, odds.odds),
+        *(moon.day, magic.soak, magic.wash, characters.party),
     )
     without = ("initiative",)
     options = (magic.WITCH_SPELLS, magic.CAT_SPELLS)
@@ -46,7 +43,7 @@ class WitchQuest(sheets.WitchQuestSheets):
         super().heal(scene, character, amount)
 
     def headline(self, table: Table) -> Iterator[Block]:
-        party = " The month’s party is on." if growth.PARTY.get(table) else ""
+        party = " The month’s party is on." if characters.PARTY.get(table) else ""
         yield ("The moon is at day ", Strong(str(moon.today(table))), ".", party)
         yield from fights.state_of_fight(table)
 
@@ -60,7 +57,7 @@ class WitchQuest(sheets.WitchQuestSheets):
     def tale_started(self, scene: Scene, args: Args) -> None:
         points = args.number_option("cat_points", USUAL_CAT_POINTS, most=999_999)
         day = args.number_option("moon", moon.today(scene.table), least=1, most=len(moon.DAYS))
-        growth.PARTY.clear(scene)
+        characters.PARTY.clear(scene)
         moon.MOON.set(scene, day)
         partners.hand_out_points(scene, points)
         moon.tell_moon(scene)
