@@ -28,17 +28,15 @@ def _take_hit(scene: Scene, cat: Character, hit: Hit) -> None:
         scene.add(scratches_marked(cat), ".")
     elif not cat["injured"]:
         cat["injured"] = True
-        scene.add(
-            ". With no blank left, ", cat, " is ", Strong("Injured"), ": every roll is at Disadvantage."
-        )
+        scene.add(". With no blank left, ", cat, " is ", Strong("Injured"))
+        scene.add(": every roll is at Disadvantage.")
     else:
         cat.gain("lives", -1)
         cat["scratches"] = 0
         scene.add(". Injured and with no blank left, ", cat, " ")
         if cat["lives"]:
-            scene.add(
-                Strong("loses a life"), cat.veil(f" ({cat['lives']} left)"), " and slips away, still Injured."
-            )
+            left = cat.veil(f" ({cat['lives']} left)")
+            scene.add(Strong("loses a life"), left, " and slips away, still Injured.")
             if scene.table.tale or scene.table.in_combat:
                 cat.sit_out()
         else:

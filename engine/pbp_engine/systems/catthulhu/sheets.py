@@ -35,10 +35,14 @@ class CatSheets(System):
         character["injured"] = False
         character["lives"] = Resource(1 if character.npc else LIVES, LIVES)
         character["progress"] = 0
-        _fill_in(scene, character, values)
+        self.change_sheet(scene, character, values)
 
     def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
-        _fill_in(scene, character, values)
+        write(character, {key: _checked(scene, character, key, value) for key, value in values.items()})
+        if not character["lives"]:
+            character.retire(GONE)
+        elif character.unable == GONE:
+            character.retire(None)
 
     def check_counter(self, verb: str, character: Character, key: str) -> None:
         if verb == "give" and key == "treats":
@@ -52,20 +56,20 @@ class CatSheets(System):
     def sheet(self, character: Character) -> Iterator[Block]:
         if modifiers := cattributes(character):
             yield joined((f"{key.capitalize()} ", Strong(signed(value))) for key, value in modifiers.items())
-        yield joined((_condition(character), "" if character.npc else f"Progress {character['progress']}"))
+        yield joined((self.tracker(character), "" if character.npc else f"Progress {character['progress']}"))
         if others := other_values(character, (*TRACKS, *modifiers, "hp")):
             yield joined(others)
 
     def tracker(self, character: Character) -> Piece:
-        return _condition(character)
-
-
-def _fill_in(scene: Scene, cat: Character, values: Values) -> None:
-    write(cat, {key: _checked(scene, cat, key, value) for key, value in values.items()})
-    if not cat["lives"]:
-        cat.retire(GONE)
-    elif cat.unable == GONE:
-        cat.retire(None)
+        treats, lives, has_hp = character["treats"], character["lives"], "hp" in character
+        cells = (
+            f"hp {value_text(character, 'hp')}" if has_hp else "",
+            counted(treats, "Treat") if treats or not character.npc else "",
+            f"Scratches {value_text(character, 'scratches')}" if character["scratches"] or not has_hp else "",
+            Strong("Injured") if character["injured"] else "",
+            counted(lives, "life", "lives") if lives > 1 or not character.npc else "",
+        )
+        return joined(cells)
 
 
 def _checked(scene: Scene, cat: Character, key: str, value: Value | None) -> Value | None:
@@ -103,14 +107,3 @@ def scratches_marked(cat: Character) -> Piece:
 
 def signed(modifier: int) -> str:
     return f"{'−' if modifier < 0 else '+'}{abs(modifier)}"
-
-
-def _condition(cat: Character) -> Piece:
-    cells = (
-        f"hp {value_text(cat, 'hp')}" if "hp" in cat else "",
-        counted(cat["treats"], "Treat") if cat["treats"] or not cat.npc else "",
-        f"Scratches {value_text(cat, 'scratches')}" if cat["scratches"] or "hp" not in cat else "",
-        Strong("Injured") if cat["injured"] else "",
-        counted(cat["lives"], "life", "lives") if cat["lives"] > 1 or not cat.npc else "",
-    )
-    return joined(cells)

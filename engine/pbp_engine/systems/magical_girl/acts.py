@@ -27,9 +27,12 @@ class Act:
     upkeep: int = 0  # a power's mana, to which it does not
 
 
+Phrase = tuple[str, Piece]  # a verb, and the rest of the sentence
+
+
 @dataclass(frozen=True)
 class Rule:
-    words: Callable[[Act], tuple[str, Piece]]  # a verb, and the rest of the sentence
+    words: Callable[[Act], Phrase]
     check: Callable[[Character, Act], None]  # refuses: once when declared, and again when played
     play: Callable[[Scene, Character, Act], None]
     peaceful: bool = False  # it may be done outside combat

@@ -2,22 +2,9 @@
 
 from itertools import permutations
 
-from pbp_engine.kit import (
-    Args,
-    Character,
-    Misread,
-    Piece,
-    Refused,
-    Scene,
-    Slot,
-    Strong,
-    Typed,
-    joined,
-    listed,
-    verb,
-)
+from pbp_engine.kit import Args, Character, Misread, Piece, Refused, Scene, Slot, Strong, Typed, listed, verb
 from pbp_engine.systems.magical_girl import characters, defence, powers, wounds
-from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, declared, pool_for, targets_of
+from pbp_engine.systems.magical_girl.acts import Act, Phrase, Rule, declare, declared, pool_for, targets_of
 from pbp_engine.systems.magical_girl.pools import tell_sets, throw
 from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in, to_pocket
 
@@ -77,9 +64,8 @@ def check_any_attack(girl: Character, act: Act) -> None:
         raise Misread("Nobody attacks herself. Name a foe.")
     if act.rolls == "mag" and not characters.school_of(girl).attacks:
         school = girl.text("school").capitalize()
-        raise Refused(
-            f"{school} magic cannot attack by itself. Use str, vit or agi, and ", Typed("empower"), "."
-        )
+        way = Typed("empower")
+        raise Refused(f"{school} magic cannot attack by itself. Use str, vit or agi, and ", way, ".")
     powers.require_free_to_attack(girl)
     targets_of(girl, act)
 
@@ -117,7 +103,7 @@ def _check_barrage(girl: Character, act: Act) -> None:
     check_any_attack(girl, act)
 
 
-def _tell_attack(act: Act) -> tuple[str, Piece]:
+def _tell_attack(act: Act) -> Phrase:
     notes = {"pocket": "the pocket set", "focused": "a focused assault", "d8": "d8s"}
     means = [act.rolls.upper(), *(notes[choice] for choice in act.choices if choice in notes)]
     cripple = f", to cripple {act.stat.upper()}" if act.stat else ""
@@ -198,7 +184,7 @@ def _strike(scene: Scene, girl: Character, act: Act, target: Character, sets: li
         scene.say(Strong("Blocked"), ": no set gets through to ", target, ".")
         scene.note(girl, f"was blocked by {target.name}")
         return 0, "blocked"
-    worth = joined((f"{blow.worth(each)} ({each})" for each in clash.through), " + ")
+    worth = " + ".join(f"{blow.worth(each)} ({each})" for each in clash.through)
     working = worth, f" + {sum(each.width for each in clash.through)} enhanced weapon" * blow.enhanced
     dealt = hit(scene, girl, target, blow.damage(clash.through), working, negation_against(girl, act, target))
     if act.stat and characters.is_conscious(target):

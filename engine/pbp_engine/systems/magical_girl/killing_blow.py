@@ -2,7 +2,7 @@
 
 from pbp_engine.kit import Args, Character, Effect, Piece, Refused, Scene, Strong, counted, verb
 from pbp_engine.systems.magical_girl import attacks, characters, defence
-from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, targets_of
+from pbp_engine.systems.magical_girl.acts import Act, Phrase, Rule, declare, targets_of
 from pbp_engine.systems.magical_girl.pools import Pool, spent_effect
 from pbp_engine.systems.magical_girl.sets import Blow, Set, sets_in
 
@@ -110,7 +110,7 @@ def _pay_the_price(scene: Scene, girl: Character, act: Act) -> None:
         scene.say(girl, f" loses all her mana, and has none {long}")
 
 
-def _tell(act: Act) -> tuple[str, Piece]:
+def _tell(act: Act) -> Phrase:
     price = "tripled" if "triple" in act.choices else "staking all her mana"
     return "strike", ("a killing blow at ", Strong(act.targets[0]), f" with {act.rolls.upper()}, {price}")
 

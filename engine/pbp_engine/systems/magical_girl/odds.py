@@ -141,9 +141,8 @@ def _attack(scene: Scene, girl: Character, act: Act) -> None:
     target = targets_of(girl, act)[0]
     require_not_hidden(scene, girl, target)
     if defence.STANCE.is_secret(target) and (scene.is_public or not scene.is_gm):
-        raise Refused(
-            target, "’s defence was chosen in secret. For your own roll, type ", Typed("odds STAT"), "."
-        )
+        way = Typed("odds STAT")
+        raise Refused(target, "’s defence was chosen in secret. For your own roll, type ", way, ".")
     dice, guard = pool_for(girl, act), defence.defence_pool(target, girl, act.rolls)
     if attacks.sets_used(girl, act) > 1 and dice.dice + guard.dice > MOST_DICE_FOR_TWO_SETS:
         budget = f"With two sets, I work out the odds for {MOST_DICE_FOR_TWO_SETS} dice in all."

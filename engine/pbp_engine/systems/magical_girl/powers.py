@@ -173,9 +173,8 @@ def _check_ensnare(girl: Character, act: Act) -> None:
     if regrowing := girl.effect(REGROWING):
         raise Refused(girl, f"’s tentacles need {counted(regrowing.rounds or 1, 'more round')} to regrow.")
     for captive in captives_of(girl):
-        raise Refused(
-            "The tentacles hold ", captive, ". To let go, type ", Typed(f"dismiss {captive.typed}"), "."
-        )
+        way = Typed(f"dismiss {captive.typed}")
+        raise Refused("The tentacles hold ", captive, ". To let go, type ", way, ".")
     if HELD.get(target):
         raise Refused(target, " is ensnared already.")
 

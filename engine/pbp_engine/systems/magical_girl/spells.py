@@ -2,21 +2,9 @@
 
 from typing import NamedTuple
 
-from pbp_engine.kit import (
-    Args,
-    Character,
-    Effect,
-    Misread,
-    Piece,
-    Refused,
-    Scene,
-    Strong,
-    Typed,
-    listed,
-    verb,
-)
-from pbp_engine.systems.magical_girl import characters, wounds
-from pbp_engine.systems.magical_girl.acts import DECLARED, Act, Rule, declare, declared, pool_for, targets_of
+from pbp_engine.kit import Args, Character, Effect, Misread, Refused, Scene, Strong, Typed, listed, verb
+from pbp_engine.systems.magical_girl import acts, characters, wounds
+from pbp_engine.systems.magical_girl.acts import Act, Phrase, Rule, declare, declared, pool_for, targets_of
 from pbp_engine.systems.magical_girl.defence import TIME_STOPPED_BY
 from pbp_engine.systems.magical_girl.pools import EMPOWERED, empowerment, roll_for_set
 
@@ -58,9 +46,8 @@ def _empowered(girl: Character, act: Act) -> Character:
 
 def _check_empower(girl: Character, act: Act) -> None:
     if act.targets and not characters.studies(girl, "reinforcement"):
-        raise Refused(
-            "Only reinforcement magic empowers an ally. Others type ", Typed("buff NAME STAT N"), "."
-        )
+        way = Typed("buff NAME STAT N")
+        raise Refused("Only reinforcement magic empowers an ally. Others type ", way, ".")
     least = GRADES[act.amount].least_stat
     for who, stat in ((_empowered(girl, act), act.stat), (girl, "mag")):
         if who[stat] < least:
@@ -100,7 +87,7 @@ def debuff(scene: Scene, args: Args) -> None:
 
 def _check_buff(girl: Character, act: Act) -> None:
     [target] = targets_of(girl, act)
-    openly = (other for other in DECLARED.holders(girl) if not DECLARED.is_secret(other))
+    openly = (other for other in acts.DECLARED.holders(girl) if not acts.DECLARED.is_secret(other))
     rivals = (other for caster in openly for other in declared(caster) if other.verb == act.verb)
     if target.effect(_STATES[act.verb]) or any(other.targets == act.targets for other in rivals):
         raise Refused(
@@ -121,7 +108,7 @@ def _buff(scene: Scene, girl: Character, act: Act) -> None:
     scene.note(girl, f"{act.verb}ed {target.name}" if holds else f"failed to {act.verb} {target.name}")
 
 
-def _tell(act: Act) -> tuple[str, Piece]:
+def _tell(act: Act) -> Phrase:
     whose = (Strong(act.targets[0]), "’s ") if act.targets else ""
     return act.verb, (whose, f"{act.stat.upper()} by {act.amount}")
 

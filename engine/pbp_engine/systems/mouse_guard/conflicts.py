@@ -24,17 +24,7 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.common import added, one_of, require_able
 from pbp_engine.systems.mouse_guard import exchanges, pools, rolls
-from pbp_engine.systems.mouse_guard.exchanges import (
-    ACTIONS,
-    CONFLICT,
-    MANEUVERS,
-    READY,
-    Conflict,
-    Team,
-    attempt_at,
-    play_exchange,
-    roll_in_conflict,
-)
+from pbp_engine.systems.mouse_guard.exchanges import ACTIONS, CONFLICT, MANEUVERS, READY, Conflict, Team
 from pbp_engine.systems.mouse_guard.pools import Choices
 from pbp_engine.systems.mouse_guard.ratings import ABILITIES, could_be_skill, term
 from pbp_engine.systems.mouse_guard.turns import GM_TURN, PLAYERS_TURN
@@ -46,7 +36,12 @@ def exchange(turn: str) -> Phase:
     """A conflict takes place within a turn, which opens afresh for each exchange."""
     hints = ("script ACTION:NAME ACTION:NAME ACTION:NAME",)
     return Phase(
-        turn, exchanges.owes_script, own_action=True, hints=hints, closes=play_exchange, then=lambda _: turn
+        turn,
+        exchanges.owes_script,
+        own_action=True,
+        hints=hints,
+        closes=exchanges.play_exchange,
+        then=lambda _: turn,
     )
 
 
@@ -94,7 +89,7 @@ def _start(scene: Scene, args: Args) -> None:
     for each in (*foes, *mice):
         require_able(each)
         for needed in (skill, base, *skills.values()):
-            pools.check_attempt(each, attempt_at(each, needed, base))
+            pools.check_attempt(each, exchanges.attempt_at(each, needed, base))
     scene.say(Strong("A conflict begins: "), listed(mice), " against ", listed(foes), ".")
     theirs, ours = (_roll_disposition(scene, members, leads, skill, base) for members in (foes, mice))
     Conflict(skills, base, (theirs, ours)).keep(scene)
@@ -113,10 +108,11 @@ def _roll_disposition(
     """Disposition: a test's successes and the base ability, less 1 for each hindering condition."""
 
     def dice(member: Character) -> int:
-        return pools.pool(member, attempt_at(member, skill, base), Choices()).dice
+        return pools.pool(member, exchanges.attempt_at(member, skill, base), Choices()).dice
 
     leader = max([member for member in members if member in leads] or members, key=dice)
-    test, choices = roll_in_conflict(scene, leader, attempt_at(leader, skill, base), "Disposition", ())
+    attempt = exchanges.attempt_at(leader, skill, base)
+    test, choices = exchanges.roll_in_conflict(scene, leader, attempt, "Disposition", ())
     successes = rolls.amend_as_chosen(scene, leader, test, choices).successes
     ability = rolls.skill_or_nature(leader, base).using
     counting = ("hungry", "tired", "angry") if base == "will" else ("hungry", "tired")
@@ -133,9 +129,8 @@ def _roll_disposition(
 def _running_conflict(scene: Scene) -> Conflict:
     if running := CONFLICT.get(scene):
         return running
-    raise Refused(
-        "No conflict is running. A GM begins one with ", Typed("conflict start SKILL BASE vs=NAME"), "."
-    )
+    way = Typed("conflict start SKILL BASE vs=NAME")
+    raise Refused("No conflict is running. A GM begins one with ", way, ".")
 
 
 def _my_side(scene: Scene) -> tuple[Conflict, int]:
@@ -174,9 +169,8 @@ def script(scene: Scene, args: Args) -> None:
     _make_ready(me, choices)
     if wanted:
         exchanges.WANTED[side].set(scene, wanted)
-    exchanges.SCRIPTS[side].set(
-        scene, tuple((action, actor.name) for (action, _), actor in zip(steps, actors, strict=True))
-    )
+    scripted = tuple((action, actor.name) for (action, _), actor in zip(steps, actors, strict=True))
+    exchanges.SCRIPTS[side].set(scene, scripted)
     scene.say(f"{team.name} has a script.")
     if not scene.deferred:
         scene.add(Aside(" It was posted openly; one sent in private is sealed."))

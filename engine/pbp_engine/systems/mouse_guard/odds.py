@@ -11,7 +11,6 @@ from pbp_engine.kit import (
     Refused,
     Scene,
     Strong,
-    Typed,
     counted,
     joined,
     percent,
@@ -21,7 +20,7 @@ from pbp_engine.kit import (
 from pbp_engine.systems.common import chances_of
 from pbp_engine.systems.mouse_guard import skill_tests, traits
 from pbp_engine.systems.mouse_guard.pools import Choices, pool
-from pbp_engine.systems.mouse_guard.ratings import rated
+from pbp_engine.systems.mouse_guard.ratings import rated, require_known
 from pbp_engine.systems.mouse_guard.rolls import SUCCESS, skill_or_nature
 from pbp_engine.systems.mouse_guard.skill_tests import EXPOSED_DICE, Request
 
@@ -69,7 +68,7 @@ def odds(scene: Scene, args: Args) -> None:
         shared("odds").play(scene, args)
         return
     mouse, choices = scene.me, request.choices
-    _require_known(scene, mouse)
+    require_known(scene, mouse)
     request.check(mouse)
     dice = pool(mouse, request.attempt, choices)
     against, opposition = _opposition(scene, mouse, request)
@@ -87,11 +86,6 @@ def odds(scene: Scene, args: Args) -> None:
         scene.say(f"With {name}: pass ", Strong(percent(outcomes(chances, opposition, ties=ties)["pass"])))
 
 
-def _require_known(scene: Scene, character: Character) -> None:
-    if character.hidden and not (scene.is_gm and scene.origin.private):
-        raise Refused("That would give away ", character, "’s numbers. Try ", Typed("odds SKILL ob=N"), ".")
-
-
 def _opposition(scene: Scene, mouse: Character, request: Request) -> tuple[str, Chances]:
     rival, exposed = request.rival, EXPOSED_DICE * bool(request.choices.expose)
     if not rival:
@@ -99,7 +93,7 @@ def _opposition(scene: Scene, mouse: Character, request: Request) -> tuple[str, 
     if challenge := skill_tests.challenge_to(mouse, rival):
         raised = {challenge.successes + hits: chance for hits, chance in successes(exposed).items()}
         return f"{rival.name}’s {challenge.successes}", raised
-    _require_known(scene, rival)
+    require_known(scene, rival)
     attempt = skill_or_nature(rival, request.attempt.skill)
     if not rated(rival, attempt.using):
         raise Refused(rival, f" has no {attempt.name}. Ask again once ", rival, " has rolled.")

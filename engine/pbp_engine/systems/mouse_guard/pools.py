@@ -110,9 +110,8 @@ def _occasions(args: Args, key: str) -> tuple[str, ...]:
 def read_attempt(args: Args, typed: str, recovers: str = "") -> Attempt:
     skill, instead, base = term(typed), args.option("for"), args.option("base", *BASES)
     if instead and (skill != "nature" or base):
-        raise Misread(
-            "Only Nature stands in for a skill. Type ", Typed(f"test nature for={term(instead)} …"), "."
-        )
+        way = Typed(f"test nature for={term(instead)} …")
+        raise Misread("Only Nature stands in for a skill. Type ", way, ".")
     attempt = Attempt(term(instead) if instead else skill, base or skill, recovers)
     if not could_be_skill(attempt.skill) and (instead or base or skill not in ABILITIES):
         raise Misread(f"{attempt.skill.title()} is not a skill.")

@@ -2,8 +2,9 @@
 
 import re
 
-from pbp_engine.kit import Character, Misread, Piece, Typed, echo
+from pbp_engine.kit import Character, Misread, Option, Piece, Refused, Scene, Typed, echo
 
+EDITION = Option("edition", 1, choices=(1, 2))
 ABILITIES = {"nature": 7, "will": 6, "health": 6, "resources": 10, "circles": 10}  # and a mouse's most
 POINTS = ("fate", "persona", "checks")
 CONDITIONS = ("hungry", "angry", "tired", "injured", "sick")  # in the order of recovery
@@ -51,6 +52,11 @@ def progress(mouse: Character, skill: str) -> str:
     passes, fails = mouse[skill], mouse[skill] - 1
     earned = min(mouse[f"{skill}.passes"], passes), min(mouse[f"{skill}.fails"], fails)
     return f"passes {earned[0]}/{passes}, fails {earned[1]}/{fails}"
+
+
+def require_known(scene: Scene, character: Character) -> None:
+    if character.hidden and not (scene.is_gm and scene.origin.private):
+        raise Refused("That would give away ", character, "’s numbers. Try ", Typed("odds SKILL ob=N"), ".")
 
 
 def see_sheet(mouse: Character) -> Piece:

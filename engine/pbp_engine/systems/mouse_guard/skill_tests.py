@@ -102,9 +102,8 @@ def read_recovery(args: Args) -> Request:
         return Request(Attempt(ability, ability, condition), choices, obstacle)
     skill = args.option("skill") or args.option("with") or (args.word("a skill") if args else "")
     if not skill:
-        raise Misread(
-            "Hunger takes an Ob 1 test of a skill. Name it, as in ", Typed("recover hungry cook"), "."
-        )
+        way = Typed("recover hungry cook")
+        raise Misread("Hunger takes an Ob 1 test of a skill. Name it, as in ", way, ".")
     return Request(pools.read_attempt(args, skill, condition), choices, obstacle)
 
 
@@ -197,9 +196,8 @@ def _answer(scene: Scene, mouse: Character, rival: Character, request: Request, 
 def _conclude(scene: Scene, mouse: Character, test: Test, *, amended: bool = False) -> None:
     (TEST.amend if amended else TEST.open)(scene, mouse, test)
     if test.obstacle is None:
-        _keep_challenge(
-            scene.table.named(test.rival), mouse, Challenge(mouse.name, test.successes, test.edge)
-        )
+        rival = scene.table.named(test.rival)
+        _keep_challenge(rival, mouse, Challenge(mouse.name, test.successes, test.edge))
     what = f"{test.attempt.recovers.title()} recovery" if test.attempt.recovers else test.attempt.name
     against = f"vs {test.rival}" if test.rival else f"Ob {test.obstacle}"
     result = f"{test.total}, {test.outcome}" if test.outcome else test.total

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pbp_engine.kit import Block, Phase, Scene, Strong, Table
 from pbp_engine.systems.mouse_guard import conflicts, odds, sheets, skill_tests, traits, turns
 from pbp_engine.systems.mouse_guard.exchanges import CONFLICT
+from pbp_engine.systems.mouse_guard.ratings import EDITION
 
 
 class MouseGuard(sheets.MouseSheets):
@@ -21,7 +22,7 @@ class MouseGuard(sheets.MouseSheets):
         *(turns.condition, turns.twist, conflicts.conflict, turns.award),
     )
     without = ("damage", "heal", "combat", "initiative")
-    options = (traits.EDITION,)
+    options = (EDITION,)
 
     def headline(self, table: Table) -> Iterator[Block]:
         if conflict := CONFLICT.get(table):

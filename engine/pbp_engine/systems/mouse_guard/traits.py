@@ -1,23 +1,9 @@
 """Traits: they help a mouse, or get in its way and earn it checks."""
 
-from pbp_engine.kit import (
-    Args,
-    Character,
-    Option,
-    Piece,
-    Refused,
-    Scene,
-    Slot,
-    Strong,
-    Typed,
-    counted,
-    listed,
-    verb,
-)
-from pbp_engine.systems.mouse_guard.ratings import TOP_LEVEL, TRAIT, term, traits
+from pbp_engine.kit import Args, Character, Piece, Refused, Scene, Slot, Strong, Typed, counted, listed, verb
+from pbp_engine.systems.mouse_guard.ratings import EDITION, TOP_LEVEL, TRAIT, term, traits
 from pbp_engine.systems.mouse_guard.turns import checks_left, in_players_turn, pay_checks
 
-EDITION = Option("edition", 1, choices=(1, 2))
 # By edition and level: how many tests a session get a die. None: every test.
 DICE_A_SESSION: dict[int, dict[int, int | None]] = {1: {1: 1, 2: None}, 2: {1: 1, 2: 2}}
 CHECKS_EARNED = {"hinder": 1, "expose": 2, "concede": 2}

@@ -158,14 +158,13 @@ def award(scene: Scene, args: Args) -> None:
     given = {key: n for key in ("fate", "persona") if (n := args.number_option(key, 0, most=MOST_AWARDED))}
     if not given:
         raise args.misread("That needs some Fate or Persona.")
+    told = {key: f"{number} {key.title()}" for key, number in given.items()}
     for mouse in mice:
         for key, number in given.items():
             mouse.gain(key, number)
-        earned = [
-            (Strong(f"{n} {key.title()}"), mouse.veil(f" (now {mouse[key]})")) for key, n in given.items()
-        ]
+        earned = [(Strong(words), mouse.veil(f" (now {mouse[key]})")) for key, words in told.items()]
         scene.say(mouse, " earns ", listed(earned), ".")
-        scene.note(mouse, "earned " + ", ".join(f"{n} {key.title()}" for key, n in given.items()))
+        scene.note(mouse, "earned " + ", ".join(told.values()))
 
 
 @verb("vote mvp|workhorse|roleplay NAME", example="vote mvp Kenzie")

@@ -23,14 +23,8 @@ from pbp_engine.kit import (
     verb,
 )
 from pbp_engine.systems.common import chances_of, require_not_hidden
-from pbp_engine.systems.white_branch.abilities import (
-    Ability,
-    ability_named,
-    dodge,
-    dodges_of,
-    pay_for,
-    start_buff,
-)
+from pbp_engine.systems.white_branch import abilities
+from pbp_engine.systems.white_branch.abilities import Ability, ability_named, dodges_of, pay_for, start_buff
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, XkY
 from pbp_engine.systems.white_branch.pools import Throw, attribute_throw, named_abilities, read_changes
 from pbp_engine.systems.white_branch.wounds import DEAD, fallen, require_fallen, require_standing, wake
@@ -44,15 +38,11 @@ def is_own_roll(text: str) -> bool:
     return found is not None and not (found[1] and looks_like_dice(found[1]))
 
 
-def _spaced(scene: Scene, args: Args) -> Args:
-    """So that `physical+2k1` and `physical + 2k1` read as `physical +2k1`."""
-    text = re.sub(r"(?<!=) ?([+-]) ?(?=[0-9])", r" \1", args.rest(label=False))
-    return Args(scene.table, args.verb, text)
-
-
 def read_roll(scene: Scene, args: Args, target: Character | None = None) -> tuple[Throw, list[Ability]]:
     """The roll that the rest of a command asks for, and the abilities that it names."""
-    args = _spaced(scene, args)
+    # So that `physical+2k1` and `physical + 2k1` read as `physical +2k1`.
+    spaced = re.sub(r"(?<!=) ?([+-]) ?(?=[0-9])", r" \1", args.rest(label=False))
+    args = Args(scene.table, args.verb, spaced)
     if (bare := XkY.read(args.peek())) is not None and not target:
         args.key()
         attribute, throw = "", Throw("", bare)
@@ -126,7 +116,7 @@ def _strike(scene: Scene, throw: Throw, target: Character, action: Piece) -> boo
     """Roll, and deal that much. Returns whether it landed."""
     throw.against(target)
     total = max(0, throw.roll(scene, action).total)
-    if ability := dodge(target):
+    if ability := abilities.dodge(target):
         left = target.veil(f" by {ability} ({counted(dodges_of(target), 'dodge')} left)")
         scene.say(target, " ", Strong("dodges"), left, ", and takes no damage.")
         scene.note(scene.me, f"attacked {target.name}, who dodged")

@@ -114,9 +114,8 @@ def named_abilities(hero: Character, names: list[str], attribute: str, *, attack
         if ability.passive in ("health", "pool", "defence"):
             raise Refused(f"{ability.name} works by itself, and adds nothing to a roll. Leave it out.")
         if ability.does in ("heal", "revive") or (ability.does in ("damage", "debuff") and not attacking):
-            raise Refused(
-                f"{ability.name} does not go with this roll. Type ", Typed(f"use {ability.typed} NAME"), "."
-            )
+            way = Typed(f"use {ability.typed} NAME")
+            raise Refused(f"{ability.name} does not go with this roll. Type ", way, ".")
         if attribute and ability.attribute not in ("", attribute) and not ability.is_buff_or_debuff:
             raise Refused(f"{ability.name} is for {ability.attribute.capitalize()} rolls.")
         if ability.passive == "noncombat" and (attacking or hero.table.in_combat):

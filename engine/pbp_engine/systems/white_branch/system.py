@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbp_engine.kit import GM, PLAYERS, Args, Character, Phase, Scene, Table
-from pbp_engine.systems.white_branch import ability_design, actions, classes, levels, sheets, wounds
+from pbp_engine.systems.white_branch import actions, classes, levels, sheets, wounds
 from pbp_engine.systems.white_branch.abilities import buffs_of
 
 _EXPLORING = replace(PLAYERS, hints=("act TEXT", "roll ATTRIBUTE", "pass"))
@@ -17,9 +17,9 @@ class WhiteBranch(sheets.WhiteBranchSheets):
     example = sheets.EXAMPLE
     health = "health"
     verbs = (
-        *(actions.roll, actions.attack, actions.use, actions.odds, ability_design.ability, levels.train),
+        *(actions.roll, actions.attack, actions.use, actions.odds, levels.ability, levels.train),
         *(classes.oath, classes.rune, classes.ritual, classes.plan),
-        *(ability_design.approve, levels.level, classes.teach, wounds.damage, wounds.heal, wounds.revive),
+        *(levels.approve, levels.level, classes.teach, wounds.damage, wounds.heal, wounds.revive),
     )
     options = (classes.BANNED_RUNES,)
 

@@ -72,10 +72,8 @@ def challenge(scene: Scene, args: Args) -> None:
     doubles = sum(first == second for first, second in throws)
     level = level_of(doubles)
     shown = joined((Strong(f"{a}-{b}") if a == b else f"{a}-{b}" for a, b in throws), ", ")
-    scene.say(
-        me.veil("In twos: ", shown, ". "), counted(doubles, "double") if doubles else "No doubles", ": "
-    )
-    scene.add(Strong(LEVELS[level]), f" (level {level})." if level else ".")
+    scene.say(me.veil("In twos: ", shown, ". "), counted(doubles, "double") if doubles else "No doubles")
+    scene.add(": ", Strong(LEVELS[level]), f" (level {level})." if level else ".")
     if cat:
         scene.say(cat, "’s help uses ", partners.use_cat_points(cat, asked.help), ".")
     scene.result(level, "success" if level else "fail")

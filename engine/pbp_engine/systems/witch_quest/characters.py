@@ -1,6 +1,5 @@
 """Rolling up a witch or a cat, and the monthly party at which witches grow and cats buy."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from pbp_engine.kit import (
@@ -240,10 +239,6 @@ def _improve(character: Character, key: str, amount: int) -> None:
         character[key] = resized(points, amount)
     else:
         character[key] += amount
-
-
-def bought(cat: Character) -> list[str]:
-    return [name + f" ×{times}" * (times > 1) for name, times in Counter(BOUGHT.get(cat) or ()).items()]
 
 
 def _improvement_named(typed: str) -> str:

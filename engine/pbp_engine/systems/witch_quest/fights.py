@@ -214,10 +214,9 @@ def state_of_fight(table: Table) -> Iterator[Block]:
 
 def phases(table: Table) -> tuple[Phase, ...]:
     fighting = ("fight NAME", "cast …", "spell …", "pass")
+    covering = ("cover NAME", "pass")
     return (
         replace(PLAYERS, hints=fighting if table.in_combat else PLAYERS.hints, closes=_after_throws),
-        Phase(
-            COVER, may_cover, optional=True, own_action=True, hints=("cover NAME", "pass"), closes=land_hits
-        ),
+        Phase(COVER, may_cover, optional=True, own_action=True, hints=covering, closes=land_hits),
         replace(GM, closes=_after_gm),
     )

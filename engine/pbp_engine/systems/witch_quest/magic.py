@@ -123,7 +123,9 @@ def cast(scene: Scene, args: Args) -> None:
     if scene.table.in_combat:
         scene.use_action()
     cat = partners.ask_help(witch, 1) if casting.help else None
-    power, believer = _magical_power(scene, witch), casting.believer
+    card = moon.draw_card(scene, "draws from the tarot") if moon.holds_trickster(witch) else None
+    day = moon.TRICKSTER if card == moon.TRICKSTER else moon.today(scene.table)
+    power, believer = moon.power_on(witch, day) + witch.bonus("power"), casting.believer
     terms = {"difficulty": casting.difficulty.roll(scene, "difficulty")}
     terms["belief"] = casting.belief.roll(scene, f"belief ({believer})" if believer else "belief")
     if cat:
@@ -141,12 +143,6 @@ def cast(scene: Scene, args: Args) -> None:
     scene.add(Strong("The spell works." if success else "Nothing happens."))
     scene.result(product, "success" if success else "fail")
     scene.note(witch, f"cast {casting.name or 'a spell'} ({'it worked' if success else 'it failed'})")
-
-
-def _magical_power(scene: Scene, witch: Character) -> int:
-    if moon.holds_trickster(witch) and moon.draw_card(scene, "draws from the tarot") == moon.TRICKSTER:
-        return moon.power_on(witch, moon.TRICKSTER) + witch.bonus("power")
-    return moon.power_today(witch) + witch.bonus("power")
 
 
 @verb("spell NAME [cost=N]", example="spell Moonstep cost=3")

@@ -1,5 +1,6 @@
 """The sheets of witches, cats and foes: what may be typed on them, and how they are laid out."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from pbp_engine.kit import (
@@ -22,7 +23,7 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.common import is_whole, named_value, other_values, value_text
 from pbp_engine.systems.witch_quest import characters, moon, partners, skills
-from pbp_engine.systems.witch_quest.characters import bought, growths_due, next_growth
+from pbp_engine.systems.witch_quest.characters import BOUGHT, growths_due, next_growth
 from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
 WITCH = "join Wren role=witch normal=3 witch=5 broom=4 sewing=3 hp=21 power=3"
@@ -79,9 +80,8 @@ class WitchQuestSheets(System):
         if verb == "give" and ruled:
             raise Refused(f"{key} is for its owner alone, and cannot be handed over, even to a partner.")
         if verb == "spend" and ruled and key not in ("mp", "cat_points"):
-            raise Refused(
-                f"{key} is not spent by hand. A GM changes it with ", Typed("set NAME key=value"), "."
-            )
+            way = Typed("set NAME key=value")
+            raise Refused(f"{key} is not spent by hand. A GM changes it with ", way, ".")
         if verb == "gain" and ruled and key not in ("xp", "bank", "mp", "cat_points"):
             raise Refused(f"To change {key}, type ", Typed(f"set {character.typed} {key}=N"), ".")
 
@@ -196,5 +196,5 @@ def _cat_lines(cat: Character) -> Iterator[Block]:
     yield joined(named_value(title(key), cat, key) for key in CAT_ATTRIBUTES)
     names = {"hp": "HP", "mp": "MP", "cat_points": "Cat Points", "bank": "Cat Bank"}
     yield joined(named_value(names[key], cat, key) for key in names if key != "cat_points" or cat.table.tale)
-    if improvements := bought(cat):
-        yield (joined(improvements, ", "),)
+    if bought := Counter(BOUGHT.get(cat) or ()):
+        yield (joined((name + f" ×{times}" * (times > 1) for name, times in bought.items()), ", "),)

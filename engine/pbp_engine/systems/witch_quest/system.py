@@ -13,15 +13,9 @@ class WitchQuest(sheets.WitchQuestSheets):
     title = "Witch Quest"
     example = "create witch Wren"
     verbs = (
-        *(
-            characters.create,
-            characters.pick_skills,
-            challenges.challenge,
-            magic.cast,
-            magic.spell,
-            magic.sleep,
-        ),
-        *(fights.fight, fights.cover, characters.grow, characters.buy, partners.search, odds.odds),
+        *(characters.create, characters.pick_skills, challenges.challenge),
+        *(magic.cast, magic.spell, magic.sleep, fights.fight, fights.cover),
+        *(characters.grow, characters.buy, partners.search, odds.odds),
         *(moon.day, magic.soak, magic.wash, characters.party),
     )
     without = ("initiative",)
