@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pbp_engine.kit import Character, NoActionLeft, Piece, Refused, Scene, Slot, Typed
 from pbp_engine.systems.common import require_able
 from pbp_engine.systems.magical_girl import characters
-from pbp_engine.systems.magical_girl.pools import Pool, pool
+from pbp_engine.systems.magical_girl.pools import Pool, pay, pool, require_mana
 
 DECLARE = "declare"
 MINOR = ("empower", "buff", "debuff")
@@ -60,18 +60,6 @@ def pool_for(girl: Character, act: Act) -> Pool:
 
 def cost(girl: Character, act: Act) -> int:
     return characters.mana_cost(girl, act.magic + (pool_for(girl, act).mana if act.rolls else 0)) + act.upkeep
-
-
-def require_mana(girl: Character, mana: int, what: str = "That takes") -> None:
-    if girl["mana"] < mana:
-        sums = girl.veil(f" {what} {mana}, and there is {girl['mana']}.")
-        raise Refused(girl, " has too little mana.", sums)
-
-
-def pay(girl: Character, mana: int) -> Piece:
-    """Spend it, and give the words for that."""
-    girl.spend("mana", mana)
-    return girl.veil(f", for {mana} mana ({girl['mana']} left)") if mana else ""
 
 
 def targets_of(girl: Character, act: Act) -> list[Character]:

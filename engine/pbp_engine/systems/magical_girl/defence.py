@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from pbp_engine.kit import Args, Character, Piece, Refused, Scene, Slot, Strong, Typed, counted, joined, verb
 from pbp_engine.systems.magical_girl import characters
-from pbp_engine.systems.magical_girl.acts import pay
-from pbp_engine.systems.magical_girl.pools import Pool, pool, throw
+from pbp_engine.systems.magical_girl.pools import Pool, pay, pool, throw
 from pbp_engine.systems.magical_girl.sets import Blow, Clash, Set, best_defence, harm, sets_in
 
 BODY = ("str", "vit", "agi")

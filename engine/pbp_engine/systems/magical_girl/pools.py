@@ -1,9 +1,10 @@
-"""From a stat to a pool of dice, and from its dice to sets."""
+"""From a stat to a pool of dice, and from its dice to sets; and the rolls that are made at once."""
 
 from dataclasses import dataclass
 
-from pbp_engine.kit import Character, Piece, Scene, Strong, joined, listed
-from pbp_engine.systems.magical_girl.characters import HIGHEST_STAT, studies
+from pbp_engine.kit import Args, Character, Piece, Refused, Scene, Strong, joined, listed, shared, verb
+from pbp_engine.systems.common import require_able
+from pbp_engine.systems.magical_girl.characters import HIGHEST_STAT, STATS, mana_cost, studies
 from pbp_engine.systems.magical_girl.sets import Set, look_up, sets_in
 
 EMPOWERED = "Empowered"
@@ -67,6 +68,18 @@ def pool(girl: Character, stat: str, *, bonus: int = 0, planned: int = 0, unaide
     )
 
 
+def require_mana(girl: Character, mana: int, what: str = "That takes") -> None:
+    if girl["mana"] < mana:
+        sums = girl.veil(f" {what} {mana}, and there is {girl['mana']}.")
+        raise Refused(girl, " has too little mana.", sums)
+
+
+def pay(girl: Character, mana: int) -> Piece:
+    """Spend it, and give the words for that."""
+    girl.spend("mana", mana)
+    return girl.veil(f", for {mana} mana ({girl['mana']} left)") if mana else ""
+
+
 def throw(scene: Scene, girl: Character, dice: Pool, about: str = "", price: Piece = "") -> tuple[int, ...]:
     return scene.roll(str(dice), (about, dice.describe(girl), price), by=girl, total=False).kept
 
@@ -83,3 +96,34 @@ def roll_for_set(scene: Scene, girl: Character, dice: Pool, about: str = "", pri
     scene.add(": ", tell_sets(girl, sets[:1], sets[1:]))
     scene.result(sets[0].worth if sets else 0, "success" if sets else "fail")
     return sets[0] if sets else None
+
+
+@verb("roll STAT", "roll DICE", "roll all DICE", example="roll agi")
+def roll(scene: Scene, args: Args) -> None:
+    """Roll a stat’s dice at once, and succeed with any set. MAG costs its mana.
+    Plain dice work too: roll 1d20+5.
+    """
+    if args.peek() in STATS:
+        _check(scene, scene.me, args.key(), " ".join(args.words()))
+    else:
+        shared("roll").play(scene, args)
+
+
+@verb("fate")
+def fate(scene: Scene, args: Args) -> None:
+    """Roll your Luck against the unexpected. It cannot save a failed attack."""
+    _check(scene, scene.me, "luk", "")
+
+
+def _check(scene: Scene, girl: Character, stat: str, label: str) -> None:
+    if stat != "luk":
+        require_able(girl)
+    elif "duplicate_of" in girl:
+        raise Refused("A duplicate has no fate of its own to roll.")
+    dice = pool(girl, stat)
+    mana = mana_cost(girl, dice.mana)
+    require_mana(girl, mana)
+    scene = scene.labelled(label)
+    best = roll_for_set(scene, girl, dice, "fate, with " if stat == "luk" else "", pay(girl, mana))
+    scene.add(". ", Strong("Success" if best else "Fail"), ".")
+    scene.note(girl, f"{'fate' if stat == 'luk' else stat.upper()} ({best or 'fail'})")

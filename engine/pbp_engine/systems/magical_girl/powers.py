@@ -21,9 +21,9 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.common import one_of, require_able
 from pbp_engine.systems.magical_girl import characters, defence, wounds
-from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pay, pool_for, targets_of
+from pbp_engine.systems.magical_girl.acts import Act, Rule, declare, pool_for, targets_of
 from pbp_engine.systems.magical_girl.defence import HELD, Hold
-from pbp_engine.systems.magical_girl.pools import pool, roll_for_set
+from pbp_engine.systems.magical_girl.pools import pay, pool, roll_for_set
 from pbp_engine.systems.magical_girl.sets import Blow
 
 DUPLICATE_POINTS = 4

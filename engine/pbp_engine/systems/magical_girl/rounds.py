@@ -23,6 +23,7 @@ from pbp_engine.systems.magical_girl import acts, attacks, characters, powers, s
 from pbp_engine.systems.magical_girl.acts import DECLARED, Act
 from pbp_engine.systems.magical_girl.defence import is_frozen
 from pbp_engine.systems.magical_girl.killing_blow import KILLING_BLOW
+from pbp_engine.systems.magical_girl.pools import require_mana
 
 RULES = {
     "attack": attacks.ATTACK,
@@ -123,7 +124,7 @@ def _play_if_still_allowed(scene: Scene, girl: Character, act: Act) -> None:
         if is_frozen(girl) and act.verb != "stop-time":
             raise Refused("Time stands still.")
         rule.check(girl, act)
-        acts.require_mana(girl, acts.cost(girl, act))
+        require_mana(girl, acts.cost(girl, act))
     except Refused as refusal:
         scene.say(girl, " does not ", rule.tell(act), ". ", refusal.pieces)
     else:

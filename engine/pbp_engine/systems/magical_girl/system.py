@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pbp_engine.kit import GM, PLAYERS, Block, Character, Phase, Scene, Table, joined
-from pbp_engine.systems.magical_girl import attacks, defence, odds, powers, rounds, spells, stat_rolls, wounds
+from pbp_engine.systems.magical_girl import attacks, defence, odds, pools, powers, rounds, spells, wounds
 from pbp_engine.systems.magical_girl.characters import OPTIONS, STATS, attacks_a_round, has, studies
 from pbp_engine.systems.magical_girl.killing_blow import killing_blow
 from pbp_engine.systems.magical_girl.sheets import MagicalGirlSheets
@@ -14,7 +14,7 @@ class MagicalGirl(MagicalGirlSheets):
     title = "Magical girls"
     example = "join Aya str=6 vit=8 mag=10 agi=7 luk=5"
     verbs = (
-        *(stat_rolls.roll, stat_rolls.fate, attacks.attack, defence.defend, rounds.wait),
+        *(pools.roll, pools.fate, attacks.attack, defence.defend, rounds.wait),
         *(spells.empower, spells.buff, spells.debuff),
         *(attacks.barrage, killing_blow, powers.duplicate, powers.third_eye, powers.regenerate),
         *(powers.ensnare, powers.escape, powers.dismiss),

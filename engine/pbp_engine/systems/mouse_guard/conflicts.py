@@ -10,7 +10,6 @@ from pbp_engine.kit import (
     Block,
     Character,
     Misread,
-    Phase,
     Refused,
     Scene,
     Strong,
@@ -30,19 +29,6 @@ from pbp_engine.systems.mouse_guard.ratings import ABILITIES, could_be_skill, te
 from pbp_engine.systems.mouse_guard.turns import GM_TURN, PLAYERS_TURN
 
 _STEP = re.compile(r'([^\s:,]+)(?: ?: ?(?:"([^"]+)"|([^\s,]+)))?')
-
-
-def exchange(turn: str) -> Phase:
-    """A conflict takes place within a turn, which opens afresh for each exchange."""
-    hints = ("script ACTION:NAME ACTION:NAME ACTION:NAME",)
-    return Phase(
-        turn,
-        exchanges.owes_script,
-        own_action=True,
-        hints=hints,
-        closes=exchanges.play_exchange,
-        then=lambda _: turn,
-    )
 
 
 @verb(

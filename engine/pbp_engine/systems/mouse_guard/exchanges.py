@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from pbp_engine.kit import Aside, Character, Piece, Refused, Scene, Slot, Strong, Table, Title, joined
+from pbp_engine.kit import Aside, Character, Phase, Piece, Refused, Scene, Slot, Strong, Table, Title, joined
 from pbp_engine.systems.mouse_guard import pools, results, rolls
 from pbp_engine.systems.mouse_guard.pools import BASES, Attempt, Choices, Parts
 from pbp_engine.systems.mouse_guard.ratings import could_be_skill, rated
@@ -115,6 +115,12 @@ def roll_in_conflict(
     choices = replace(choices, gear=choices.gear and not disarmed)
     pools.pay(scene, character, choices)
     return rolls.roll_test(scene, character, attempt, choices, f"{about}: {attempt.name}", others), choices
+
+
+def exchange(turn: str) -> Phase:
+    """A conflict takes place within a turn, which opens afresh for each exchange."""
+    hints = ("script ACTION:NAME ACTION:NAME ACTION:NAME",)
+    return Phase(turn, owes_script, own_action=True, hints=hints, closes=play_exchange, then=lambda _: turn)
 
 
 def play_exchange(scene: Scene) -> None:

@@ -4,19 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import comb
 
-from pbp_engine.kit import (
-    Args,
-    Aside,
-    Character,
-    Refused,
-    Scene,
-    Strong,
-    counted,
-    joined,
-    percent,
-    shared,
-    verb,
-)
+from pbp_engine.kit import Args, Aside, Refused, Scene, Strong, counted, joined, percent, shared, verb
 from pbp_engine.systems.common import chances_of
 from pbp_engine.systems.mouse_guard import skill_tests, traits
 from pbp_engine.systems.mouse_guard.pools import Choices, pool
@@ -71,7 +59,7 @@ def odds(scene: Scene, args: Args) -> None:
     require_known(scene, mouse)
     request.check(mouse)
     dice = pool(mouse, request.attempt, choices)
-    against, opposition = _opposition(scene, mouse, request)
+    against, opposition = _opposition(scene, request)
     ties = bool(request.rival) and not (choices.trait and traits.gives_success(mouse, choices.trait))
     plain = outcomes(successes(dice.dice), opposition, ties=ties)
     rolled = f" · {request.attempt.name} against {against} · {counted(dice.dice, 'die', 'dice')}"
@@ -86,11 +74,11 @@ def odds(scene: Scene, args: Args) -> None:
         scene.say(f"With {name}: pass ", Strong(percent(outcomes(chances, opposition, ties=ties)["pass"])))
 
 
-def _opposition(scene: Scene, mouse: Character, request: Request) -> tuple[str, Chances]:
+def _opposition(scene: Scene, request: Request) -> tuple[str, Chances]:
     rival, exposed = request.rival, EXPOSED_DICE * bool(request.choices.expose)
     if not rival:
         return f"Ob {request.obstacle}", {request.obstacle or 0: Fraction(1)}
-    if challenge := skill_tests.challenge_to(mouse, rival):
+    if challenge := skill_tests.challenge_to(scene.me, rival):
         raised = {challenge.successes + hits: chance for hits, chance in successes(exposed).items()}
         return f"{rival.name}’s {challenge.successes}", raised
     require_known(scene, rival)

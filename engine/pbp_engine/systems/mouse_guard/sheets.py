@@ -118,7 +118,11 @@ def _nature(mouse: Character, value: Value) -> Resource:
 
 def _lines(mouse: Character) -> Iterator[Block]:
     abilities = [(f"{key.title()} ", Strong(_shown(mouse, key))) for key in ABILITIES if key in mouse]
-    known = [_skill(mouse, skill) for skill in skills(mouse)]
+    known = []
+    for skill in skills(mouse):
+        begun = mouse[f"{skill}.passes"] or mouse[f"{skill}.fails"]
+        progress = Aside(f" ({ratings.progress(mouse, skill)})") if begun else ""
+        known.append((named_value(skill.title(), mouse, skill), progress))
     learning = [
         (key.removesuffix(".tries").title(), Aside(f" (tries {mouse[key]}/{mouse['nature']})"))
         for key in mouse.sheet
@@ -142,12 +146,6 @@ def _lines(mouse: Character) -> Iterator[Block]:
         ("", joined(f"{key} {_shown(mouse, key)}" for key in mouse.sheet if key not in laid_out)),
     ]
     return ((title, *line) for title, line in lines if line)
-
-
-def _skill(mouse: Character, skill: str) -> Piece:
-    begun = mouse[f"{skill}.passes"] or mouse[f"{skill}.fails"]
-    marks = Aside(f" ({ratings.progress(mouse, skill)})") if begun else ""
-    return named_value(skill.title(), mouse, skill), marks
 
 
 def _shown(mouse: Character, key: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pbp_engine.kit import Block, Phase, Scene, Strong, Table
 from pbp_engine.systems.mouse_guard import conflicts, odds, sheets, skill_tests, traits, turns
-from pbp_engine.systems.mouse_guard.exchanges import CONFLICT
+from pbp_engine.systems.mouse_guard.exchanges import CONFLICT, exchange
 from pbp_engine.systems.mouse_guard.ratings import EDITION
 
 
@@ -34,7 +34,7 @@ class MouseGuard(sheets.MouseSheets):
 
     def phases(self, table: Table) -> Sequence[Phase]:
         if table.phase and CONFLICT.get(table):
-            return (conflicts.exchange(table.phase),)
+            return (exchange(table.phase),)
         return turns.GM_TURN, turns.PLAYERS_TURN, turns.REWARDS
 
     def tale_ended(self, scene: Scene) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from pbp_engine.kit import Args, Character, Misread, Refused, Typed, echo
+from pbp_engine.kit import Character, Refused, Typed
 
 ATTRIBUTES = ("physical", "cunning", "enchantment")
 PRIMARY = {"paladin": "physical", "enchanter": "enchantment", "commoner": "cunning"}
@@ -44,9 +44,6 @@ class XkY:
     def exceeds(self, limit: XkY) -> bool:
         return self.dice > limit.dice or self.keep > limit.keep
 
-    def as_malus(self) -> XkY:
-        return XkY(-abs(self.dice), -abs(self.keep))
-
 
 def require_class(character: Character, name: str, what: str) -> Character:
     if character.text("class") != name:
@@ -64,11 +61,3 @@ def attribute_of(character: Character, attribute: str) -> XkY:
 
 def attributes_of(character: Character) -> dict[str, XkY]:
     return {key: attribute_of(character, key) for key in ATTRIBUTES if key in character}
-
-
-def read_bonus(args: Args) -> XkY:
-    text = args.option("bonus")
-    bonus = XkY() if text is None else XkY.read(text)
-    if bonus is None:
-        raise Misread(echo(f"bonus={text}"), " is no bonus. Write Dice and Keep, as in bonus=+2k1.")
-    return bonus

@@ -22,14 +22,7 @@ from pbp_engine.kit import (
 from pbp_engine.systems.common import one_or_more, resized
 from pbp_engine.systems.white_branch import abilities
 from pbp_engine.systems.white_branch.abilities import Ability, abilities_of, passives
-from pbp_engine.systems.white_branch.attributes import (
-    ATTRIBUTES,
-    PRIMARY,
-    XkY,
-    attribute_of,
-    attributes_of,
-    read_bonus,
-)
+from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, attribute_of, attributes_of
 
 HIGHEST_LEVEL = 100
 
@@ -161,11 +154,19 @@ def _set_abilities(hero: Character, known: tuple[Ability, ...]) -> None:
     resize_resources(hero, before)
 
 
+def _read_bonus(args: Args) -> XkY:
+    text = args.option("bonus")
+    bonus = XkY() if text is None else XkY.read(text)
+    if bonus is None:
+        raise Misread(echo(f"bonus={text}"), " is no bonus. Write Dice and Keep, as in bonus=+2k1.")
+    return bonus
+
+
 def _passive(args: Args, name: str, kind: str) -> Ability:
     if args.option("dodge"):
         raise Misread("A passive ability cannot dodge. Use passive=defence with discard=2 or fewer=2.")
     if kind in BONUS_LIMITS:
-        attribute, bonus = args.option("attribute", *ATTRIBUTES), read_bonus(args)
+        attribute, bonus = args.option("attribute", *ATTRIBUTES), _read_bonus(args)
         if not attribute or not bonus:
             example = f"attribute=physical bonus={BONUS_LIMITS[kind].signed}"
             raise Misread(f"passive={kind} needs an attribute and a bonus, as in {example}.")
@@ -182,7 +183,7 @@ def _active(args: Args, name: str, hero: Character) -> Ability:
     made = Ability(
         name,
         attribute=args.option("attribute", *ATTRIBUTES) or "",
-        bonus=read_bonus(args),
+        bonus=_read_bonus(args),
         cooldown=args.number_option("cooldown", 0, most=99),
         cost=args.number_option("cost", 0, most=999),
         dodge=args.number_option("dodge", 0, most=99),
@@ -190,7 +191,7 @@ def _active(args: Args, name: str, hero: Character) -> Ability:
         does=args.option("does", *ACTIVE_KINDS) or "",
     )
     if made.does == "debuff":
-        return replace(made, bonus=made.bonus.as_malus())
+        return replace(made, bonus=XkY(-abs(made.bonus.dice), -abs(made.bonus.keep)))
     if made.rounds and not made.does and (made.bonus or not made.dodge):
         return replace(made, does="buff")
     if made.rounds and not made.is_buff_or_debuff and not made.dodge:
