@@ -23,7 +23,7 @@ _TRIES = 3
 _LONGEST_WAIT = timedelta(minutes=5)
 
 
-class ThreadReader:
+class ThreadFetcher:
     """A thread, and the way to read it."""
 
     def __init__(self, address: str, config: Config, kind: str | None, gap: str | None, say: Say) -> None:

@@ -23,9 +23,8 @@ def spreadsheet(log: Log) -> Iterator[str]:
     yield ",".join(COLUMNS)
     for record in log.all():
         cells = _cells(log, record).items()
-        writer.writerow(
-            {name: _FORMULA.sub("'", cell) if isinstance(cell, str) else cell for name, cell in cells}
-        )
+        inert = {name: _FORMULA.sub("'", cell) if isinstance(cell, str) else cell for name, cell in cells}
+        writer.writerow(inert)
         yield row.getvalue().removesuffix("\n")
         row.seek(0)
         row.truncate()

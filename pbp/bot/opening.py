@@ -82,9 +82,8 @@ def _join_threads(app: App, game: GameContext, joined: set[str], afresh: bool) -
             row.active = False
         threads = db.threads.active(game.name)
         outbox = Outbox(ledger, game, db.seats(game.name, game.site))
-        _take_along(
-            ledger, outbox, left, next(row for row in threads if row.forum_id == game.reply_thread.id)
-        )
+        reply_thread = next(row for row in threads if row.forum_id == game.reply_thread.id)
+        _take_along(ledger, outbox, left, reply_thread)
         _record_terms(ledger, game, left, app.clock(), afresh)
         outbox.announce(threads)
 

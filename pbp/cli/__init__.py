@@ -58,9 +58,8 @@ def _dispatch(arguments: Sequence[str]) -> None:
     import typer
 
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(help="Dice that anyone can check, turns and bookkeeping for play-by-post games.")(
-        lambda: None
-    )
+    about = "Dice that anyone can check, turns and bookkeeping for play-by-post games."
+    app.callback(help=about)(lambda: None)
     # Only the command asked for is imported, which keeps the small ones quick.
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
         module = import_module(f"pbp.cli.{name}")

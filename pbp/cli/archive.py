@@ -6,7 +6,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from pbp.archive.fetching import ThreadReader
+from pbp.archive.fetching import ThreadFetcher
 from pbp.archive.page import write_page
 from pbp.archive.saved_thread import SavedThread
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
@@ -32,16 +32,16 @@ def archive(
         length_of("--gap", gap)
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     loaded = load_config(config) if config != DEFAULT_CONFIG or config.exists() else empty_config(config)
-    reader = ThreadReader(address, loaded, kind, gap, console.print)
-    saved, html_file = _files(reader, out)
+    fetcher = ThreadFetcher(address, loaded, kind, gap, console.print)
+    saved, html_file = _files(fetcher, out)
     before, is_whole = len(saved.versions), False
     try:
-        _fetch(reader, saved, console)
+        _fetch(fetcher, saved, console)
         is_whole = True
     except BadSettings:
         raise
     except ForumError as error:
-        raise OperationError(f"{error}{_advice(error, reader, saved)}") from None
+        raise OperationError(f"{error}{_advice(error, fetcher, saved)}") from None
     finally:
         if saved.last:
             write_page(html_file, saved, is_whole=is_whole)
@@ -49,14 +49,14 @@ def archive(
     print(f"Saved {_posts(saved)}{news} in {saved.path} and {html_file}")
 
 
-def _files(reader: ThreadReader, out: Path | None) -> tuple[SavedThread, Path]:
+def _files(fetcher: ThreadFetcher, out: Path | None) -> tuple[SavedThread, Path]:
     if out is None or out.is_dir():
-        host = split(reader.thread.url)[1].rpartition("@")[2].removeprefix("www.")
-        stem = (out or Path()) / re.sub(r"\W+", "-", f"{host} {reader.thread.id}")
+        host = split(fetcher.thread.url)[1].rpartition("@")[2].removeprefix("www.")
+        stem = (out or Path()) / re.sub(r"\W+", "-", f"{host} {fetcher.thread.id}")
     else:
         stem = out.with_suffix("") if out.suffix.lower() in (".jsonl", ".html") else out
     saved, html_file = SavedThread(Path(f"{stem}.jsonl")), Path(f"{stem}.html")
-    if saved.last and not reader.is_thread(saved.last.thread):
+    if saved.last and not fetcher.is_thread(saved.last.thread):
         raise UsageError(f"{saved.path} holds another thread. Choose another name with --out.")
     if html_file.exists() and not saved.path.exists():
         raise UsageError(
@@ -65,28 +65,27 @@ def _files(reader: ThreadReader, out: Path | None) -> tuple[SavedThread, Path]:
     return saved, html_file
 
 
-def _fetch(reader: ThreadReader, saved: SavedThread, console: Console) -> None:
+def _fetch(fetcher: ThreadFetcher, saved: SavedThread, console: Console) -> None:
     columns = (TextColumn("Saving"), BarColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
     done = max(len({versions[0].page for versions in saved.versions.values()}) - 1, 0)
     with Progress(*columns, console=console) as progress:
         task = progress.add_task("", total=None, completed=done, visible=False)
-        for page in reader.pages(saved):
-            saved.add(reader.thread, page)
+        for page in fetcher.pages(saved):
+            saved.add(fetcher.thread, page)
             done += 1
             total = page.page_count and max(page.page_count, done + 1) if page.next else done
             where = f"page {done} of {total}" if total else f"page {done}"
-            progress.update(
-                task, completed=done, total=total, visible=True, description=f"{where}, {_posts(saved)}"
-            )
+            so_far = f"{where}, {_posts(saved)}"
+            progress.update(task, completed=done, total=total, visible=True, description=so_far)
 
 
 def _posts(saved: SavedThread) -> str:
     return "1 post" if len(saved.versions) == 1 else f"{len(saved.versions):,} posts"
 
 
-def _advice(error: ForumError, reader: ThreadReader, saved: SavedThread) -> str:
+def _advice(error: ForumError, fetcher: ThreadFetcher, saved: SavedThread) -> str:
     if saved.last:
         return f" What is in {saved.path} is safe, and the same command goes on from there."
-    if reader.is_guest and isinstance(error, NotAllowed | NotFound):
+    if fetcher.is_guest and isinstance(error, NotAllowed | NotFound):
         return " If only members may read it, give the bot a login with `pbp init`, and run this again."
     return ""

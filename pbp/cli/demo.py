@@ -12,7 +12,7 @@ from rich.text import Text
 
 from pbp.audit.export import jsonl
 from pbp.bot.scheduler import Scheduler
-from pbp.cli.options import DEFAULT_HOST, Port, wait_for_signal
+from pbp.cli.serve import DEFAULT_HOST, Port, wait_for_signal
 from pbp.config.settings import load_config
 from pbp.demo.sample_game import BOT, GAME, SampleGame
 from pbp.desk.gms import games_by_gm
@@ -79,6 +79,5 @@ def _panel(message: Message, recipient: str | None) -> Panel:
         return Panel(Text(message.text.strip()), title=title, title_align="left", border_style="dim")
     body, _, receipt = message.text.partition(f"*{RECEIPT_TITLE}*")
     small_print = Text(visible(MARKUP.read(receipt)), style="dim", overflow="fold")
-    return Panel(
-        Group(Markdown(visible(body)), small_print), title=title, title_align="left", border_style="green"
-    )
+    whole = Group(Markdown(visible(body)), small_print)
+    return Panel(whole, title=title, title_align="left", border_style="green")

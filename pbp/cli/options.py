@@ -1,10 +1,8 @@
 """What several commands share."""
 
-import signal
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from threading import Event
 from typing import Annotated
 
 import typer
@@ -17,27 +15,6 @@ from pbp.store.ledger import Ledger
 DEFAULT_CONFIG = Path("config.toml")
 ConfigFile = Annotated[Path, typer.Option("--config", metavar="FILE", help="The config file.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="The game's name in the config.")]
-DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
-Host = Annotated[
-    str, typer.Option(metavar="ADDRESS", help="Where the desk listens. 0.0.0.0 is every network.")
-]
-Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The desk's port. 0 is any free one.")]
-PublicUrl = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="The desk's own, if it is behind a proxy.")
-]
-
-
-def each_second() -> Iterator[bool]:
-    """Until Ctrl-C or SIGTERM. On Windows, one endless wait would not hear Ctrl-C."""
-    stop = Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    return iter(lambda: stop.wait(1), True)
-
-
-def wait_for_signal() -> None:
-    for _ in each_second():
-        pass
 
 
 @contextmanager

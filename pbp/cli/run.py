@@ -1,22 +1,13 @@
 import logging
 from contextlib import ExitStack
-from functools import partial
 from typing import Annotated
 
 import typer
 
 from pbp.bot.logs import Log, Style
 from pbp.bot.scheduler import Scheduler, calm_garbage_collector, run_once
-from pbp.cli.options import (
-    DEFAULT_CONFIG,
-    DEFAULT_HOST,
-    DEFAULT_PORT,
-    ConfigFile,
-    Host,
-    Port,
-    PublicUrl,
-    each_second,
-)
+from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
+from pbp.cli.serve import DEFAULT_HOST, DEFAULT_PORT, Host, Port, PublicUrl, each_second
 from pbp.config.settings import load_config
 from pbp.errors import UsageError
 from pbp.games.assembly import assemble, install
@@ -50,8 +41,7 @@ def run(
         if serve:
             from pbp.desk.server import serving  # here, or every run would load FastAPI
 
-            say = partial(print, flush=True)
-            beside.enter_context(serving(app.database, lambda: scheduler.config, host, port, url, say=say))
+            beside.enter_context(serving(app.database, lambda: scheduler.config, host, port, url))
         seconds = each_second()  # before the bot starts, so that no signal can cut a tick short
         with scheduler.running():
             for _ in seconds:

@@ -1,26 +1,28 @@
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
+from threading import Event
 from typing import Annotated
 
 import typer
 
-from pbp.cli.options import (
-    DEFAULT_CONFIG,
-    DEFAULT_HOST,
-    DEFAULT_PORT,
-    ConfigFile,
-    Host,
-    Port,
-    PublicUrl,
-    wait_for_signal,
-)
+from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
 from pbp.config.settings import Config, load_config, unknown
 from pbp.desk.gms import games_by_gm
 from pbp.errors import OperationError
 from pbp.store.database import open_database
 from pbp.store.seats import name_key
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Where the desk listens. 0.0.0.0 is every network.")
+]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The desk's port. 0 is any free one.")]
+PublicUrl = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="The desk's own, if it is behind a proxy.")
+]
 
 
 def serve(
@@ -38,8 +40,7 @@ def serve(
 
     loaded = load_config(config)
     if link is None:
-        say = partial(print, flush=True)
-        with serving(open_database(loaded), _following(loaded), host, port, url, say=say):
+        with serving(open_database(loaded), _following(loaded), host, port, url):
             wait_for_signal()
         return
     address, gms = address_of(host, port, url), games_by_gm(loaded)
@@ -49,6 +50,19 @@ def serve(
     database = open_database(loaded)
     for gm in named:
         print(f"{gm.name} ({', '.join(gms[gm])}): {new_link(database, gm, address)}")
+
+
+def each_second() -> Iterator[bool]:
+    """Until Ctrl-C or SIGTERM. On Windows, one endless wait would not hear Ctrl-C."""
+    stop = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    return iter(lambda: stop.wait(1), True)
+
+
+def wait_for_signal() -> None:
+    for _ in each_second():
+        pass
 
 
 def _following(config: Config) -> Callable[[], Config]:

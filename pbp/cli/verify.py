@@ -17,10 +17,9 @@ from pbp.verify.comparison import verify_both
 from pbp.verify.export import header_of, verify_export
 from pbp.verify.findings import Findings
 from pbp.verify.page import verifier_page
-from pbp.verify.progress import Progress
 from pbp.verify.report import report
 from pbp.verify.thread import Threads
-from pbp.verify.transcripts import read_address, read_files
+from pbp.verify.transcripts import Progress, read_address, read_files
 
 _IN_A_FOLDER = (".html", ".htm", ".xhtml", ".php", ".json", ".jsonl")
 _LONGEST_HEADER = 10_000
@@ -58,9 +57,8 @@ def verify(
 def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tuple[Findings, str]:
     addresses = [source for source in dict.fromkeys(sources) if is_address(source)]
     try:
-        files = dict.fromkeys(
-            f for source in sources if source not in addresses for f in _files(Path(source))
-        )
+        named = (f for source in sources if source not in addresses for f in _files(Path(source)))
+        files = dict.fromkeys(named)
         exports = [file for file in files if _is_export(file)]
         if len(exports) > 1:
             raise UsageError(f"{exports[0]} and {exports[1]} are both exports. Check one at a time.")

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from threading import Thread
 from urllib.parse import urlsplit
 
@@ -19,6 +20,7 @@ from pbp.store.database import Database
 from pbp.store.desk_tokens import has_token, new_token
 
 _SECONDS_TO_FINISH = 3
+_print_now = partial(print, flush=True)
 
 
 @contextmanager
@@ -29,7 +31,7 @@ def serving(
     port: int,
     url: str | None = None,
     *,
-    say: Callable[[str], object] = print,
+    say: Callable[[str], object] = _print_now,
     clock: Clock = utc_now,
 ) -> Iterator[str]:
     """Yields its address. `say` is told that, and a sign-in link for each GM who has none."""

@@ -6,11 +6,14 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from pbp.proofs.stream import dice_from
+from pbp.render.blocks import Renderer
+from pbp.render.plain import PLAY_TEXT
 from pbp_engine.commands.posting import Posting
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Game, Rules
 from pbp_engine.values.events import Event
 from pbp_engine.values.host import Past, SaltedDigest
+from pbp_engine.values.report import Person, Report
 
 # A Wednesday, so that every run of a script reads the same.
 START = datetime(2026, 1, 7, 12, tzinfo=UTC)
@@ -61,6 +64,12 @@ class MemoryGame:
             events += self._deliver(self.game.advance(self.now, self.now))
         self.now = end
         return events
+
+    def show(self, report: Report) -> str:
+        def name(person: Person) -> str:
+            return "@" * person.call + self.accounts[person.seat - 1]
+
+        return "\n".join(PLAY_TEXT.lines(report, Renderer(name, self.game.rules.spell, safe=str)))
 
     def _deliver(self, events: Sequence[Event]) -> list[Event]:
         self.ledger += events

@@ -9,7 +9,6 @@ from pathlib import Path
 from pbp.errors import OperationError, UsageError
 from pbp.script.memory import MemoryGame, WrongFaces
 from pbp.script.own_words import own_words
-from pbp.script.plain import plain_text
 from pbp.script.reading import Script, Step
 from pbp_engine.values.events import Event
 from pbp_engine.values.text import nearest
@@ -48,9 +47,9 @@ def _play(table: MemoryGame, step: Step) -> Played:
     events = table.wait(step.after) if step.after else []
     if step.by:
         events += table.post(step.by, own_words(step.text or ""), private=step.private)
-    public = [(first + index, plain_text(e.report, table)) for index, e in enumerate(events) if e.report]
+    public = [(first + index, table.show(e.report)) for index, e in enumerate(events) if e.report]
     private = [
-        (table.accounts[seat - 1], plain_text(whisper.report, table))
+        (table.accounts[seat - 1], table.show(whisper.report))
         for event in events
         for whisper in event.whispers
         for seat in whisper.seats

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, func, insert, select
 
+from pbp.store.rows import Rows
 from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage
 
 _REMEMBERED = 500  # more private messages than any forum lists at once
@@ -22,22 +23,13 @@ class PostArrival(NamedTuple):
     before: str
 
 
-class Arrivals:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
-    def add(self, arrival: Arrival) -> None:
-        self._session.add(arrival)
-
+class Arrivals(Rows):
     def add_for_posts(self, game: str, arrivals: Sequence[PostArrival]) -> None:
         """All at once, which is many times quicker than one by one."""
         if arrivals:
             self._session.flush()  # which gives new posts their ids
             rows = [{**arrival._asdict(), "game": game, "post": arrival.post.id} for arrival in arrivals]
             self._session.connection().execute(insert(Arrival), rows)
-
-    def remove(self, arrival: Arrival) -> None:
-        self._session.delete(arrival)
 
     def oldest(self, game: str, count: int) -> Sequence[tuple[Arrival, PostRow | None]]:
         waiting = select(Arrival, PostRow).outerjoin(PostRow).where(Arrival.game == game)

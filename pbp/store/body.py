@@ -149,6 +149,5 @@ def _load_draw(request: str, draw: Mapping[str, Any]) -> Draw:
 
 def _picked(group: type[Group], stored: Mapping[str, Any], **others: Any) -> Group:
     """Each field is stored under its own name, but for the `others`."""
-    return group(
-        **{field.name: stored[field.name] for field in fields(group) if field.name in stored} | others
-    )
+    own = {field.name: stored[field.name] for field in fields(group) if field.name in stored}
+    return group(**own | others)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import col, delete, select
 
+from pbp.store.rows import Rows
 from pbp.store.tables import Heartbeat, Incident
 
 _LONGEST_SILENCE = timedelta(minutes=5)
@@ -41,10 +42,7 @@ class Subject:
         return f"{whole}'s {self.aspect}" if self.aspect else whole
 
 
-class Incidents:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
+class Incidents(Rows):
     def all(self) -> Sequence[Incident]:
         return self._session.exec(select(Incident)).all()
 
@@ -73,10 +71,7 @@ class Incidents:
                 self._session.delete(incident)
 
 
-class Heartbeats:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
+class Heartbeats(Rows):
     def is_alive(self, forum: str, now: datetime) -> bool:
         """Whether some copy of the bot is at work on the forum."""
         beat = self._session.get(Heartbeat, forum)

@@ -130,9 +130,8 @@ class Log(GameReader):
 
     def _matching(self, wanted: Filter, first: int, last: int) -> SelectOfScalar[int]:
         exact = {name: getattr(wanted, name) for name in ("character", "tale", "round", "kind")}
-        found = select(Entry.seq).filter_by(
-            game=self.game.name, **{name: value for name, value in exact.items() if value is not None}
-        )
+        given = {name: value for name, value in exact.items() if value is not None}
+        found = select(Entry.seq).filter_by(game=self.game.name, **given)
         if wanted.seats:
             found = found.where(col(Entry.seat).in_(wanted.seats))
         if not wanted.flag:

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, case, col, func, select, update
 
+from pbp.store.rows import Rows
 from pbp.store.tables import Delivery, Reply, ThreadRow
 
 UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
@@ -13,15 +14,9 @@ _TRIES_IN_LINE = 3  # after which a private message lets later ones by
 _IS_PUBLIC = col(Reply.to_seat).is_(None)
 
 
-class Replies:
+class Replies(Rows):
     def __init__(self, session: Session, game: str) -> None:
         self._session, self._game = session, game
-
-    def add(self, reply: Reply) -> None:
-        self._session.add(reply)
-
-    def remove(self, reply: Reply) -> None:
-        self._session.delete(reply)
 
     def undelivered(self, thread: int | None = None) -> Sequence[Reply]:
         return self._where(col(Reply.state).in_(UNDELIVERED), thread)
@@ -65,9 +60,8 @@ class Replies:
             .where(Reply.game == self._game, col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE)))
             .subquery()
         )
-        heads = select(Reply).where(
-            col(Reply.id).in_(select(queued.c.id).where(queued.c.place == 1)), Reply.state == Delivery.WAITING
-        )
+        firsts = select(queued.c.id).where(queued.c.place == 1)
+        heads = select(Reply).where(col(Reply.id).in_(firsts), Reply.state == Delivery.WAITING)
         return self._session.exec(heads.order_by(col(Reply.refusals), *order)).all()
 
     def claim(self, reply: Reply, now: datetime) -> bool:

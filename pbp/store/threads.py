@@ -6,16 +6,14 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select, update
 
+from pbp.store.rows import Rows
 from pbp.store.tables import Entry, PostRow, Seat, ThreadRow
 from pbp_adapters.posts import Post, Thread
 
 _IDS_A_QUERY = 500
 
 
-class Threads:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
+class Threads(Rows):
     def __getitem__(self, id: int) -> ThreadRow:
         return self._session.get_one(ThreadRow, id)
 
@@ -31,10 +29,6 @@ class Threads:
         self._session.add(row)
         self._session.flush()
         return row
-
-    def attach(self, row: ThreadRow) -> None:
-        """For a row from an earlier transaction: this one saves the changes to it."""
-        self._session.add(row)
 
     def follow_new_address(self, game: str, site: str, thread: Thread, first: Post) -> None:
         """A forum that has only changed its address keeps its threads and its people."""
@@ -67,15 +61,12 @@ class Threads:
         return set(self._session.exec(behind))
 
 
-class Posts:
+class Posts(Rows):
     """The posts of one thread. Their ids here are the forum's."""
 
     def __init__(self, session: Session, thread: ThreadRow) -> None:
         self._session, self._thread = session, thread
         self._is_here = PostRow.thread == thread.id
-
-    def add(self, post: PostRow) -> None:
-        self._session.add(post)
 
     def known(self, ids: Sequence[str]) -> dict[str, PostRow]:
         return {row.forum_id: row for row in self._among([self._thread.id], ids)}

@@ -84,9 +84,8 @@ class Answers:
     def _changed(self, answered: Answered, seq: int, is_current: bool) -> None:
         found, place, reply = self._found, answered.place, answered.reply
         opening = self._ledger.opening_at(seq)
-        only_here = opening.place.transcript is reply.place.transcript and not opening.receipt.words(
-            "threads"
-        )
+        same_thread = opening.place.transcript is reply.place.transcript
+        only_here = same_thread and not opening.receipt.words("threads")
         is_gone = self._coverage.is_whole or (only_here and not reply.place.transcript.breaks)
         if not place and not is_gone:
             text = f"Post {answered.post}, which entry #{seq} answers, is not in the pages that were read."
@@ -109,9 +108,8 @@ class Answers:
     def _is_watched(self, transcript: Transcript) -> bool:
         """The latest terms are posted in every thread that the bot reads."""
         latest = self._ledger.openings[-1].receipt.marker
-        told = any(
-            r.place.transcript is transcript and r.receipt.marker == latest for r in self._ledger.openings
-        )
+        openings = self._ledger.openings
+        told = any(r.place.transcript is transcript and r.receipt.marker == latest for r in openings)
         last = self._ledger.last
         return told and not (last.receipt.words("to") and last.receipt.marker.last > latest.last)
 

@@ -110,9 +110,8 @@ def _with_struck_dice(post: Post) -> tuple[str, bool]:
     root = lxml.html.fragment_fromstring(re.sub(r"[\0-\x08\x0b-\x1f]", "", post.html), create_parent=True)
     for element in root.xpath(_STRIKING):
         element.text, element.tail = STRUCK + (element.text or ""), UNSTRUCK + (element.tail or "")
-    before, *struck = (
-        " , ".join(_STRUCK_TEXT.findall(piece)) for piece in visible(root.text_content()).split(ARROW)
-    )
+    between_arrows = visible(root.text_content()).split(ARROW)
+    before, *struck = (" , ".join(_STRUCK_TEXT.findall(piece)) for piece in between_arrows)
     if len(struck) != len(pieces):
         return post.text, len(struck) > len(pieces)
     # A later part of a long roll has dice, but no arrow.

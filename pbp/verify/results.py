@@ -11,10 +11,10 @@ from pbp.proofs.keys import BATCH, Claim, false_claims, message
 from pbp.proofs.receipts import Opening, Proof
 from pbp.verify import commitments
 from pbp.verify.findings import Findings
-from pbp.verify.progress import Progress
 from pbp.verify.replies import Passage
 from pbp.verify.rolls import Replay
 from pbp.verify.shown_ledger import ShownLedger
+from pbp.verify.transcripts import Progress
 from pbp_engine.dice import Result
 
 _TOLD_TOTAL = r": (-?\d{{1,20}}) \(secret {}\)"
@@ -128,9 +128,8 @@ class Results:
                     f"is a second result for {request}, after #{first.passage.seq}",
                 )
             if not again:
-                self._check_count(
-                    f"the dice of {request}", "t=", [(each.tag, each.passage) for each in uses], 0
-                )
+                numbered = [(each.tag, each.passage) for each in uses]
+                self._check_count(f"the dice of {request}", "t=", numbered, 0)
             if number := re.fullmatch(r"event:([1-9]\d{0,11})", request):
                 events.append((int(number[1]), first.passage))
             elif request.startswith("event:") or (
@@ -157,9 +156,8 @@ class Results:
         hidden = {seq: ledger.by_entry.get(seq) for seq in sorted({*self._secrets, *ledger.noted("sealed")})}
         secrets = {seq: hidden[seq] for seq in sorted(self._secrets)}
         numbers = {seq: commitments.secret_number(each.text) or 0 for seq, each in secrets.items() if each}
-        self._check_count(
-            "the secrets", "secret:", [(n, ledger.by_entry[seq]) for seq, n in numbers.items()], 1
-        )
+        numbered = [(n, ledger.by_entry[seq]) for seq, n in numbers.items()]
+        self._check_count("the secrets", "secret:", numbered, 1)
         for seq, earlier in self.reveals.items():
             if passage := ledger.by_entry.get(seq):
                 self._check_reveal(passage, earlier, hidden.get(earlier), numbers.get(earlier))

@@ -1,20 +1,24 @@
 """Threads as they were read, from a forum or from saved pages, and where they may lack posts."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from pbp.errors import UsageError
-from pbp.verify.progress import Progress, quietly
 from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.errors import BadSettings, ForumError
 from pbp_adapters.forum import Forum
 from pbp_adapters.pages import PageRange, follow
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page, Post, Thread
 
+Progress = Callable[[str, int, int | None], None]  # the task, how much is done, and of how much
 _UNFETCHED_COMMENTS = re.compile(rb'"kind":\s*"more"')
+
+
+def quietly(task: str, done: int, total: int | None) -> None:
+    """The progress that nobody watches."""
 
 
 @dataclass(eq=False)
@@ -101,9 +105,8 @@ def read_files(files: Iterable[Path], kind: str | None) -> list[Transcript]:
         except ForumError as error:
             raise UsageError(f"{file} is neither an export nor a page of a thread. {error}") from None
         posts = tuple(replace(post, url=post.url or str(file)) for post in page.posts)
-        saved = _Saved(
-            replace(page, posts=posts), engine == "reddit" and bool(_UNFETCHED_COMMENTS.search(content))
-        )
+        patchy = engine == "reddit" and bool(_UNFETCHED_COMMENTS.search(content))
+        saved = _Saved(replace(page, posts=posts), patchy)
         namesakes = threads.setdefault((engine, page.title), [])
         if pages := next(
             (pages for pages in namesakes if not any(_clash(page, s.page) for s in pages)), None

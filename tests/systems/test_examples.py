@@ -7,7 +7,6 @@ import pytest
 
 from pbp.games.systems import load_system
 from pbp.script.memory import MemoryGame
-from pbp.script.plain import plain_text
 from pbp_engine.game import rules_for
 from pbp_engine.values.times import read_length
 from tests.support import ROOT
@@ -26,7 +25,7 @@ def transcript(table, account, commands, faces):
     lines = [f"{account}: " + f"\n{'':{len(account) + 2}}".join(commands)]
     for number, event in enumerate(table.post(account, "\n".join(commands)), first):
         if event.report and event.name != "turn":
-            said = plain_text(event.report, table).replace("\n", "\n        ")
+            said = table.show(event.report).replace("\n", "\n        ")
             lines.append(f"{f'#{number}':>6}  {said}")
     return "\n".join(lines)
 
@@ -55,4 +54,4 @@ def test_the_demo_has_no_refusal_whatever_the_dice(system, seed):
         if "by" in post:
             events += table.post(post["by"], post["text"], private=post.get("private", False))
         for event in events:
-            assert event.ok, plain_text(event.report, table)
+            assert event.ok, table.show(event.report)

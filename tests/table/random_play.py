@@ -11,7 +11,6 @@ import random
 import re
 from datetime import timedelta
 
-from pbp.script.plain import plain_text
 from pbp_engine import dice
 from pbp_engine.game import Game
 from pbp_engine.values.report import ARROW
@@ -133,7 +132,7 @@ class RandomPlay:
             numbers = {int(request.partition(":")[2]) for request in self.draws if request.startswith(series)}
             assert max(numbers, default=0) <= state.get(f"count/{series}", 0)
             assert series == "secret" or len(numbers) == state.get("count/event", 0)
-        self.check_hidden(plain_text(self.table.game.status(), self.table))
+        self.check_hidden(self.table.show(self.table.game.status()))
 
     def check_changes(self, event):
         for change in event.changes:
@@ -147,7 +146,7 @@ class RandomPlay:
         draw = event.draw
         shown = event.whispers[0].report if event.hidden and draw else event.report
         if event.name != "reveal":
-            assert plain_text(shown, self.table).count(ARROW) == (len(draw.rolls) if draw else 0)
+            assert self.table.show(shown).count(ARROW) == (len(draw.rolls) if draw else 0)
         if draw:
             assert draw.request not in published, "dice came from a proof that was already known"
             assert draw.request.startswith("secret:") <= event.hidden
@@ -164,7 +163,7 @@ class RandomPlay:
         if event.hidden:
             for word in _SECRET_WORD.findall(event.command):
                 self.kept.setdefault(word, number)
-        public = [plain_text(event.report, self.table)]
+        public = [self.table.show(event.report)]
         if not event.hidden:
             public += [
                 event.command if event.ok else "",
@@ -174,7 +173,7 @@ class RandomPlay:
             self.check_hidden(" ".join(public))
         for whisper in event.whispers:
             if not set(whisper.seats) <= self.table.game.gms:
-                self.check_hidden(plain_text(whisper.report, self.table), words=False)
+                self.check_hidden(self.table.show(whisper.report), words=False)
 
     def check_hidden(self, text, *, words=True):
         assert not _HIDDEN_NUMBER.search(text), text

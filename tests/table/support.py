@@ -1,7 +1,6 @@
 """A game to play in tests, of any system."""
 
 from pbp.script.memory import MemoryGame
-from pbp.script.plain import plain_text
 from pbp.script.playing import facts_of
 from pbp_engine.game import rules_for
 from pbp_engine.systems.freeform import Freeform
@@ -12,8 +11,8 @@ class Reply:
     def __init__(self, table, events):
         self.events = events
         self.facts = facts_of(table, events)
-        self.text = "\n".join(plain_text(event.report, table) for event in events if event.report)
-        self.whispers = "\n".join(plain_text(w.report, table) for event in events for w in event.whispers)
+        self.text = "\n".join(table.show(event.report) for event in events if event.report)
+        self.whispers = "\n".join(table.show(w.report) for event in events for w in event.whispers)
 
     def __getitem__(self, fact):
         return self.facts[fact]

@@ -5,7 +5,6 @@ from itertools import product
 
 import pytest
 
-from pbp.script.plain import plain_text
 from tests.bot.world import World
 from tests.table.smugglers import Smugglers
 from tests.table.support import Tabletop
@@ -29,7 +28,7 @@ def table():
 
 def sent_to(table, reply, account):
     whispers = (whisper for event in reply.events for whisper in event.whispers)
-    return "\n".join(plain_text(w.report, table) for w in whispers if table.seat(account) in w.seats)
+    return "\n".join(table.show(w.report) for w in whispers if table.seat(account) in w.seats)
 
 
 def test_words_go_to_their_audience_and_the_gms_alone(table):
@@ -113,7 +112,7 @@ def test_secrets_go_with_a_character_to_its_next_player(table):
 
 
 def test_a_secret_draw_stays_out_of_the_export_and_verifies_once_revealed(tmp_path, monkeypatch):
-    monkeypatch.setattr("pbp.games.assembly.load_system", lambda *_: Smugglers())
+    monkeypatch.setattr("pbp.games.systems.load_system", lambda *_: Smugglers())
     world = World(tmp_path)
     world.run()
     play(world, "Alice: !join Ash", "Bob: !join Birch", "Morgan: !deal")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pbp.script.plain import plain_text
 from tests.table.random_play import play_at_random
 from tests.table.smugglers import Smugglers
 from tests.table.support import Tabletop
@@ -22,7 +21,7 @@ def table():
 
 
 def status(table):
-    return plain_text(table.game.status(), table)
+    return table.show(table.game.status())
 
 
 def test_a_side_scene_begins_with_its_own_summary(table):

@@ -64,9 +64,8 @@ class Reddit(ApiForum):
                 "That is a share link. Open it in a browser, and copy the address that it leads to."
             )
         example = "/r/NAME/comments/1abcde/"
-        match = addresses.parse(
-            address, addresses.REDDIT, site=self.site, example=example, hosts=addresses.REDDIT_HOSTS
-        )
+        hosts = addresses.REDDIT_HOSTS
+        match = addresses.parse(address, addresses.REDDIT, site=self.site, example=example, hosts=hosts)
         if "/comments/" not in match[0] and addresses.split(address)[1] != "redd.it":
             raise BadSettings(
                 f"That is not the address of a thread. It should look like {self.site}{example}"

@@ -15,23 +15,13 @@ from pbp_engine.core.deferred import OPEN_ROLL, PROPOSALS, WAITING, Deferred
 from pbp_engine.core.draft import Draft
 from pbp_engine.core.phases import actions_slot, current_phase
 from pbp_engine.dice.result import report
+from pbp_engine.values import wording
 from pbp_engine.values.audience import GMS_ONLY, Audience
 from pbp_engine.values.events import EventKind
 from pbp_engine.values.report import Aside, Grid, Person, Quoted, Strong, Title, Typed
 from pbp_engine.values.sheet import show_value
 from pbp_engine.values.text import defuse
-from pbp_engine.values.wording import (
-    Block,
-    Misread,
-    NoActionLeft,
-    Piece,
-    Refused,
-    Rehearsed,
-    as_typed,
-    joined,
-    line_of,
-    without_arrows,
-)
+from pbp_engine.values.wording import Block, Misread, Piece, Refused, joined, without_arrows
 
 if TYPE_CHECKING:
     from pbp_engine.core.table import Table
@@ -222,7 +212,7 @@ class Scene:
 
     def whisper(self, seats: Iterable[int], *pieces: Piece) -> None:
         told = Audience.without_gms(*seats)
-        self.draft.tell(told.seats, (line_of(map(without_arrows, pieces), self.table.readers(told)),))
+        self.draft.tell(told.seats, (wording.line_of(map(without_arrows, pieces), self.table.readers(told)),))
 
     def result(self, total: int | None, outcome: str | None = None) -> None:
         """The event's total and outcome, where they are not simply the last roll's."""
@@ -324,7 +314,7 @@ class Scene:
 
     def _stop_if_rehearsing(self) -> None:
         if self.mode is Mode.REHEARSE or self.progress.sealing:
-            raise Rehearsed
+            raise wording.Rehearsed
 
     def _secret_draft(self, by: Character | None) -> Draft:
         draft = Draft(
@@ -355,9 +345,10 @@ class Scene:
         taken = actions_slot(phase).get(me) or ()
         later = ("To post ahead, type ", Typed("queue COMMAND"), ".")
         if len(taken) >= self.table.rules.system.actions(me):
-            raise NoActionLeft(me, f" has acted this {'phase' if phase.own_action else 'round'}. ", later)
+            acted = f" has acted this {'phase' if phase.own_action else 'round'}. "
+            raise wording.NoActionLeft(me, acted, later)
         if not self.is_gm and not phase.who(me):
-            raise NoActionLeft("It is not ", me, f"’s turn: the phase is {phase.name}. ", later)
+            raise wording.NoActionLeft("It is not ", me, f"’s turn: the phase is {phase.name}. ", later)
         self.progress.sealing = origin.private and not self.draft.drew
         self.count_action(me)
 
@@ -387,7 +378,7 @@ class Scene:
         if len(others) >= MOST_PROPOSALS:
             raise Refused(me, f" has {MOST_PROPOSALS} proposals waiting for the GM already.")
         PROPOSALS.set(me, (*others, proposal), secret=any(other.secret for other in others))
-        which = f"{me.typed} {as_typed(topic)}" if others else me.typed
+        which = f"{me.typed} {wording.as_typed(topic)}" if others else me.typed
         self.draft.audience |= GMS_ONLY
         replaces = len(others) < len(earlier) and not any(other.secret for other in earlier)
         self.say(me, " proposes ", proposal.quoted(400), ", in place of the earlier one" * replaces, ".")

@@ -1,22 +1,14 @@
 """A character's sheet: its values, and who may see each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import Any, Self
 from unicodedata import normalize
 
 from pbp_engine.values.audience import GMS_ONLY, PUBLIC, Audience
+from pbp_engine.values.events import Json, Privacy
 from pbp_engine.values.report import Typed
-from pbp_engine.values.sheet import (
-    BIGGEST,
-    Resource,
-    SheetValue,
-    from_json,
-    has_words,
-    plain,
-    show_value,
-    to_json,
-)
+from pbp_engine.values.sheet import BIGGEST, Resource, SheetValue, Words, plain, show_value
 from pbp_engine.values.state import Store
 from pbp_engine.values.text import nearest
 from pbp_engine.values.wording import Named, Piece, Refused, as_typed, echo, joined, only_for
@@ -57,11 +49,11 @@ class Sheet(Named):
     def sheet(self) -> dict[str, SheetValue]:
         """Every value, in the order in which they were first set."""
         stored = {key: found for key in self._store.names_in(self.folder) if (found := self._stored(key))}
-        return {key: from_json(stored[key]) for key in sorted(stored, key=lambda key: stored[key]["place"])}
+        return {key: _from_json(stored[key]) for key in sorted(stored, key=lambda key: stored[key]["place"])}
 
     def get(self, key: str) -> SheetValue | None:
         stored = self._stored(key)
-        return None if stored is None else from_json(stored)
+        return None if stored is None else _from_json(stored)
 
     def __contains__(self, key: str) -> bool:
         return self._stored(key) is not None
@@ -85,13 +77,12 @@ class Sheet(Named):
             resource = self.resource(key)
             value = resource.at(value) if resource else max(-BIGGEST, min(value, BIGGEST))
         before = self._stored(key)
-        stored = {"place": before["place"] if before else self._next_place(), **to_json(value)}
+        stored = {"place": before["place"] if before else self._next_place(), **_to_json(value)}
         if not audience.public:
             stored["seen_by"] = sorted(audience.seats)
         secret = self.hidden or not audience.public
-        self._store.put(
-            f"{self.folder}/{key}", stored, "secret" if secret else "words" if has_words(value) else "open"
-        )
+        privacy: Privacy = "secret" if secret else "words" if _has_words(value) else "open"
+        self._store.put(f"{self.folder}/{key}", stored, privacy)
 
     def text(self, key: str) -> str:
         value = self.get(key)
@@ -170,3 +161,29 @@ class Sheet(Named):
 
 def _audience_of(stored: Any) -> Audience:
     return Audience.of(*stored["seen_by"]) if stored and "seen_by" in stored else PUBLIC
+
+
+def _has_words(value: SheetValue) -> bool:
+    parts = value.values() if isinstance(value, Mapping) else value if isinstance(value, tuple) else ()
+    return isinstance(value, Words) or any(map(_has_words, parts))
+
+
+def _to_json(value: SheetValue) -> dict[str, Json]:
+    if isinstance(value, Resource):
+        return {"value": value.now, "most": value.most, "refill": value.refill}
+    if isinstance(value, tuple):
+        return {"items": list(map(_to_json, value))}
+    if isinstance(value, Mapping):
+        return {"fields": [[key, _to_json(part)] for key, part in value.items()]}
+    return {"value": str(value), "words": True} if isinstance(value, Words) else {"value": value}
+
+
+def _from_json(stored: Any) -> SheetValue:
+    if "most" in stored:
+        return Resource(stored["value"], stored["most"], stored["refill"])
+    if "items" in stored:
+        return tuple(map(_from_json, stored["items"]))
+    if "fields" in stored:
+        return {key: _from_json(part) for key, part in stored["fields"]}
+    value: SheetValue = Words(stored["value"]) if "words" in stored else stored["value"]
+    return value

@@ -66,9 +66,8 @@ class System:
         soaked = -character.gain(cushion, -amount) if cushion in character else 0
         character.gain(self.health, soaked - amount)
         unable = character.unable
-        scene.say(
-            character, " takes ", Strong(str(amount)), character.shown(self.health, *[cushion] * bool(soaked))
-        )
+        remaining = character.shown(self.health, *[cushion] * bool(soaked))
+        scene.say(character, " takes ", Strong(str(amount)), remaining)
         scene.add(f" and is {unable}." if unable else ".")
         scene.note(character, f"took {amount}")
 

@@ -96,9 +96,8 @@ def report(result: Result, *, total: bool = True) -> Line:
 
 def show(result: Result, *, total: bool = True) -> Line:
     """The same as plain text, `Strong` and `Dropped` alone."""
-    return _merged(
-        span.text if isinstance(span, Outcome) else span for span in leaves(report(result, total=total))
-    )
+    spans = leaves(report(result, total=total))
+    return _merged(span.text if isinstance(span, Outcome) else span for span in spans)
 
 
 def _merged(parts: Iterable[Span]) -> Line:

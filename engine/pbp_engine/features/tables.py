@@ -83,9 +83,8 @@ def table(scene: Scene, args: Args) -> None:
         scene.say("The table ", Strong(found.name), " is gone.")
     elif found.dice:
         total = scene.roll(dice.parse_one(found.dice, scene.table.rules.dialect), found.name).total
-        row = next(
-            (row for row, top in zip(found.rows, found.tops, strict=True) if total <= top), found.rows[-1]
-        )
+        ranges = zip(found.rows, found.tops, strict=True)
+        row = next((row for row, top in ranges if total <= top), found.rows[-1])
         scene.add(" · ", Strong(quote(row).text))
     else:
         _choose(scene, dice.pick, found.rows, found.name)
@@ -122,9 +121,8 @@ def _with_ranges(name: str, roll: dice.Roll, text: str) -> RandomTable:
         # Some dice, such as d66, skip numbers.
         if bottom > top + 1 and not ("d66" in roll.expression and top % 10 == 6 and bottom == top + 5):
             raise Misread(f"No row has the total {top + 1}.")
-    return RandomTable(
-        name, tuple(row for *_, row in ranges), roll.expression, tuple(top for _, top, _ in ranges)
-    )
+    tops = tuple(top for _, top, _ in ranges)
+    return RandomTable(name, tuple(row for *_, row in ranges), roll.expression, tops)
 
 
 FEATURE = Feature([pick, shuffle, table])

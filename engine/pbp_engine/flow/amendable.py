@@ -50,9 +50,8 @@ class Amendable(Generic[T]):
         mark = store.mark()
         self._apply(scene, character, result)
         changes = [change for change in store.changes_since(mark) if change.key != self._slot.key(character)]
-        applied = Applied(
-            self.name, self._codec.encode(result), tuple((c.key, c.before, c.after) for c in changes)
-        )
+        made = tuple((c.key, c.before, c.after) for c in changes)
+        applied = Applied(self.name, self._codec.encode(result), made)
         self._slot.set(character, applied, secret=any(change.privacy != "open" for change in changes))
 
     def amend(self, scene: Scene, character: Character, result: T) -> None:

@@ -11,15 +11,8 @@ from pbp_engine.core import Character, Scene, Table
 from pbp_engine.core.character import AWAY, MISSED, Absence
 from pbp_engine.core.deferred import WAITING
 from pbp_engine.core.phases import awaited, current_phase
-from pbp_engine.flow.clocks import (
-    CALL_CLOCK,
-    PHASE_CLOCK,
-    Clock,
-    all_clocks,
-    once_shown,
-    reminder_time,
-    running,
-)
+from pbp_engine.flow import clocks
+from pbp_engine.flow.clocks import CALL_CLOCK, PHASE_CLOCK, Clock
 from pbp_engine.flow.summary import deadline_lines, waiting_lines, with_player
 from pbp_engine.flow.turns import close_phase, settle
 from pbp_engine.values.events import EventKind
@@ -48,15 +41,15 @@ def _returns(table: Table) -> Iterator[Due]:
 
 
 def _deadlines(table: Table) -> Iterator[Due]:
-    if (clock := running(table, PHASE_CLOCK)) and (phase := current_phase(table)):
+    if (clock := clocks.running(table, PHASE_CLOCK)) and (phase := current_phase(table)):
         if phase.gm or not awaited(table):
             if not clock.reminded:
                 yield Due(clock.due, partial(_remind_gm, table, clock))
         else:
-            if reminder := reminder_time(table, clock):
+            if reminder := clocks.reminder_time(table, clock):
                 yield Due(reminder, partial(_remind, table, clock))
             yield Due(clock.due, partial(_overdue, table))
-    if clock := running(table, CALL_CLOCK):
+    if clock := clocks.running(table, CALL_CLOCK):
         yield Due(clock.due, partial(_call_overdue, table))
 
 
@@ -123,10 +116,10 @@ def _tell_features(table: Table, cause: int | None) -> None:
 
 def mark_shown(table: Table, entry: int) -> None:
     """The thread has seen everything up to this entry, at the table's `now`."""
-    for each, slot, clock in all_clocks(table):
+    for each, slot, clock in clocks.all_clocks(table):
         if not clock.shown and clock.told is not None and clock.told <= entry:
             scene = Scene.begin(each, EventKind.CLOCK)
-            shown = once_shown(table, clock, table.now)
+            shown = clocks.once_shown(table, clock, table.now)
             slot.set(each, shown)
             if shown.due - clock.due >= _WORTH_A_NOTE:
                 scene.say("That was posted late, so the deadline has moved.")

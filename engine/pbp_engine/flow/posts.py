@@ -63,9 +63,8 @@ def _scene_of_poster(table: Table, posting: Posting) -> Table:
 
 def _play_tag(table: Table, posting: Posting, index: int, tag: Tag, *, too_many: bool) -> None:
     origin = Origin(posting.seat, label=tag.label, private=posting.private, shared=posting.from_desk)
-    scene = replace(
-        Scene.begin(_scene_of_poster(table, posting), EventKind.HINT, seat=posting.seat), origin=origin
-    )
+    begun = Scene.begin(_scene_of_poster(table, posting), EventKind.HINT, seat=posting.seat)
+    scene = replace(begun, origin=origin)
     scene.draft.tag, scene.draft.command = index, tag.command
     if posting.private:
         scene.draft.hide(Audience.without_gms(posting.seat), announced=False)

@@ -125,9 +125,8 @@ def _stand_in(table: Table, character: Character, cause: int) -> None:
             return
     if not character.hidden and character in yet_to_act(table):
         scene = Scene.begin(table, EventKind.PASSED, character=character, cause=cause)
-        replay(
-            replace(scene, origin=Origin(shared=True)), Deferred("pass", character.seat or 0), Source.STAND_IN
-        )
+        passing = Deferred("pass", character.seat or 0)
+        replay(replace(scene, origin=Origin(shared=True)), passing, Source.STAND_IN)
 
 
 def _pause_if_all_away(table: Table, cause: int) -> bool:

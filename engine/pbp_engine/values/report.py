@@ -8,15 +8,16 @@ ARROW = "→"
 
 
 @dataclass(frozen=True, slots=True)
-class Strong:
+class _Text:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Aside:
+class Strong(_Text):
+    """Words that matter more."""
+
+
+class Aside(_Text):
     """Words that matter less."""
-
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,26 +27,19 @@ class Quoted(Aside):
     seat: int | None = None  # whose, where that is known
 
 
-@dataclass(frozen=True, slots=True)
-class Commitment:
+class Commitment(_Text):
     """The digest that binds a secret, or what opens it. A line that begins with one is small print."""
 
-    text: str
-
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(_Text):
     """Whether a roll met its target."""
 
-    text: str
     success: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Dropped:
+class Dropped(_Text):
     """A die that does not count."""
-
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,18 +58,16 @@ class Person:
 
 
 @dataclass(frozen=True, slots=True)
-class Cite:
+class Cite(_Text):
     """A link to the post that caused a ledger entry."""
 
-    text: str
     entry: int
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
+class Address(_Text):
     """A link to a thread."""
 
-    text: str
     url: str
 
 
@@ -98,9 +90,8 @@ Span = Leaf | Roll | Refusal
 Line = tuple[Span, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Title:
-    text: str
+class Title(_Text):
+    """A heading."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from pbp_engine.values.events import Json
 from pbp_engine.values.report import Typed
 from pbp_engine.values.text import clean, defuse
 from pbp_engine.values.wording import Misread, quote
@@ -88,33 +87,6 @@ def flat(values: Mapping[str, SheetValue], prefix: str = "") -> dict[str, Plain]
     """With a record's fields under names such as `sword.damage`."""
     found: dict[str, Plain] = {}
     for key, value in values.items():
-        found |= (
-            flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: plain(value)}
-        )
+        name = prefix + key
+        found |= flat(value, f"{name}.") if isinstance(value, Mapping) else {name: plain(value)}
     return found
-
-
-def has_words(value: SheetValue) -> bool:
-    parts = value.values() if isinstance(value, Mapping) else value if isinstance(value, tuple) else ()
-    return isinstance(value, Words) or any(map(has_words, parts))
-
-
-def to_json(value: SheetValue) -> dict[str, Json]:
-    if isinstance(value, Resource):
-        return {"value": value.now, "most": value.most, "refill": value.refill}
-    if isinstance(value, tuple):
-        return {"items": list(map(to_json, value))}
-    if isinstance(value, Mapping):
-        return {"fields": [[key, to_json(part)] for key, part in value.items()]}
-    return {"value": str(value), "words": True} if isinstance(value, Words) else {"value": value}
-
-
-def from_json(stored: Any) -> SheetValue:
-    if "most" in stored:
-        return Resource(stored["value"], stored["most"], stored["refill"])
-    if "items" in stored:
-        return tuple(map(from_json, stored["items"]))
-    if "fields" in stored:
-        return {key: from_json(part) for key, part in stored["fields"]}
-    value: SheetValue = Words(stored["value"]) if "words" in stored else stored["value"]
-    return value

@@ -41,9 +41,8 @@ def compare(seen_tags: Sequence[SeenTag], tags: Sequence[Tag], is_live: Callable
     # Accepted tags claim the new ones first: else rewording one would buy new dice.
     lost = [seen for group in unmatched.values() for seen in group if seen.entry]
     for seen in sorted(lost, key=lambda seen: (seen.shows is None, seen.entry)):
-        successor = max(
-            fresh[:_CANDIDATES], key=lambda tag: _likeness(seen.played, tag.wording), default=None
-        )
+        candidates = fresh[:_CANDIDATES]
+        successor = max(candidates, key=lambda tag: _likeness(seen.played, tag.wording), default=None)
         if successor:
             fresh.remove(successor)
         now = SeenTag(seen.played, successor.wording if successor else None, seen.entry)

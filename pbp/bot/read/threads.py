@@ -77,7 +77,7 @@ class ThreadReader:
     def _record(
         self, db: Transaction, row: ThreadRow, pages: PageRange, *, complete: bool = True
     ) -> ChangeRecorder:
-        db.threads.attach(row)
+        db.threads.add(row)
         changes = ChangeRecorder(db, self._game, row, self._bot, self._clock())
         changes.record(pages, complete=complete)
         if changes.markers or changes.orphans:

@@ -51,4 +51,4 @@ def _words(entry: Entry, marker: Marker) -> list[Block]:
 
 def _save(app: App, row: ThreadRow) -> None:
     with app.database.writing() as db:
-        db.threads.attach(row)
+        db.threads.add(row)

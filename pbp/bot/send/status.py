@@ -32,7 +32,7 @@ def _edit(app: App, game: GameContext, row: ThreadRow, post: PostRow) -> None:
         log.warning("Game %s: the status post cannot be edited. %s", row.game, error)
         intact = False
     with app.database.writing() as db:
-        db.threads.attach(row)
+        db.threads.add(row)
         row.status_text = ""
         if not intact:
             row.status_post, row.status_digest = None, ""

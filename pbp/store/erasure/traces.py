@@ -54,9 +54,8 @@ class Traces:
         """Whether the whole of another post holds some of them, beyond what its author wrote."""
         if not self._runs:
             return False
-        whole, own = (
-            _WORD.findall(text.casefold()) for text in (unescape(_ELEMENT.sub(" ", html)), own_words)
-        )
+        shown = unescape(_ELEMENT.sub(" ", html))
+        whole, own = (_WORD.findall(text.casefold()) for text in (shown, own_words))
         return any(
             self._runs.intersection(_runs(whole, length)).difference(_runs(own, length))
             for length in range(1, _RUN + 1)

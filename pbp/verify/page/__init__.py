@@ -23,9 +23,8 @@ def verifier_page() -> str:
         f"default-src 'none'; script-src {_hash(vendored)} {_hash(script)}; style-src {_hash(style)}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    page = Template(_read("page.html")).substitute(
-        policy=policy, style=style, vendored=vendored, script=script
-    )
+    template = Template(_read("page.html"))
+    page = template.substitute(policy=policy, style=style, vendored=vendored, script=script)
     return page.encode("ascii", "xmlcharrefreplace").decode()
 
 

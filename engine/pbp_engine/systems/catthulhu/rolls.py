@@ -189,9 +189,8 @@ def improve_roll(scene: Scene, giver: Character, cat: Character) -> None:
     ROLL.amend(scene, cat, improved)
     whose = "the" if giver == cat else (cat, "’s")
     scene.say(giver, " spends a Treat", treats_left(giver), ": ", whose, f" {made.cattribute} roll is now a ")
-    scene.add(
-        Strong(OUTCOMES[improved.outcome]), ", and earns no Progress." if made.rolled == "fail" else "."
-    )
+    ending = ", and earns no Progress." if made.rolled == "fail" else "."
+    scene.add(Strong(OUTCOMES[improved.outcome]), ending)
     scene.note(giver, f"a Treat{'' if giver == cat else f' for {cat.name}'}: {OUTCOMES[improved.outcome]}")
 
 

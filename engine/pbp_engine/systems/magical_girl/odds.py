@@ -99,9 +99,8 @@ def _stat(scene: Scene, girl: Character, stat: str) -> None:
         wanted = (chance for sets, chance in chances.items() if sets and sets[0].worth >= least)
         return percent(sum(wanted, Fraction()))
 
-    scene.say(
-        "Odds for ", girl, ", ", dice.describe(girl), f" ({dice}): ", Strong(at_least(1)), " to roll a set."
-    )
+    chance = Strong(at_least(1))
+    scene.say("Odds for ", girl, ", ", dice.describe(girl), f" ({dice}): ", chance, " to roll a set.")
     rows = ((f"{grade.least_worth} or more", at_least(grade.least_worth)) for grade in GRADES.values())
     scene.show([grid(("Best set’s worth", "Chance"), rows)])
 

@@ -67,9 +67,8 @@ class MagicalGirlSheets(System):
             raise Refused(f"{key} cannot be handed over.")
         if key in _OWN and key not in ("mana", "shield", "killing_blows"):
             way = "damage NAME N" if verb == "spend" else "heal NAME N"
-            raise Refused(
-                f"A GM changes {key} with ", Typed(way if key == "hp" else f"set NAME {key}=N"), "."
-            )
+            command = Typed(way if key == "hp" else f"set NAME {key}=N")
+            raise Refused(f"A GM changes {key} with ", command, ".")
 
     def sheet(self, character: Character) -> Iterator[Block]:
         points = named_value("HP", character, "hp"), named_value("Mana", character, "mana")

@@ -41,9 +41,8 @@ class WhiteBranchSheets(System):
     def make_sheet(self, scene: Scene, character: Character, values: Values) -> None:
         missing = [key for key in ("class", *ATTRIBUTES) if values.get(key) is None]
         if missing and not character.npc:
-            raise Misread(
-                "A character needs ", listed(f"{key}=" for key in missing), ", as in ", Typed(EXAMPLE), "."
-            )
+            keys = listed(f"{key}=" for key in missing)
+            raise Misread("A character needs ", keys, ", as in ", Typed(EXAMPLE), ".")
         _write_basics(character, {"level": 1, **values})
         for key, limit in levels.limits(character).items():
             given = values.get(key)
