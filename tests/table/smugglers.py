@@ -1,8 +1,10 @@
 """A small system that uses audiences, secret draws, lists, records and side scenes."""
 
 from pbp_engine.kit import (
+    GMS_ONLY,
     PUBLIC,
     Audience,
+    Resource,
     Slot,
     System,
     Words,
@@ -25,6 +27,21 @@ def deal(scene, args):
         character.put("role", role, Audience.of(character.seat))
         character.put("purse", 4471, Audience.of(character.seat))
         scene.say(character, " has a role", character.shown("role"), ".")
+
+
+@verb("curse NAME", gm=True)
+def curse(scene, args):
+    """Give someone numbers that only the GMs know."""
+    character = args.character()
+    character.put("hp", Resource(4242, 5000), GMS_ONLY)
+    character.put("init", 3131, GMS_ONLY)
+
+
+@verb("filch")
+def filch(scene, args):
+    """Take something, unseen."""
+    scene.me.put("booty", scene.draw_secretly(["ring", "key"])[0], Audience.of(scene.me.seat))
+    scene.say(scene.me, " filches something.")
 
 
 @verb("unmask NAME", gm=True)
@@ -77,4 +94,4 @@ def rummage(scene, args):
 class Smugglers(System):
     name = "smugglers"
     title = "Smugglers"
-    verbs = (deal, unmask, wink, pack, arm, split, rejoin, rummage)
+    verbs = (deal, curse, filch, unmask, wink, pack, arm, split, rejoin, rummage)

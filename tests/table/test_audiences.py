@@ -99,6 +99,44 @@ def test_a_value_keeps_its_audience_as_it_changes(table):
     assert [text for text in public if "447" in text or "informer" in text] == []
 
 
+@pytest.mark.parametrize(
+    ("account", "command"),
+    [
+        ("alice", "!roll 1d20+@purse"),
+        ("alice", "!roll 1d20+@purs"),
+        ("alice", "!roll 1d20+purse"),
+        ("alice", "!odds 1d20+@purse"),
+        ("alice", "!set Ash hp=9999"),
+        ("gm", "!ask Ash 1d20+@purse vs 10"),
+        ("gm", "!as Ash damage Birch 1d4+@purse"),
+        ("gm", "!tale start X\n!initiative"),
+    ],
+)
+def test_a_shared_verb_refuses_rather_than_show_a_secret_value(table, account, command):
+    table.say("gm", "!curse Ash")
+    reply = table.say(account, command)
+    assert not all(event.ok for event in reply.events)
+    secrets = ("4471", "3131", "5000", "Try: 1d20+@purse", "takes an @")
+    assert [secret for secret in secrets if secret in reply.text] == []
+
+
+def test_a_secret_value_counts_in_the_dice_of_its_audience_alone(table):
+    table.say("gm", "!curse Ash")
+    assert "Use that value in secret." in table.say("alice", "!roll 1d20+@purse").whispers
+    assert "(7) + 4471 = 4478" in table.say("alice", "!secret roll 1d20+@purse", 7).whispers
+    assert "3131" not in table.say("alice", "!odds 1d2+@init", private=True).whispers
+    assert "3131" in table.say("gm", "!as Ash odds 1d2+@init", private=True).whispers
+
+
+def test_healing_does_not_tell_how_much_secret_health_was_lost(table):
+    table.say("gm", "!curse Ash")
+    assert table.say("gm", "!heal Ash 9999").text == "Ash heals 9999."
+
+
+def test_a_players_secret_draw_is_not_credited_to_the_gm(table):
+    assert table.say("alice", "!filch", 1).text.splitlines()[1] == "Secret 2, sent in private."
+
+
 def test_a_value_can_be_made_public(table):
     assert table.say("gm", "!unmask Ash").text == "Ash is unmasked (role informer)."
     assert table.game.sheets()[0].values == {"hp": 5, "role": "informer"}

@@ -214,7 +214,9 @@ class Draft:
         secret = Secret(number, committed, before.committed.entry if before else None)
         LATEST_SECRET.set(table, secret, secret=True)
         who = self.character if self.character and not self.character.npc else Person(seat)
-        return line_of((who, f" · Secret {number}, {table.where_secrets_go}.")), committed.announcement()
+        words = f"Secret {number}, {table.where_secrets_go}."
+        line = (who, f" · {words}") if self.seat or self.character else (words,)
+        return line_of(line), committed.announcement()
 
 
 def _giving(faces: list[int]) -> dice.Dice:

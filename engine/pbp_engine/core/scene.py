@@ -226,13 +226,13 @@ class Scene:
     # The dice
 
     def values(self, character: Character) -> Mapping[str, int | str]:
-        """What `@name` means in this character's dice."""
-        facts = character.facts.items()
-        values = {key: int(v) if isinstance(v, int) else v for key, v in facts if isinstance(v, int | str)}
+        """What `@name` means in this character's dice. Dice are shown, so secret values are left out."""
+        facts, seen = character.facts, character.seen_by(self.readers).facts
+        values = {k: int(v) if isinstance(v, int) else v for k, v in seen.items() if isinstance(v, int | str)}
         for key in {key for effect in character.effects for key in effect.bonuses}:
             value, bonus = values.get(key, 0), character.bonus(key)
             values[key] = f"{value}{bonus:+}" if isinstance(value, str) else value + bonus
-        return values
+        return {key: value for key, value in values.items() if facts.get(key) == seen.get(key)}
 
     def parse(self, text: str, by: Character | None = None) -> tuple[dice.Roll, ...]:
         """What a player typed as dice, in the game's dialect, with `@name` from the sheet."""
@@ -245,7 +245,8 @@ class Scene:
             if by.hidden:
                 raise Misread("That is no roll for ", by, ".", by.veil(f" {error}")) from None
             hint = "" if error.suggestion else (" See ", Typed(f"sheet {by.typed}"), ".")
-            raise Misread(by, f": {error}", hint) from None
+            kept = [key for key in by.sheet if f"@{key}" in text.casefold() and not by.audience(key).public]
+            raise Misread(by, f": {error}", hint, by.about(kept, " Use that value in secret.")) from None
 
     def roll(
         self, what: str | dice.Roll, about: Piece = "", *, by: Character | None = None, total: bool = True

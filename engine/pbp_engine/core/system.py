@@ -74,7 +74,7 @@ class System:
     def heal(self, scene: Scene, character: Character, amount: int) -> None:
         character.require(self.health)
         gained = character.gain(self.health, amount)
-        shown = amount if character.hidden else gained
+        shown = gained if character.audience(self.health).public else amount
         scene.say(character, " heals ", Strong(str(shown)), character.shown(self.health), ".")
         scene.note(character, f"healed {shown}")
 
@@ -147,7 +147,7 @@ def write(character: Character, values: Values) -> None:
         if value is None:
             del character[key]
         elif old and type(value) is int and not 0 <= value <= old.most:
-            bounds = character.veil(f", 0 to {old.most}")
+            bounds = character.about([key], f", 0 to {old.most}")
             hint = f" To raise its most too, write {key}={value}/{value}." * (value > 0)
             raise Refused(f"{key}={value} is out of bounds", bounds, ".", hint)
         elif old and isinstance(value, Resource) and not value.refill:

@@ -46,8 +46,9 @@ def _roll(scene: Scene, characters: list[Character], text: str) -> None:
 
 
 def _roll_of(scene: Scene, character: Character, text: str) -> dice.Roll:
+    usual = {} if "init" in character.facts else {"init": 0}
     try:
-        return dice.parse_one(text, scene.table.rules.dialect, {"init": 0, **scene.values(character)})
+        return dice.parse_one(text, scene.table.rules.dialect, {**usual, **scene.values(character)})
     except dice.DiceError as error:
         raise Misread(character, " cannot roll that.", character.veil(f" {error}")) from None
 
