@@ -91,7 +91,7 @@ class Scheduler:
             log.error("%s The bot goes on with the config as it was.", describe("the new config", error))
             return False
         self.config = config
-        log.info("The config or a house file has changed. There are %s games.", len(config.games))
+        log.info("The config or a house file has changed. Games: %s.", len(config.games))
         return True
 
     def _assign_workers(self, contexts: Sequence[ForumContext]) -> None:

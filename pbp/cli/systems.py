@@ -1,14 +1,13 @@
 """`pbp systems`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pbp.errors import UsageError
-
-if TYPE_CHECKING:
-    from pbp_engine.kit import System
+from pbp.games.systems import load_system, replaced_verbs, shipped_files, system_names
+from pbp_engine.game import System
 
 
 def systems(
@@ -20,10 +19,8 @@ def systems(
     ] = None,
 ) -> None:
     """List the game systems, check one, or copy one."""
-    from pbp.games.systems import load_system, shipped_files, system_names
-
     if copy:
-        _copy(shipped_files(), system or "", copy)
+        _copy(system or "", copy)
     elif system:
         _describe(load_system(system, Path()))
     else:
@@ -35,20 +32,16 @@ def systems(
                 print(f"{name:14} {broken}")
 
 
-def _describe(system: "System") -> None:
-    from pbp_engine.game import SHARED_USAGES
-    from pbp_engine.systems.house import HouseSystem
-
+def _describe(system: System) -> None:
     print(f"{system.title}\n  !{system.example}")
     for verb in system.verbs:
         print(f"  !{verb.usages[0]}\n      {verb.about.splitlines()[0] if verb.about else ''}")
-    moves = system.ruleset.moves if isinstance(system, HouseSystem) else {}
-    if replaced := [name for name in moves if name in SHARED_USAGES]:
-        print(f"These moves take the place of verbs that every game has: {', '.join(replaced)}.")
+    if replaced := replaced_verbs(system):
+        print(replaced)
 
 
-def _copy(shipped: dict[str, Path], name: str, to: Path) -> None:
-    if name.lower() not in shipped:
+def _copy(name: str, to: Path) -> None:
+    if name.lower() not in (shipped := shipped_files()):
         raise UsageError(f"Name the system to copy: {', '.join(shipped)}.")
     to = to if to.suffix else to.with_name(f"{to.name}.toml")
     try:

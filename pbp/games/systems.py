@@ -7,7 +7,7 @@ from typing import Any
 
 from pbp.config.textfile import read_text
 from pbp.errors import UsageError
-from pbp_engine.game import BadOption, Rules, System, rules_for
+from pbp_engine.game import SHARED_USAGES, BadOption, Rules, System, rules_for
 from pbp_engine.values.text import nearest
 
 GROUP = "pbp.systems"
@@ -54,6 +54,13 @@ def load_rules(
         return rules_for(load_system(name, folder), options, also_known=also_known)
     except BadOption as error:
         raise UsageError(str(error)) from None
+
+
+def replaced_verbs(system: System) -> str:
+    """A sentence that names any shared verbs that a house file's moves put out of reach."""
+    moves = () if system.extends_shared else system.verbs
+    names = [move.name for move in moves if move.name in SHARED_USAGES and move.kind != "question"]
+    return f"These moves take the place of verbs that every game has: {', '.join(names)}." if names else ""
 
 
 def _house_system(path: Path) -> System:

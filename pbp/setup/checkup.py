@@ -9,6 +9,7 @@ from pbp.config.settings import Config
 from pbp.games import lockout
 from pbp.games.context import ForumContext, GameContext
 from pbp.games.forums import open_as_guest
+from pbp.games.systems import replaced_verbs
 from pbp.setup.findings import Finding, fail, note, ok
 from pbp.setup.records import GameRecord, Records
 from pbp.store.seats import name_key
@@ -120,10 +121,11 @@ class Checkup:
             )
         if game.config.status_post and bot and not self._forum.traits.edits:
             yield note(subject, "the bot cannot edit its posts on this forum, so it keeps no status post.")
+        if replaced := replaced_verbs(game.rules.system):
+            yield note(subject, f"{replaced} Where the bot says to type one, that plays the move.")
         if held := self._records[game.name].replies[Delivery.HELD]:
-            yield note(
-                subject, f"the forum holds {held} of the bot's posts. Ask a moderator to approve them."
-            )
+            advice = "Ask a moderator to approve them."
+            yield note(subject, f"the forum holds {held} of the bot's posts. {advice}")
         if pages:
             yield from self._gms(subject, game, pages, bot)
 

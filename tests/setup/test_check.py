@@ -98,6 +98,14 @@ def test_a_missing_right_to_private_messages(check, site, right):
     assert (done.code, "Ask its staff" in one(done.lines("note"), f"{right} private messages")) == (0, True)
 
 
+def test_moves_that_put_a_shared_verb_out_of_reach(check, run):
+    check()
+    Path("mine.toml").write_text('[moves.next]\nroll = "1d6"\n[moves.hit]\nroll = "1d6"')
+    Path("config.toml").write_text(Path("config.toml").read_text() + '\nsystem = "mine.toml"')
+    assert "verbs that every game has: next." in one(run("check").lines("note"), "take the place")
+    assert "verbs that every game has: next." in run("systems", "mine.toml").out
+
+
 def test_a_thread_that_guests_cannot_read(check, thread):
     assert "pbp verify" not in check().out
     thread.private = True
