@@ -91,6 +91,7 @@ def test_a_flavour_names_its_own_quotes_smilies_and_spoilers():
     html = Html(leave_out=".said", smilies={"grin": ":D"}, replaced={"©": "(c)"})
     assert html.read('<div class="said">x</div>©<img src="/smilies/grin.png" alt="Grin">') == "(c):D"
     assert Markdown(unwrap=(r">!(.+?)!<",)).read(">![[1d6]]!<") == "[[1d6]]"
+    assert Markdown(html=True).read("<code>[[1d6]]</code> a") == "a"
 
 
 @pytest.mark.parametrize("markup", [Html(), Markdown(), BBCode()])

@@ -561,7 +561,7 @@ WRITING = {
         code_look = "{}"
         literal = "[nobbc]{}[/nobbc]"
     """,
-    "markdown": 'link = "[{text}]({url})"\nescaped = "*_"\nless_than = "&lt;"',
+    "markdown": 'link = "[{text}]({url})"\nescaped = "*_"\nless_than = "&lt;"\nhtml = true',
     "html": "",
 }
 

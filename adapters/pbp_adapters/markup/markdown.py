@@ -27,13 +27,14 @@ class Markdown(Writer):
     less_than: str = "<"  # an entity, where the breaker is not enough to stop <a@b> becoming a link
     boxes_small_print: bool = False  # a code block is the only small type that the forum has
 
+    html: bool = False  # posts may hold HTML
     unwrap: tuple[str, ...] = ()  # patterns for the forum's own marks, of which only group 1 is read
 
     def read(self, source: str) -> str:
         """The author's own words in `source`."""
         for pattern in self.unwrap:
             source = re.sub(pattern, r"\1", source)
-        return HtmlReader(from_markdown=True).read(_renderer()(source))
+        return HtmlReader(from_markdown=True).read(_renderer(self.html)(source))
 
     def _escape(self, text: str) -> str:
         # Before a link, a last "!" would make an image of it.
@@ -100,9 +101,9 @@ def _spaces_outside(span: Span) -> tuple[Span, ...]:
 
 
 @cache
-def _renderer() -> Callable[[str], str]:
+def _renderer(html: bool) -> Callable[[str], str]:
     from markdown_it import MarkdownIt  # slow to load, and a scraped page is read without it
 
-    parser = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"breaks": True, "html": html}).enable(["table", "strikethrough"])
     # Without "reference", a line such as `[Sneak]: [[1d20]]` stays text.
     return parser.disable("reference").render
