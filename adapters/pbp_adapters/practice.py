@@ -22,7 +22,7 @@ ADDRESS = "https://practice.invalid"
 POSTS_A_PAGE = 10
 MAX_LENGTH = 20_000
 MARKUP = Markdown(mention="**@{text}**")
-_RENDERER = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable(["table", "strikethrough"])
+RENDERER = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable(["table", "strikethrough"])
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS thread (name TEXT PRIMARY KEY, locked INTEGER NOT NULL DEFAULT 0);
@@ -181,5 +181,5 @@ def _post(message: Message, id: str, url: str = "") -> Post:
         text=MARKUP.read(message.text),
         url=url,
         posted_at=message.at,
-        html=_RENDERER.render(message.text),
+        html=RENDERER.render(message.text),
     )

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from pbp.desk.context import Context, Field, Submitting, Viewing
@@ -14,11 +13,10 @@ from pbp.proofs.receipts import RECEIPT_TITLE
 from pbp.render.safe_html import safe_html
 from pbp.store.seats import name_key
 from pbp_adapters.errors import ForumError
-from pbp_adapters.practice import ADDRESS, Message, PracticeForum
+from pbp_adapters.practice import ADDRESS, RENDERER, Message, PracticeForum
 
 _SHOWN = 40
 _LONGEST_NAME = 40
-_MARKDOWN = MarkdownIt("commonmark", {"breaks": True, "html": False}).enable(["table", "strikethrough"])
 
 router = APIRouter()
 
@@ -82,6 +80,6 @@ def _shown(message: Message, forum: PracticeForum, thread: str) -> tuple[Markup,
         body, _, receipt = body.partition(f"*{RECEIPT_TITLE}*")
 
     def html(text: str) -> Markup:
-        return Markup(safe_html(_MARKDOWN.render(text)).replace(f'href="{ADDRESS}/{thread}#', 'href="#'))
+        return Markup(safe_html(RENDERER.render(text)).replace(f'href="{ADDRESS}/{thread}#', 'href="#'))
 
     return html(body), html(receipt)

@@ -12,9 +12,10 @@ from pbp.store.ledger import Ledger
 from pbp.store.seats import Seats
 from pbp.store.tables import Entry
 from pbp_adapters.document import Block, Bold, Folded, Heading, Italic, Mention, Paragraph, Span
-from pbp_engine.commands.tags import defuse, find_tags
+from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Rules
 from pbp_engine.values import report
+from pbp_engine.values.text import defuse
 
 _NO_BRACKETS = str.maketrans("[]［］", "()()")
 

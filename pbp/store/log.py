@@ -18,8 +18,6 @@ from pbp.store.tables import Entry, Flag, Flagged, PostRow
 from pbp_engine.values.report import Report
 
 _BATCH = 500
-
-
 _TOLD_TO_THE_THREAD = (Flag.EDITED, Flag.DELETED, Flag.ADDED, Flag.UNDONE)
 
 

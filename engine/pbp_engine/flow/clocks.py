@@ -38,11 +38,9 @@ class Clock:
     stopped: datetime | None = None
 
 
-# Each scene has its own two.
+# Each scene has its own two: one for its phase, and one for rolls that the GM has asked for.
 PHASE_CLOCK = TableSlot("clock", Clock, lasts="phase")
-CALL_CLOCK = TableSlot(
-    "call-clock", Clock, lasts="tale", per_scene=True
-)  # for rolls that the GM has asked for
+CALL_CLOCK = TableSlot("call-clock", Clock, lasts="tale", per_scene=True)
 CLOCKS = (PHASE_CLOCK, CALL_CLOCK)
 PAUSED = TableSlot("paused", str)  # by the "gm", or as all are "away"
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pbp.bot.play.edits import SeenTag
 from pbp.games.context import GameContext
-from pbp_engine.commands.tags import defuse
 from pbp_engine.game import RulesDigest
 from pbp_engine.values.events import Event, EventKind, Whisper
 from pbp_engine.values.report import Address, Aside, Cite, Line, Person, Report, Span, Strong, Typed
+from pbp_engine.values.text import defuse
 from pbp_engine.values.wording import echo
 
 _QUOTED_LENGTH = 81
