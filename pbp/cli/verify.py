@@ -17,9 +17,10 @@ from pbp.verify.comparison import verify_both
 from pbp.verify.export import header_of, verify_export
 from pbp.verify.findings import Findings
 from pbp.verify.page import verifier_page
+from pbp.verify.progress import Progress
 from pbp.verify.report import report
 from pbp.verify.thread import Threads
-from pbp.verify.transcripts import Progress, read_address, read_files
+from pbp.verify.transcripts import read_address, read_files
 
 _IN_A_FOLDER = (".html", ".htm", ".xhtml", ".php", ".json", ".jsonl")
 _LONGEST_HEADER = 10_000

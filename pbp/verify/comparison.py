@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from pbp.proofs.beacon import QUICKNET, Chain
 from pbp.verify.export import Line, is_withheld, report_text, terms_of, verify_export
 from pbp.verify.findings import Finding, Findings, numbers
+from pbp.verify.progress import Progress, quietly
 from pbp.verify.replies import Passage
 from pbp.verify.shown_ledger import ShownLedger
 from pbp.verify.thread import Threads
-from pbp.verify.transcripts import Place, Progress, quietly
+from pbp.verify.transcripts import Place
 
 _DIGITS = re.compile(r"\d+")
 

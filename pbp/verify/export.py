@@ -16,8 +16,8 @@ from pbp.proofs.stream import dice_from
 from pbp.store.disk_dict import DiskDict
 from pbp.verify import commitments
 from pbp.verify.findings import Finding, Findings, change_of_key
+from pbp.verify.progress import Progress, quietly
 from pbp.verify.rolls import difference, rolls_in
-from pbp.verify.transcripts import Progress, quietly
 from pbp_engine.dice import DiceError, Result, roll_one
 from pbp_engine.values.events import EventKind
 

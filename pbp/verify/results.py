@@ -11,10 +11,10 @@ from pbp.proofs.keys import BATCH, Claim, false_claims, message
 from pbp.proofs.receipts import Opening, Proof
 from pbp.verify import commitments
 from pbp.verify.findings import Findings
+from pbp.verify.progress import Progress
 from pbp.verify.replies import Passage
 from pbp.verify.rolls import Replay
 from pbp.verify.shown_ledger import ShownLedger
-from pbp.verify.transcripts import Progress
 from pbp_engine.dice import Result
 
 _TOLD_TOTAL = r": (-?\d{{1,20}}) \(secret {}\)"

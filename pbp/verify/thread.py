@@ -6,11 +6,12 @@ from itertools import pairwise
 from pbp.proofs.beacon import QUICKNET, Chain
 from pbp.verify.answers import Answers
 from pbp.verify.findings import Findings, change_of_key
+from pbp.verify.progress import Progress, quietly
 from pbp.verify.replies import Reply, author_of, places, replies_in, trusted_in
 from pbp.verify.results import Results
 from pbp.verify.shown_ledger import Coverage, ShownLedger, check_entries, ledgers_in, links_in
 from pbp.verify.timing import check_times
-from pbp.verify.transcripts import Progress, Transcript, quietly, read_thread
+from pbp.verify.transcripts import Transcript, read_thread
 from pbp_adapters.errors import ForumError
 
 MOST_THREADS = 100

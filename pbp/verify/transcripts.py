@@ -1,24 +1,20 @@
 """Threads as they were read, from a forum or from saved pages, and where they may lack posts."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from pbp.errors import UsageError
+from pbp.verify.progress import Progress, quietly
 from pbp_adapters.detect.saved import saved_page
 from pbp_adapters.errors import BadSettings, ForumError
 from pbp_adapters.forum import Forum
 from pbp_adapters.pages import PageRange, follow
 from pbp_adapters.posts import MAX_PAGE_BYTES, Page, Post, Thread
 
-Progress = Callable[[str, int, int | None], None]  # the task, how much is done, and of how much
 _UNFETCHED_COMMENTS = re.compile(rb'"kind":\s*"more"')
-
-
-def quietly(task: str, done: int, total: int | None) -> None:
-    """The progress that nobody watches."""
 
 
 @dataclass(eq=False)
