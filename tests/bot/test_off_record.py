@@ -71,14 +71,6 @@ def inbox(world, name):
     return "\n".join(message.text for message in world.board.inbox(name))
 
 
-@pytest.fixture(scope="module", autouse=True)
-def unhurried():
-    """On a busy machine a turn would run out in one game and not in its twin, and cut a reply short."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pbp.bot.play.arrivals.SECONDS_A_TURN", 600)
-        yield
-
-
 @pytest.fixture(scope="module")
 def busy(tmp_path_factory):
     return dawn(night(tmp_path_factory.mktemp("night") / "busy", BUSY))

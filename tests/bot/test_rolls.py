@@ -137,7 +137,7 @@ def test_guests_cannot_play(world):
 def test_a_turn_that_ends_on_its_last_post_leaves_the_bot_idle(world, monkeypatch):
     world.run()
     world.post("Alice", "[[1d20]]")
-    monkeypatch.setattr("pbp.bot.play.arrivals.SECONDS_A_TURN", -1)
+    monkeypatch.setattr("pbp.bot.play.arrivals.WORK_A_TURN", 0)
     [worker] = world.start()
     visits = []
     worker.on_progress = lambda: visits.append(1) or (len(visits) > 20 and worker.stopping.set())
@@ -147,7 +147,7 @@ def test_a_turn_that_ends_on_its_last_post_leaves_the_bot_idle(world, monkeypatc
 
 
 def test_a_batch_that_takes_several_turns_still_gets_one_reply(world, monkeypatch):
-    monkeypatch.setattr("pbp.bot.play.arrivals.SECONDS_A_TURN", 0)
+    monkeypatch.setattr("pbp.bot.play.arrivals.WORK_A_TURN", 0)
     for _ in range(5):
         world.post("alice", "[[1d6]]")
     [reply] = world.run()

@@ -100,12 +100,6 @@ def deadlines(world, path):
     return {str(event["summary"]): event.start for event in events}
 
 
-@pytest.fixture(autouse=True)
-def unhurried(monkeypatch):
-    """On a busy machine a turn would run out in one game and not in its twin."""
-    monkeypatch.setattr("pbp.bot.play.arrivals.SECONDS_A_TURN", 600)
-
-
 def test_the_opening_and_help_link_to_the_players_page_and_still_verify(tmp_path):
     with playing(tmp_path, "Alice: !help", before='desk_url = "https://desk.example"') as world:
         posts = [RENDERER.render(post.text) for post in world.board.posts("keep") if post.author == "dicebot"]

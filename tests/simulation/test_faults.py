@@ -7,8 +7,7 @@ from tests.simulation.season import Season
 NO_HARM = {"lost": 0, "rolled twice": 0, "unanswered": 0, "answered twice": 0, "bad ledgers": 0}
 
 
-def test_a_season_of_faults_and_crashes_loses_and_repeats_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("pbp.bot.play.arrivals.SECONDS_A_TURN", 1000)  # or the machine's speed would steer it
+def test_a_season_of_faults_and_crashes_loses_and_repeats_nothing(tmp_path):
     season = Season(tmp_path, seed=1, games=4)
     season.play(300, fault_rate=0.03, crash_rate=0.006)
     season.settle()

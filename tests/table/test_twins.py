@@ -133,9 +133,6 @@ def published(folder, name, posts, twin, monkeypatch):
 
     with monkeypatch.context() as patched:
         patched.setattr(LedgerHost, "dice", twins_dice)
-        patched.setattr(
-            "pbp.bot.play.arrivals.SECONDS_A_TURN", 600
-        )  # or the machine's speed would cut the replies
         world.run()
         for account, text, private in posts:
             author = {"gm": "Morgan"}.get(account, account)

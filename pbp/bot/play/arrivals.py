@@ -1,6 +1,5 @@
 """Playing what has arrived and what has fallen due, in one transaction with the replies."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
@@ -33,9 +32,9 @@ from pbp_engine.game import Game, live_tags
 from pbp_engine.values.events import Event
 from pbp_engine.values.host import DiceNotReady
 
-# After either, other games get their turn.
+# After either, other games get their turn. Work is counted, not timed, so every machine plays alike.
 ARRIVALS_A_TURN = 200
-SECONDS_A_TURN = 0.25
+WORK_A_TURN = 400  # tags played and entries written
 
 _RETRY_RULES = timedelta(hours=1)
 
@@ -74,6 +73,7 @@ class ArrivalProcessor:
         self._deleted_replies: list[DeletedReply] = []
         self._engine = Game(game.rules, self._ledger.state(), self._host)
         self._played = Played()
+        self._first_entry, self._tags_played = self._host.next_entry, 0
         setup = ForumSetup(game.rules, game.config, db, context, game, self._found)
         self._recorder = Recorder(app, setup, self._ledger, self._seats, self._host, self._engine, self._now)
 
@@ -84,6 +84,10 @@ class ArrivalProcessor:
     @property
     def _accounts(self) -> accounts.AccountCommands:
         return accounts.AccountCommands(self._game, self._seats, lambda: self._engine.gms)
+
+    @property
+    def _work_done(self) -> int:
+        return self._tags_played + self._host.next_entry - self._first_entry
 
     def _find_tags(self, text: str) -> list[Tag]:
         return find_tags(text, forms=self._game.rules.forms, bots=[self._bot])
@@ -103,7 +107,6 @@ class ArrivalProcessor:
             }
             arrivals = desk_last(arrivals, ids, self._ledger.game.due_at)
         self._host.expect(post for _, post in arrivals if post)
-        turn_ends = time.monotonic() + SECONDS_A_TURN
         try:
             for count, (arrival, post) in enumerate(arrivals, 1):
                 if arrival.kind == ArrivalKind.DESK and read_began < arrival.at <= self._now:
@@ -114,7 +117,7 @@ class ArrivalProcessor:
                 self._found.clear()
                 if self._game.config.state == GameState.ENDED:
                     break
-                if count == ARRIVALS_A_TURN or time.monotonic() > turn_ends:
+                if count == ARRIVALS_A_TURN or self._work_done >= WORK_A_TURN:
                     self._played.more = True
                     break
             else:
@@ -281,6 +284,7 @@ class ArrivalProcessor:
         desk: DeskCommand | None = None,
     ) -> list[Event]:
         assert arrival.seat
+        self._tags_played += len(tags)
         private = desk.private if desk else arrival.kind == ArrivalKind.MESSAGE
         if post and tags and "<a" in post.html and arrival.seat in self._engine.gms:
             linked = partial(with_thread_addresses, html=post.html, forum=self._game.forum)
