@@ -281,3 +281,15 @@ def test_odds_say_where_they_are_not_exact(monkeypatch):
 )
 def test_the_first_three_have_the_digests_of_their_release(name, digest):
     assert rules_for(load_system(name, Path()), {}).digest.system.startswith(digest)
+
+
+@pytest.mark.parametrize(
+    ("key", "amount", "told"),
+    [("wounds", 1, "1 in wounds"), ("wounds", 2, "2 wounds"), ("focus", 1, "1 focus")],
+)
+def test_an_amount_agrees_with_the_name_of_its_value(key, amount, told):
+    rules = f"[values]\n{key} = 5\n[moves.toil]\ncost.{key} = {amount}\nself.gain.{key} = {amount}"
+    table = Tabletop(HouseSystem("x", rules))
+    reply = table.say("alice", "!join Ash\n!toil").text
+    assert f"gains {told}" in reply
+    assert f"spends {told}" in reply

@@ -150,6 +150,12 @@ class Sheet(Named):
         """What replies call a value."""
         return key
 
+    def amount_before(self, key: str, amount: int) -> str:
+        """`2 ` before "wounds", but `1 in `: a GM chose that name, so its singular would be a guess."""
+        name = self.value_name(key)
+        is_plural = name.endswith("s") and not name.endswith(("ss", "is", "os", "us"))
+        return "1 in " if amount == 1 and is_plural else f"{amount} "
+
     def described(self, keys: Iterable[str]) -> list[str]:
         values = ((key, self.get(key)) for key in keys)
         return [f"{self.value_name(key)} {show_value(value)}" for key, value in values if value is not None]

@@ -30,13 +30,17 @@ def _counts(value: SheetValue | None) -> bool:
     return value is None or type(value) in (int, Resource)
 
 
+def _amount_of(character: Character, key: str, amount: int) -> str:
+    return character.amount_before(key, amount) + character.value_name(key)
+
+
 @verb("spend KEY [N]", example="spend rage 2")
 def spend(scene: Scene, args: Args) -> None:
     """Spend from a resource: 1, unless you say more."""
     me = scene.me
     key, amount = _counter(me, args)
     me.spend(key, amount)
-    scene.say(me, f" spends {amount} {me.value_name(key)}", me.now(key), ".")
+    scene.say(me, f" spends {_amount_of(me, key, amount)}", me.now(key), ".")
 
 
 @verb("gain KEY [N]", gm=True, example="as Ash gain gold 20")
@@ -49,7 +53,7 @@ def gain(scene: Scene, args: Args) -> None:
     key, amount = _counter(me, args)
     gained = me.gain(key, amount)
     shown = gained if me.audience(key).public else amount
-    scene.say(me, f" gains {shown} {me.value_name(key)}", me.now(key), ".")
+    scene.say(me, f" gains {_amount_of(me, key, shown)}", me.now(key), ".")
 
 
 @verb("give NAME KEY N", example="give Birch gold 5")
@@ -66,9 +70,10 @@ def give(scene: Scene, args: Args) -> None:
     # A refusal costs nothing, so by refusals a giver could measure a number that is kept from them.
     if lost and (scene.is_gm or other.audience(key).includes(Audience.of(scene.seat))):
         raise Refused(other, f" has no room for {amount} more {key}", other.shown(key), ".")
-    scene.say(me, f" gives {amount} {key}", me.shown(key), " to ", other, other.shown(key), ".")
+    gift = _amount_of(me, key, amount)
+    scene.say(me, f" gives {gift}", me.shown(key), " to ", other, other.shown(key), ".")
     scene.add(other.about([key], f" There is no room for {lost} of it.") if lost else "")
-    scene.note(me, f"gave {other.name} {amount} {key}")
+    scene.note(me, f"gave {other.name} {gift}")
 
 
 @verb("damage NAME… N", gm=True, example="damage Ash Birch 2d6")

@@ -90,7 +90,8 @@ class Aftermath:
             self.scene.say(whom, " now has ", *whom.described([key]), ".")
         elif moved or change.how != "set":
             words = " gains " if moved > 0 or change.how == "gain" else " loses "
-            self.scene.say(whom, words, whom.veil(f"{abs(moved)} "), key, whom.now(key), ".")
+            amount = whom.veil(whom.amount_before(key, abs(moved)))
+            self.scene.say(whom, words, amount, key, whom.now(key), ".")
 
     def _change_thing(self, attempt: Attempt, change: Change, amount: int) -> None:
         """It may be on another's sheet. If none was named, nothing happens."""
@@ -178,5 +179,6 @@ def pay(attempt: Attempt, move: Move) -> list[Block]:
         actor, key = attempt.actor, attempt.key(name)
         if actor and (price := max(0, attempt.scope.number(formula))):
             actor.spend(key, price)
-            lines.append((actor, " spends ", attempt.veil(formula, f"{price} "), key, actor.now(key), "."))
+            amount = attempt.veil(formula, actor.amount_before(key, price))
+            lines.append((actor, " spends ", amount, key, actor.now(key), "."))
     return lines
