@@ -218,3 +218,12 @@ def test_the_gm_is_told_of_silence():
     table.say("Goon", "Still here."), table.say("Xan", "Me too.")
     reply = table.later("5h")
     assert (reply.text, told(table, reply, "gm")) == ("", "Silent for 24 hours or more: Yew and Zia.")
+
+
+def test_a_poll_that_is_open_at_dawn_gets_its_result():
+    table = village("Goon")
+    table.say("gm", "!next\n!poll How long a day? short, long")
+    table.say("Xan", "!vote short")
+    dawn = table.say("gm", "!next")
+    assert "Result: “short”" in dawn.text
+    assert (dawn["turn.phase"], dawn["vote.counts"]) == ("day", {})

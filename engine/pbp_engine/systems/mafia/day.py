@@ -18,6 +18,8 @@ from pbp_engine.kit import (
     cast_ballot,
     close_poll,
     current_count,
+    current_poll,
+    decide_poll,
     open_phase,
     open_poll,
     post_count,
@@ -115,6 +117,8 @@ def _notice(table: Table, call: bool) -> Iterator[Block]:
 
 
 def _open(scene: Scene) -> None:
+    if current_poll(scene.table):  # a GM's own, from the night or from before the game
+        decide_poll(scene)
     open_poll(scene, f"Day {scene.table.round}", method="day")
 
 
