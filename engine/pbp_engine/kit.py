@@ -1,4 +1,4 @@
-"""All that a game system needs, in one place. These names are public: see docs/writing-systems.md."""
+"""All that a game system needs, in one place. docs/compatibility.md says which names are public."""
 
 from pbp_engine.core import Args, Character, Scene, Table, Verb, verb
 from pbp_engine.core.calls import Answer
@@ -13,7 +13,8 @@ from pbp_engine.dice.odds import percent
 from pbp_engine.features import shared
 from pbp_engine.features.calls import answer_call, called_rolls
 from pbp_engine.features.cards import STANDARD_CARDS, TAROT_CARDS
-from pbp_engine.features.clocks import Clock, clock_ticks, start_clock, tick_clock
+from pbp_engine.features.catalogue import MOST_OF_A_KIND, THING_NAME
+from pbp_engine.features.clocks import MOST_SEGMENTS, Clock, clock_ticks, start_clock, tick_clock
 from pbp_engine.features.effects import begin_effect, end_effect, read_until
 from pbp_engine.features.initiative import admit_latecomers
 from pbp_engine.features.piles import Deck, cards_left, draw_cards, draw_to_hand, reshuffle_deck
@@ -37,16 +38,18 @@ from pbp_engine.flow.side_scenes import end_scene, start_scene
 from pbp_engine.values.audience import GMS_ONLY, PUBLIC, Audience
 from pbp_engine.values.prose import Prose, ProseLine
 from pbp_engine.values.report import Aside, Cite, Does, Fold, Outcome, Person, Strong, Title, Typed
-from pbp_engine.values.sheet import REFILLS, Resource, SheetValue, Value, Words, show_value
+from pbp_engine.values.sheet import LONGEST_TEXT, REFILLS, Resource, SheetValue, Value, Words, show_value
 from pbp_engine.values.text import clean, defuse, inert, nearest, slip_for, visible
 from pbp_engine.values.times import show_length
 from pbp_engine.values.wording import (
+    POST_AHEAD,
     Block,
     Misread,
     NoActionLeft,
     Piece,
     Refused,
     Waiting,
+    as_typed,
     counted,
     echo,
     grid,
@@ -54,17 +57,23 @@ from pbp_engine.values.wording import (
     listed,
     only_for,
     quote,
+    safe_words,
 )
 
 __all__ = [
     "GM",
     "GMS_ONLY",
+    "LONGEST_TEXT",
+    "MOST_OF_A_KIND",
+    "MOST_SEGMENTS",
     "NEGATIONS",
     "PLAYERS",
+    "POST_AHEAD",
     "PUBLIC",
     "REFILLS",
     "STANDARD_CARDS",
     "TAROT_CARDS",
+    "THING_NAME",
     "Amendable",
     "Answer",
     "Args",
@@ -117,6 +126,7 @@ __all__ = [
     "admit_latecomers",
     "answer_call",
     "as_posts_stand",
+    "as_typed",
     "begin_effect",
     "called_rolls",
     "cards_left",
@@ -162,6 +172,7 @@ __all__ = [
     "reshuffle_deck",
     "roll_on_table",
     "run",
+    "safe_words",
     "settle_tie",
     "shared",
     "show_length",

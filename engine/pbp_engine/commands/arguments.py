@@ -88,6 +88,10 @@ class Arguments:
     def words(self) -> list[str]:
         return [self._use(token) for token in self._plain()]
 
+    def name(self, what: str) -> str:
+        """All the plain words that are left, of which there must be one: `wind reading`."""
+        return " ".join([self.word(what), *self.words()])
+
     def take(self, *choices: str) -> str | None:
         """The next word, if it is one of these."""
         token = self._next()

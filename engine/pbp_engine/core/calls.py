@@ -31,11 +31,18 @@ class Call:
     def command(self) -> Command:
         return Command.parse(self.dice) if self.own else Command("roll", *split_label(self.dice))
 
-    def is_for(self, typed: Command) -> bool:
-        """Whether this is the system's roll with the same choice and target, whatever its options."""
+    def could_be_answered_by(self, typed: Command) -> bool:
+        """For a roll that its system names: whether this has the same choice and target."""
         asked, words = (set(each.unlabelled.casefold().split()) for each in (self.command, typed))
         needed = {word for word in asked - {"adv", "dis"} if "=" not in word and word[0] not in "+-"}
         return bool(self.roll) and needed <= words
+
+    def is_answered_by(self, played: Command) -> bool:
+        """For a roll that its system does not name: whether it had the same verb and first word."""
+        asked = self.command
+        return (
+            self.own and not self.roll and (asked.verb, asked.inner.verb) == (played.verb, played.inner.verb)
+        )
 
 
 CALLS = TableSlot("calls", tuple[Call, ...], lasts="tale", words=True, per_scene=True)

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
-from pbp_engine.dice.result import signed
+from pbp_engine.values.text import with_minus
 from pbp_engine.values.wording import counted
 
 ROUNDS_IN_AN_HOUR = 600  # at six seconds each
@@ -62,7 +62,7 @@ class Effect:
     def adds(self, *keys: str) -> str:
         """`+1d4+2`, to be shown. Nothing if it leaves these values as they are."""
         number = sum(self.bonuses.get(key, 0) for key in keys)
-        return signed(self.dice_for(*keys) + (f"{number:+}" if number else ""))
+        return with_minus(self.dice_for(*keys) + (f"{number:+}" if number else ""))
 
     def _length(self, rounds: int) -> str:
         if rounds > MOST_ROUNDS_SHOWN:

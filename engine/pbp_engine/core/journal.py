@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime
 
+from pbp_engine.core.round_log import is_round_log
 from pbp_engine.values.events import Event
 from pbp_engine.values.host import Host, Past
 from pbp_engine.values.prose import Prose
@@ -13,6 +14,11 @@ _COUNTERS = "count/"
 
 def is_counter(key: str) -> bool:
     return key.startswith(_COUNTERS)
+
+
+def is_bookkeeping(key: str) -> bool:
+    """Whether a change to it leaves the game itself as it was."""
+    return is_counter(key) or is_round_log(key)
 
 
 class Journal:

@@ -13,7 +13,7 @@ from pbp_engine.core.round_log import LONGEST_SUBJECT
 from pbp_engine.dice.result import report
 from pbp_engine.values.audience import GMS_ONLY
 from pbp_engine.values.events import EventKind
-from pbp_engine.values.report import Aside, Strong, Typed
+from pbp_engine.values.report import Aside, Strong
 from pbp_engine.values.sheet import show_value
 from pbp_engine.values.text import shortened
 from pbp_engine.values.wording import Misread, Piece, Refused, joined, without_arrows
@@ -41,7 +41,7 @@ def parse(scene: Scene, text: str, by: Character | None = None) -> tuple[dice.Ro
     except dice.DiceError as error:
         if by.hidden:
             raise Misread("That is no roll for ", by, ".", by.veil(f" {error}")) from None
-        hint = "" if error.suggestion else (" See ", Typed(f"sheet {by.typed}"), ".")
+        hint = "" if error.suggestion else by.see_sheet
         kept = [key for key in by.sheet if f"@{key}" in text.casefold() and not by.audience(key).public]
         raise Misread(by, f": {error}", hint, by.about(kept, " Use that value in secret.")) from None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -28,6 +28,7 @@ from pbp_engine.values.wording import Block, Misread, Piece, Refused, without_ar
 if TYPE_CHECKING:
     from pbp_engine.core.setup import Setup
     from pbp_engine.core.table import Table
+    from pbp_engine.core.verbs import Verb
 
 
 @dataclass
@@ -84,6 +85,12 @@ class Scene:
     @property
     def path(self) -> str:
         return self.table.path
+
+    @property
+    def verbs(self) -> Mapping[str, Verb]:
+        """Those that its command may mean."""
+        rules = self.table.rules
+        return rules.shared_verbs if self.origin.shared else rules.verbs
 
     # Who is acting
 
@@ -173,6 +180,10 @@ class Scene:
         """Whether the command came by private message. After `secret`, only its reply is private."""
         return self.origin.private
 
+    def answer_in_private(self) -> None:
+        """Only its author is answered, and the thread is not told that there was a secret."""
+        self.draft.hide(Audience.without_gms(self.seat), announced=False)
+
     @property
     def readers(self) -> Audience:
         """Those who will read the reply, less the GMs."""
@@ -229,6 +240,13 @@ class Scene:
         """The event's total and outcome, where they are not simply the last roll's."""
         self.draft.total, self.draft.outcome = total, outcome
 
+    @contextmanager
+    def keeping_result(self) -> Iterator[None]:
+        """What is rolled within this leaves the event's total and outcome as they are."""
+        total, outcome = self.draft.total, self.draft.outcome
+        yield
+        self.result(total, outcome)
+
     def note(self, character: Character, text: str) -> None:
         """A few words for the round's summary, in place of the command and its result."""
         self.note_under(character.name, text)
@@ -274,15 +292,14 @@ class Scene:
         if origin.paid or phase is None:
             return
         taken = actions_slot(phase).get(me) or ()
-        later = ("To post ahead, type ", Typed("queue COMMAND"), ".")
         if len(taken) >= self.table.rules.system.actions(me):
             acted = f" has acted this {'phase' if phase.own_action else 'round'}. "
-            raise wording.NoActionLeft(me, acted, later)
+            raise wording.NoActionLeft(me, acted, wording.POST_AHEAD)
         if not self.is_gm and not phase.who(me):
             whose = {PLAYERS.name: "", GM.name: ", but the GM’s"}.get(
                 phase.name, f": the phase is {phase.shown}"
             )
-            raise wording.NoActionLeft("It is not ", me, f"’s turn{whose}. ", later)
+            raise wording.NoActionLeft("It is not ", me, f"’s turn{whose}. ", wording.POST_AHEAD)
         # Opening its seal would name a hidden NPC that has done nothing.
         stays_unseen = me.hidden and self.command.verb == "pass"
         self.progress.sealing = origin.private and not self.draft.drew and not stays_unseen

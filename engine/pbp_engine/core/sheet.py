@@ -51,6 +51,11 @@ class Sheet(Named):
         return as_typed(self.name)
 
     @property
+    def see_sheet(self) -> Piece:
+        """A sentence to end a refusal with."""
+        return " See ", Typed(f"sheet {self.typed}"), "."
+
+    @property
     def sheet(self) -> dict[str, SheetValue]:
         """Every value, in the order in which they were first set."""
         stored = {key: found for key in self._store.names_in(self.folder) if (found := self._stored(key))}
@@ -97,12 +102,17 @@ class Sheet(Named):
         value = self.get(key)
         return value if isinstance(value, Resource) else None
 
+    def is_low(self, key: str) -> bool:
+        """Whether it is a resource that is not full."""
+        resource = self.resource(key)
+        return resource is not None and resource.now < resource.most
+
     def require(self, key: str) -> None:
         """Refuse, with the nearest key, unless the sheet has this one."""
         if key not in self:
             near = None if self.numbers_hidden else nearest(key, self.seen_by(PUBLIC).sheet)
-            hint = f". Did you mean {near}?" if near else (". See ", Typed(f"sheet {self.typed}"), ".")
-            raise Refused(self, " has no ", echo(key), hint)
+            hint = f" Did you mean {near}?" if near else self.see_sheet
+            raise Refused(self, " has no ", echo(key), ".", hint)
 
     def spend(self, key: str, amount: int = 1) -> None:
         if self[key] < amount:

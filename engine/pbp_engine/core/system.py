@@ -155,7 +155,7 @@ class System:
     def tracker(self, character: Character) -> Piece:
         """Its cell in the summary: only what changes in play. Effects are added for you."""
         values = character.sheet.items()
-        watched = (self.health, f"temp_{self.health}")
+        watched = (self.health, character.temp_health)
         return joined(f"{k} {show_value(v)}" for k, v in values if isinstance(v, Resource) or k in watched)
 
     def touched(self, character: Character) -> Piece:
@@ -258,15 +258,11 @@ def value_lines(values: Mapping[str, SheetValue]) -> list[Block]:
 
 def not_full(character: Character) -> Piece:
     """The usual tracker, less the resources that are full."""
-    health = character.table.rules.system.health
+    health = (character.table.rules.system.health, character.temp_health)
     return joined(
         f"{key} {show_value(value)}"
         for key, value in character.sheet.items()
-        if (
-            value.now < value.most
-            if isinstance(value, Resource)
-            else value and key in (health, f"temp_{health}")
-        )
+        if character.is_low(key) or (key in health and value and not isinstance(value, Resource))
     )
 
 

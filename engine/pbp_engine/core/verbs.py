@@ -92,6 +92,13 @@ class Args(Arguments):
             found += self.group()
         return list(dict.fromkeys(found))
 
+    def listed_characters(self) -> list[Character]:
+        """The same, where `and` may stand between the names."""
+        found = self.characters()
+        while self.take("and"):
+            found += self.characters()
+        return list(dict.fromkeys(found))
+
     def group(self) -> list[Character]:
         """One character, or for `Goblin*` all whose names begin so."""
         if members := self._table.group(self.peek()):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pbp_engine.dice.pool import Die, Number, Shape, Throw, live
+from pbp_engine.values.text import with_minus
 
 COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
     "=": operator.eq,
@@ -236,4 +237,4 @@ class Sort(Modifier):
 
     def apply(self, pool: list[Die], shape: Shape, throw: Throw) -> None:
         values = sorted((die.value for die in live(pool)), reverse=self.word == "sd")
-        throw.remarks.append(f"sorted {', '.join(map(str, values))}".replace("-", "−").rstrip())
+        throw.remarks.append(f"sorted {', '.join(map(with_minus, values))}".rstrip())

@@ -7,8 +7,9 @@ from itertools import accumulate
 
 from pbp_engine.dice.cursor import Values
 from pbp_engine.dice.notation import parse
-from pbp_engine.dice.result import Roll, show_label, signed
+from pbp_engine.dice.result import Roll, show_label
 from pbp_engine.values.report import Aside, Grid, Line, Report, Span, Strong, Title
+from pbp_engine.values.text import with_minus
 
 CUT_SHORT = "Runs of explosions rarer than one in a billion are cut short."
 _ROWS = 11  # enough for 2d6
@@ -56,15 +57,15 @@ def odds_report(text: str, dialect: str = "standard", values: Values | None = No
 
 
 def summary(odds: Odds) -> Line:
-    roll, low, high = odds.roll, signed(min(odds.chances)), signed(max(odds.chances))
+    roll, low, high = odds.roll, with_minus(min(odds.chances)), with_minus(max(odds.chances))
     spans: list[Span] = [f"Odds of {roll.expression} {roll.versus}".rstrip()]
     spans += [" ", show_label(roll.label), ": "] if roll.label else [": "]
     if odds.success is not None:
         spans += [Strong(percent(odds.success)), " to succeed · "]
     if low == high:
         return (*spans, f"always {low}")
-    mean = signed(f"{float(odds.mean):.2f}".rstrip("0").rstrip("."))
-    reach = f"{low} to {high}" if odds.exact else f"{low} and up" if low[0] != "−" else "open-ended"
+    mean = with_minus(f"{float(odds.mean):.2f}".rstrip("0").rstrip("."))
+    reach = f"{low} to {high}" if odds.exact else f"{low} and up" if min(odds.chances) >= 0 else "open-ended"
     return (*spans, reach, f", average {mean}")
 
 
@@ -84,5 +85,5 @@ def _table(odds: Odds) -> Grid:
         # The totals that are reached about 90% of the time, 75%, and so on.
         marks = [Fraction(mark, 100) for mark in (90, 75, 50, 25, 10, 1)]
         totals = sorted({min(totals, key=lambda total: abs(at_least[total] - mark)) for mark in marks})
-    rows = [(signed(total), percent(odds.chances[total]), percent(at_least[total])) for total in totals]
+    rows = [(with_minus(total), percent(odds.chances[total]), percent(at_least[total])) for total in totals]
     return Grid(("Total", "Exactly", "At least"), tuple(tuple((cell,) for cell in row) for row in rows))

@@ -9,7 +9,7 @@ from pbp_engine.dice.pool import Dice, Die, Number, Throw, live
 from pbp_engine.dice.tree import Node
 from pbp_engine.values import report as spans
 from pbp_engine.values.report import ARROW, Aside, Line, Outcome, Span, Strong, leaves
-from pbp_engine.values.text import harmless, in_quotes
+from pbp_engine.values.text import harmless, in_quotes, with_minus
 
 _LONGEST_LABEL = 100
 
@@ -50,7 +50,7 @@ class Roll:
         """The target as it is shown: `vs 15`."""
         if not self.test:
             return ""
-        return f"vs {self.test.sign.replace('>=', '').replace('<=', '≤')}{signed(self.test.number)}"
+        return f"vs {self.test.sign.replace('>=', '').replace('<=', '≤')}{with_minus(self.test.number)}"
 
     def __repr__(self) -> str:
         return f"Roll({self.expression!r}, {self.dialect!r}, label={self.label!r}, target={self.target})"
@@ -96,7 +96,7 @@ def report(result: Result, *, total: bool = True, natural: bool = True) -> Line:
     working = (f"{result.expression} {ARROW} ", *result.roll.tree.working(iter(result._throw.pools)))
     if not total:
         return (spans.Roll(_merged(working)),)
-    line: list[Span] = [spans.Roll(_merged((*working, " = ", Strong(signed(result.total)))))]
+    line: list[Span] = [spans.Roll(_merged((*working, " = ", Strong(with_minus(result.total)))))]
     if (success := result.success) is not None:
         line += [" · ", Outcome(f"{'success' if success else 'failure'} {result.roll.versus}", success)]
     if natural and result.natural:
@@ -123,7 +123,3 @@ def _merged(parts: Iterable[Span]) -> Line:
 def show_label(label: str) -> Aside:
     """A player's own words, set apart so that they cannot pass for the bot's."""
     return Aside(in_quotes(harmless(label, _LONGEST_LABEL)))
-
-
-def signed(number: int | str) -> str:
-    return str(number).replace("-", "−")

@@ -9,6 +9,7 @@ from typing import cast
 from pbp_engine.dice.modifiers import COMPARISONS, Keep, Modifier, Success
 from pbp_engine.dice.pool import FUDGE, Die, Number, Shape, Throw, live
 from pbp_engine.values.report import Aside, Dropped
+from pbp_engine.values.text import with_minus
 
 Piece = str | Aside | Dropped
 Pools = Iterator[list[Die]]
@@ -226,8 +227,7 @@ def _modified(pool: list[Die], modifiers: Sequence[Modifier], shape: Shape, thro
 
 
 def _shown(die: Die, signed: bool) -> Piece:
-    text = (f"{die.face:+}" if signed and die.face else str(die.face)) + die.note
-    text = text.replace("-", "−")
+    text = with_minus((f"{die.face:+}" if signed and die.face else str(die.face)) + die.note)
     return text if die.kept else Dropped(text)
 
 

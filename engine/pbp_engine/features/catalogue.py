@@ -12,7 +12,7 @@ from pbp_engine.values.text import nearest, shortened
 from pbp_engine.values.wording import Refused, as_typed, echo, quote
 
 MOST_OF_A_KIND = 50
-_NAME = re.compile(r"[^\W\d][\w '-]{0,39}")
+THING_NAME = re.compile(r"[^\W\d][\w '-]{0,39}")
 _CONTENTS = re.compile(r"[0-9,]|\b(?:standard|tarot)\b", re.IGNORECASE)
 
 
@@ -62,7 +62,7 @@ class Catalogue(Generic[T]):
     def is_meant_or_made(self, table: Table, seat: int, command: Command) -> bool:
         """For the verb with which a GM makes one. A slip for that verb must also look like making."""
         is_making = command.verb == self._noun or _CONTENTS.search(command.arguments)
-        has_name = _NAME.match(command.arguments.lstrip('"'))
+        has_name = THING_NAME.match(command.arguments.lstrip('"'))
         return bool(seat in table.gms and is_making and has_name) or self.is_meant(table, seat, command)
 
     def claims(self, table: Table, seat: int, tag: Tag) -> bool:
@@ -95,7 +95,7 @@ class Catalogue(Generic[T]):
         raise Refused(f"There is no {self._noun} ", echo(name), ". Type ", hint, ".")
 
     def check_name(self, args: Args, name: str) -> None:
-        if not _NAME.fullmatch(name):
+        if not THING_NAME.fullmatch(name):
             raise args.misread(f"A {self._noun}’s name is a word, or a few in quotes.")
 
     def put(self, table: Table, thing: T, *, secret: bool = False) -> None:

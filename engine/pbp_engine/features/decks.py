@@ -149,7 +149,7 @@ def hand(scene: Scene, args: Args) -> None:
 @verb("play CARD", example="play Queen of Hearts", in_use=_could_be_a_card)
 def play(scene: Scene, args: Args) -> None:
     """Play a card from your hand. In private, it is put down unseen."""
-    typed = " ".join([args.word("a card"), *args.words()])
+    typed = args.name("a card")
     held = _hand(scene)
     fitting = cards_called(typed, [each.card for _, each in held])
     if len(fitting) != 1:

@@ -17,7 +17,7 @@ from pbp_engine.flow.rounds import turn_is_over, turn_order
 from pbp_engine.values.audience import GMS_ONLY, PUBLIC
 from pbp_engine.values.report import Does, Strong, Typed
 from pbp_engine.values.text import slip_for
-from pbp_engine.values.wording import Misread, Refused, echo, only_for, quote
+from pbp_engine.values.wording import Misread, Refused, echo, only_for, safe_words
 
 MOST_ROUNDS = 10_000
 LONGEST_EFFECT = 40
@@ -52,7 +52,7 @@ def effect(scene: Scene, args: Args) -> None:
     # An effect may share a character's name, as a summoned Wolf's does.
     is_last_name = len(targets) > 1 and not everyone and not args
     first = targets.pop().name if is_last_name else args.word("the effect’s name")
-    name = quote(" ".join([first, *args.words()])).text[1:-1]
+    name = safe_words(" ".join([first, *args.words()]))
     if not targets:
         raise Refused("No player has a character yet.")
     if len(name) > LONGEST_EFFECT:
@@ -187,8 +187,8 @@ def _clear_effect(scene: Scene, targets: list[Character], name: str) -> None:
     if not any(character.effect(name) for character in targets):
         first = targets[0]
         near = slip_for(name.casefold(), [each.name.casefold() for each in first.effects if not first.hidden])
-        hint = f". Did you mean {near}?" if near else (". See ", Typed(f"sheet {first.typed}"), ".")
-        raise Refused(first, " has no effect ", echo(name), hint)
+        hint = f" Did you mean {near}?" if near else first.see_sheet
+        raise Refused(first, " has no effect ", echo(name), ".", hint)
     for character in targets:
         end_effect(scene, character, name)
 

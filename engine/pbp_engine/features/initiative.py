@@ -109,9 +109,7 @@ def _read(scene: Scene, args: Args) -> tuple[dict[str, int | None], list[list[Ch
             text = text.replace(found[0], "", 1)
     rest, groups = Args(scene.table, args.verb, text), []
     while rest.take("together"):
-        groups.append([_here(scene, each) for each in rest.characters()])
-        while rest.take("and"):
-            groups[-1] += [_here(scene, each) for each in rest.characters()]
+        groups.append([_here(scene, each) for each in rest.listed_characters()])
         if rest.peek().isalpha() and rest.peek() != "together":
             rest.character()
         if len(groups[-1]) < 2:

@@ -66,8 +66,7 @@ def _within(scene: Scene, args: Args) -> None:
 
 
 def _redirect(scene: Scene, command: Command) -> tuple[Verb, Command] | None:
-    rules = scene.table.rules
-    is_ours = (rules.shared_verbs if scene.origin.shared else rules.verbs).get(command.verb) is scene_verb
+    is_ours = scene.verbs.get(command.verb) is scene_verb
     names_a_scene = is_ours and command.inner.arguments and command.inner.verb not in _CHOICES
     return (_within, command) if names_a_scene else None
 
@@ -81,7 +80,7 @@ def _start(scene: Scene, args: Args) -> None:
         raise Misread(echo(name), " has a meaning of its own here. Choose another name.")
     if not args.take("with"):
         raise args.misread("That needs those who are in it.")
-    characters = _characters(args)
+    characters = args.listed_characters()
     if args:
         args.character()
     if (taken := scene.table.scene_in(thread)).scene_name:
@@ -114,10 +113,10 @@ def _end(scene: Scene, args: Args) -> None:
 
 
 def _move(scene: Scene, args: Args) -> None:
-    characters = _characters(args)
+    characters = args.listed_characters()
     if not args.take("to"):
         raise args.misread("That needs the scene to go to.")
-    target = scene_named(scene.table, " ".join([args.word("a scene’s name"), *args.words()]))
+    target = scene_named(scene.table, args.name("a scene’s name"))
     if there := next(filter(target.has, characters), None):
         raise Refused(there, " is there already.")
     left = _places_of(characters)
@@ -126,13 +125,6 @@ def _move(scene: Scene, args: Args) -> None:
     _excuse(scene, characters)
     move_to(target, characters)
     _arrive(scene, target, left, line)
-
-
-def _characters(args: Args) -> list[Character]:
-    found = args.characters()
-    while args.take("and"):
-        found += args.characters()
-    return list(dict.fromkeys(found))
 
 
 def _excuse(scene: Scene, characters: list[Character]) -> None:

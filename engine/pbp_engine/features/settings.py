@@ -11,7 +11,6 @@ from pbp_engine.core import Args, Feature, Scene, Table, verb
 from pbp_engine.core.setup import Setup
 from pbp_engine.flow.clocks import DEADLINE, all_clocks
 from pbp_engine.flow.halting import stop
-from pbp_engine.values.audience import Audience
 from pbp_engine.values.events import EventKind
 from pbp_engine.values.report import Person, Strong, Title, Typed
 from pbp_engine.values.settings import AddThread, EndGame, MoveThread, NewOptions, RemoveThread, Setting
@@ -57,7 +56,7 @@ def _show(scene: Scene) -> None:
     blocks += [*scene.table.setup.threads(), ("To change one, type ", Typed("config OPTION=VALUE"), ".")]
     scene.show(folded_if_long(blocks))
     if scene.in_private:
-        scene.draft.hide(Audience.without_gms(scene.seat), announced=False)
+        scene.answer_in_private()
 
 
 @verb(

@@ -9,7 +9,7 @@ from pbp_engine.flow.rounds import begin_round, stop_rounds
 from pbp_engine.flow.side_scenes import end_scene
 from pbp_engine.values.report import Strong, Typed
 from pbp_engine.values.text import shortened
-from pbp_engine.values.wording import Refused, joined, quote
+from pbp_engine.values.wording import Refused, joined, safe_words
 
 LONGEST_TITLE = 80
 
@@ -50,7 +50,7 @@ def tale(scene: Scene, args: Args) -> None:
         _end_tale(scene)
         return
     free = args.flag("free", last=True)
-    title = shortened(quote(" ".join(args.words())).text[1:-1], LONGEST_TITLE)
+    title = shortened(safe_words(" ".join(args.words())), LONGEST_TITLE)
     if table.tale and table.journal.thread:
         split = Typed("scene start SCENE with NAME…")
         scene.say("This ends the tale in every thread. To split the party instead, type ", Typed("undo"))

@@ -12,7 +12,6 @@ from pbp_engine.flow.private_changes import as_before, new_game_lines
 from pbp_engine.flow.standing import tracker
 from pbp_engine.flow.undo import invert, to_undo, undoable
 from pbp_engine.flow.whose_move import waiting_lines
-from pbp_engine.values.audience import Audience
 from pbp_engine.values.events import EventKind
 from pbp_engine.values.report import Cite, Fold, Person, Typed
 from pbp_engine.values.wording import Piece, Refused, echo, joined
@@ -81,7 +80,7 @@ def undo(scene: Scene, args: Args) -> None:
 
 def _list_entries(scene: Scene) -> None:
     if scene.origin.private:
-        scene.draft.hide(Audience.without_gms(scene.seat), announced=False)
+        scene.answer_in_private()
     latest = list(islice(undoable(scene.table, private_too=scene.origin.private), MOST_LISTED))
     if not latest:
         raise Refused("There is nothing to take back.")

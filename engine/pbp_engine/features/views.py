@@ -6,11 +6,11 @@ from datetime import datetime
 
 from pbp_engine.core import Character, Table
 from pbp_engine.core.calls import CALLS
-from pbp_engine.core.phases import GM, TURN, awaited, current_phase
-from pbp_engine.features.calls.owed import still_to_roll
-from pbp_engine.flow.clocks import CALL_CLOCK, PAUSED, PHASE_CLOCK, POLL_CLOCK
+from pbp_engine.core.phases import TURN, awaited, current_phase
+from pbp_engine.features.calls.owed import rolls_due, still_to_roll
+from pbp_engine.flow.clocks import PAUSED, PHASE_CLOCK, POLL_CLOCK
 from pbp_engine.flow.standing import sheet_lines
-from pbp_engine.flow.whose_move import in_own_phase
+from pbp_engine.flow.whose_move import phase_title
 from pbp_engine.values.audience import GMS_ONLY, Audience
 from pbp_engine.values.report import Report
 from pbp_engine.values.sheet import Plain, typed_value
@@ -76,8 +76,6 @@ def turn_view(table: Table, *, hidden: bool) -> TurnView:
     title, opened = table.tale.title if table.tale else None, turn.opened if turn else None
     deadline = clock.due if clock and not paused else None
     phase, calls = current_phase(table), tuple(_calls(table, hidden=hidden))
-    # A phase that closes has its calls rolled for the missing.
-    dues = [each.due for each in (CALL_CLOCK.get(table), clock if awaited(table) else None) if each]
     return TurnView(
         title,
         table.round,
@@ -88,9 +86,9 @@ def turn_view(table: Table, *, hidden: bool) -> TurnView:
         paused,
         opened,
         table.scene_name,
-        phase.shown if phase and in_own_phase(table) and phase.shown != GM.shown else "",
+        phase_title(table),
         calls,
-        min(dues) if calls and dues and not paused else None,
+        rolls_due(table) if calls else None,
         bool(phase and phase.timed),
     )
 
@@ -103,18 +101,17 @@ def _calls(table: Table, *, hidden: bool) -> Iterator[CallView]:
 
 
 def sheet_view(character: Character, readers: Audience) -> SheetView:
+    seen = character.seen_by(readers)
     is_open = GMS_ONLY.includes(readers) or not character.numbers_hidden
-    standing = character.table.rules.system.tracker(character.seen_by(readers)) if is_open else ""
+    standing = character.table.rules.system.tracker(seen) if is_open else ""
     return SheetView(
         character.name,
         character.seat,
         character.hidden,
         character.away,
         character.unable,
-        {}
-        if character.numbers_hidden and not GMS_ONLY.includes(readers)
-        else character.seen_by(readers).facts,
-        tuple(effect.described for effect in character.seen_by(readers).effects),
+        seen.facts if is_open else {},
+        tuple(effect.described for effect in seen.effects),
         report_of(sheet_lines(character, readers), readers),
         character.table.scene_of(character).scene_name,
         character.numbers_hidden,
@@ -122,7 +119,7 @@ def sheet_view(character: Character, readers: Audience) -> SheetView:
         character.is_out,
         ()
         if character.numbers_hidden
-        else tuple(value.label for value in typed_values(character.seen_by(readers)) if value.is_secret),
+        else tuple(each.label for each in typed_values(seen) if each.is_secret),
     )
 
 

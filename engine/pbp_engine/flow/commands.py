@@ -90,7 +90,7 @@ def run(scene: Scene, command: Command | str) -> None:
         run(scene, macro)
     elif redirected := next(filter(None, redirects), None):
         _play(scene, *redirected)
-    elif verb := (rules.shared_verbs if scene.origin.shared else rules.verbs).get(command.verb):
+    elif verb := scene.verbs.get(command.verb):
         _play(scene, verb, replace(command, word=verb.name))
     elif (respelled := rules.respelled(command)) != command:
         run(scene, respelled)
@@ -154,7 +154,7 @@ def _use_action(scene: Scene, command: Command) -> None:
         scene.use_action()
     except NoActionLeft:
         calls = CALLS.get(scene.table.scene_of(scene.me)) or ()
-        if not any(scene.me.id in call.owed and call.is_for(command) for call in calls):
+        if not any(scene.me.id in call.owed and call.could_be_answered_by(command) for call in calls):
             raise
 
 
@@ -212,7 +212,7 @@ def refuse(scene: Scene, *why: Piece) -> None:
     # A deferred command that lapses is still used up, so only what was typed now counts as refused.
     draft.ok = draft.tag is None
     if scene.origin.private and not (scene.is_public and draft.drew):
-        draft.hide(Audience.without_gms(scene.seat), announced=False)
+        scene.answer_in_private()
     elif draft.tag is not None and not draft.drew:
         draft.publish()
     who, author = (draft.character, None) if draft.tag is None else (Person(draft.seat or 0), draft.seat)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from pbp_engine.core import Scene, Verb
-from pbp_engine.core.journal import is_counter
+from pbp_engine.core.journal import is_bookkeeping
 from pbp_engine.core.phases import TURN
-from pbp_engine.core.round_log import is_round_log
 from pbp_engine.core.secrets import LATEST_SECRET, REVEALED
 from pbp_engine.core.table import IN_SCENE
 from pbp_engine.flow.clocks import CLOCKS, HOUSEKEEPING, PAUSED
@@ -36,7 +35,7 @@ def check_not_outdated(scene: Scene, verb: Verb) -> None:
 def _reasons(scene: Scene, verb: str, since: list[Event]) -> Iterator[str]:
     table, actor = scene.table, scene.progress.actor
     changes = table.store.changes_since(scene.draft.mark)
-    writes = {change.key for change in changes if not (is_counter(change.key) or is_round_log(change.key))}
+    writes = {change.key for change in changes if not is_bookkeeping(change.key)}
     deeds = [event for event in since if event.kind not in HOUSEKEEPING]
     changed = {key for event in deeds for key in _keys(event)}
     is_of_the_phase = verb in ("next", "deadline") or scene.progress.took_action or TURN.key(table) in writes

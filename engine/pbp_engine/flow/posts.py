@@ -8,10 +8,9 @@ from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS, could_be_live, is_live
 from pbp_engine.commands.secrecy import asks_for_secret
 from pbp_engine.core import Scene, Table
-from pbp_engine.core.journal import is_counter
+from pbp_engine.core.journal import is_bookkeeping
 from pbp_engine.core.origin import Origin
 from pbp_engine.core.phases import POSTS_COUNT, TURN, current_phase, yet_to_act
-from pbp_engine.core.round_log import is_round_log
 from pbp_engine.core.setup import Setup
 from pbp_engine.flow.commands import perform, refuse
 from pbp_engine.flow.halting import why_halted
@@ -20,7 +19,6 @@ from pbp_engine.flow.macros import joined_macro, macro_for, macros_of
 from pbp_engine.flow.prose import is_unsaid, read_message, read_prose
 from pbp_engine.flow.turns import close_phase, settle
 from pbp_engine.flow.unknown import turned_round
-from pbp_engine.values.audience import Audience
 from pbp_engine.values.events import Event, EventKind
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.text import defuse, slips_for
@@ -113,7 +111,7 @@ def _play_tag(table: Table, posting: Posting, index: int, tag: Tag, *, too_many:
     scene = replace(begun, origin=origin)
     scene.draft.tag, scene.draft.command = index, tag.command
     if posting.private:
-        scene.draft.hide(Audience.without_gms(posting.seat), announced=False)
+        scene.answer_in_private()
     if too_many:
         refuse(scene, f"A post may have {MOST_TAGS} tags. This one and any after it were not played.")
     elif why := why_halted(table):
@@ -142,7 +140,7 @@ def _cause(table: Table) -> int | None:
 
 
 def _changes_game(event: Event) -> bool:
-    return any(not (is_counter(change.key) or is_round_log(change.key)) for change in event.changes)
+    return any(not is_bookkeeping(change.key) for change in event.changes)
 
 
 def _is_a_turn(table: Table, posting: Posting) -> bool:

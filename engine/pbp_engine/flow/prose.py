@@ -2,7 +2,6 @@
 
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.core import Scene, Table
-from pbp_engine.values.audience import Audience
 from pbp_engine.values.events import EventKind
 from pbp_engine.values.report import Person
 from pbp_engine.values.wording import Reason, Refused
@@ -29,7 +28,7 @@ def read_prose(table: Table, posting: Posting) -> None:
 
 def read_message(table: Table, posting: Posting) -> None:
     scene = Scene.begin(table, EventKind.PROSE, seat=posting.seat)
-    scene.draft.hide(Audience.without_gms(posting.seat), announced=False)
+    scene.answer_in_private()
     table.rules.system.message_read(scene, posting.text)
     scene.finish()
 

@@ -21,6 +21,12 @@ def in_own_phase(table: Table) -> bool:
     return table.phase not in (PLAYERS.name, GM.name)
 
 
+def phase_title(table: Table) -> str:
+    """Empty if the phase is simply the players', or the GM's."""
+    phase = current_phase(table)
+    return phase.shown if phase and in_own_phase(table) and phase.shown != GM.shown else ""
+
+
 def with_player(character: Character, *, call: bool) -> Piece:
     seat = character.seat
     return character if seat is None else (character, " (", Person(seat, call), ")")
@@ -42,7 +48,7 @@ def waiting_lines(table: Table, *, call: bool, brief: bool = False) -> Iterator[
     if phase and phase.notice:
         yield from phase.notice(table, call)
     elif phase:
-        which = f" ({phase.shown})" if in_own_phase(table) and phase.shown != GM.shown else ""
+        which = f" ({title})" if (title := phase_title(table)) else ""
         hints: Piece = (
             (" Type ", listed(map(Typed, phase.hints), "or"), ".") if phase.hints and not brief else ""
         )

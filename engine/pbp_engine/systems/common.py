@@ -73,9 +73,19 @@ def other_values(character: Character, known: Container[str]) -> list[str]:
     return [f"{key} {show_value(value)}" for key, value in character.sheet.items() if key not in known]
 
 
+def signed(number: int) -> str:
+    """`+2` or `−1`."""
+    return "+" * (number >= 0) + show_value(number)
+
+
 def added(number: int, why: str) -> str:
     """One term of a sum: ` + 2 gear`."""
     return f" {'−' if number < 0 else '+'} {abs(number)} {why}"
+
+
+def letters(text: str) -> str:
+    """What is left of it without case, spaces and signs."""
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def one_or_more(args: Args, read: Callable[[], T]) -> list[T]:

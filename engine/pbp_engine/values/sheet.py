@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from pbp_engine.values.report import Typed
-from pbp_engine.values.text import clean, defuse
+from pbp_engine.values.text import clean, defuse, with_minus
 from pbp_engine.values.wording import Misread, quote
 
 BIGGEST = 999_999_999
@@ -71,7 +71,7 @@ def show_value(value: SheetValue) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
-        return str(value).replace("-", "−")
+        return with_minus(value)
     return quote(value).text if isinstance(value, Words) else defuse(clean(value))
 
 

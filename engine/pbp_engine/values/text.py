@@ -62,7 +62,12 @@ def harmless(text: str, longest: int) -> str:
 
 
 def in_quotes(text: str) -> str:
-    return "“" + _FALSE_ENDING.sub("'", text.translate(_INNER_QUOTES)) + "”"
+    return f"“{quotable(text)}”"
+
+
+def quotable(text: str) -> str:
+    """With nothing in it that could pass for the end of a quotation."""
+    return _FALSE_ENDING.sub("'", text.translate(_INNER_QUOTES))
 
 
 def shortened(text: str, longest: int) -> str:
@@ -113,3 +118,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 def unmentioned(account: str) -> str:
     """An account's name, without the @ or u/ of a mention."""
     return re.sub("^(?:@|/?[uU]/)", "", account)
+
+
+def with_minus(number: int | str) -> str:
+    """A number or a sum as replies show it: with a true minus sign, and not a hyphen."""
+    return str(number).replace("-", "−")

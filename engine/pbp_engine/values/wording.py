@@ -21,8 +21,9 @@ from pbp_engine.values.report import (
     Span,
     Strong,
     Title,
+    Typed,
 )
-from pbp_engine.values.text import clean, harmless, in_quotes
+from pbp_engine.values.text import clean, harmless, quotable
 
 MOST_UNFOLDED = 5  # lines and rows
 
@@ -75,6 +76,9 @@ class Misread(Refused):
 
 class NoActionLeft(Refused):
     """It is not the moment for this action. If it was queued, it stays in the queue."""
+
+
+POST_AHEAD = ("To post ahead, type ", Typed("queue COMMAND"), ".")
 
 
 class Waiting(Stop):
@@ -182,7 +186,12 @@ def without_arrows(piece: Piece) -> Piece:
 
 def quote(text: str, seat: int | None = None) -> Quoted:
     """Someone's own words, which cannot pass for the bot's."""
-    return Quoted(in_quotes(harmless(clean(text), 300)), seat)
+    return Quoted(f"“{safe_words(text)}”", seat)
+
+
+def safe_words(text: str) -> str:
+    """What `quote` puts between its quotation marks."""
+    return quotable(harmless(clean(text), 300))
 
 
 def echo(typed: str, most: int = 80, seat: int | None = None) -> Quoted:

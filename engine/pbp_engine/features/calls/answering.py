@@ -89,7 +89,7 @@ def count_answer(scene: Scene) -> None:
     character, answer = scene.progress.actor, scene.progress.answer
     if character is None:
         return
-    alike = (call for call in calls_on(character) if _begins_alike(call, scene.command))
+    alike = (call for call in calls_on(character) if call.is_answered_by(scene.command))
     if call := (answer and answer.call) or next(alike, None):
         if answer and answer.overruled:
             scene.say(_AS_ASKED)
@@ -97,12 +97,6 @@ def count_answer(scene: Scene) -> None:
         remind_of_others(scene, character)
     elif answer and scene.is_public:
         remind(scene, character)
-
-
-def _begins_alike(call: Call, command: Command) -> bool:
-    """A roll that its system has not named is known by its verb and its first word."""
-    asked = call.command
-    return call.own and not call.roll and (asked.verb, asked.inner.verb) == (command.verb, command.inner.verb)
 
 
 # Plain dice

@@ -9,12 +9,11 @@ from pbp_engine.commands.command import Command
 from pbp_engine.core import Args, Character, Scene, Table, verb
 from pbp_engine.core.calls import CALLS, USUAL_FAILURES, Call
 from pbp_engine.core.origin import Source
-from pbp_engine.core.phases import awaited
 from pbp_engine.features.calls.answering import one_roll
 from pbp_engine.features.calls.missing import play_own_roll, roll_dice_for
-from pbp_engine.features.calls.owed import how_to_answer, keep, open_calls, owing
+from pbp_engine.features.calls.owed import how_to_answer, keep, open_calls, owing, rolls_due
 from pbp_engine.features.resources import amount_of
-from pbp_engine.flow.clocks import CALL_CLOCK, PAUSED, PHASE_CLOCK, new_clock
+from pbp_engine.flow.clocks import CALL_CLOCK, new_clock
 from pbp_engine.flow.commands import rehearse
 from pbp_engine.flow.whose_move import deadline_lines, with_player
 from pbp_engine.values.report import Typed
@@ -45,14 +44,12 @@ def ask(scene: Scene, args: Args) -> None:
         now = Typed(f"roll {hidden.typed} …")
         raise Refused("A call is posted in the thread, and ", hidden, " is hidden. Type ", now, ".")
     keep(table, [*calls, call])
-    clock = new_clock(table, told=scene.draft.number)
-    CALL_CLOCK.set(table, clock)
+    CALL_CLOCK.set(table, new_clock(table, told=scene.draft.number))
     names = listed(with_player(character, call=True) for character in asked)
     scene.say(names, ": " if call.own else ": roll ", echo(call.dice), _harm(call), ".")
     scene.add(" Just type ", how_to_answer(asked), ".")
-    dues = [each.due for each in (clock, PHASE_CLOCK.get(table) if awaited(table) else None) if each]
-    if dues and not PAUSED.get(table):
-        scene.show(deadline_lines(table, min(dues), asked, relative=True))
+    if due := rolls_due(table):
+        scene.show(deadline_lines(table, due, asked, relative=True))
     scene.show(left_out)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from pbp_engine.core import Character, Scene, Table
 from pbp_engine.core.calls import CALLS, Call
 from pbp_engine.core.deferred import WAITING
-from pbp_engine.flow.clocks import CALL_CLOCK, new_clock
+from pbp_engine.core.phases import awaited
+from pbp_engine.flow.clocks import CALL_CLOCK, PAUSED, PHASE_CLOCK, new_clock
 from pbp_engine.flow.whose_move import deadline_lines
 from pbp_engine.values.report import Typed
 from pbp_engine.values.wording import Block, echo, listed
@@ -87,6 +89,12 @@ def remind_of_others(scene: Scene, rolled: Character) -> None:
 def still_to_roll(table: Table, call: Call) -> list[Character]:
     """As far as the thread knows."""
     return [each for each in owing(table, call) if not answer_waits(each) or WAITING.is_secret(each)]
+
+
+def rolls_due(table: Table) -> datetime | None:
+    """When they are made for the missing: at their own deadline, or at the phase's if that is sooner."""
+    clocks = (CALL_CLOCK.get(table), PHASE_CLOCK.get(table) if awaited(table) else None)
+    return None if PAUSED.get(table) else min((clock.due for clock in clocks if clock), default=None)
 
 
 def rolls_owed(table: Table) -> Iterator[Block]:

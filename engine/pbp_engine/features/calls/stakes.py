@@ -38,11 +38,10 @@ STAKES = Amendable("call-stakes", Stakes, _apply, lasts="round")
 def settle(scene: Scene, call: Call, outcomes: Mapping[Character, str | None]) -> Call:
     """Deal the damage for these characters' rolls. Returns what is left of the call."""
     if call.damage:
-        result = scene.draft.total, scene.draft.outcome
-        call = replace(call, damage=str(amount_of(scene, call.damage, "damage")))
-        for character, outcome in outcomes.items():
-            STAKES.open(scene, character, Stakes(call, outcome, _open_roll(scene, character)))
-        scene.result(*result)
+        with scene.keeping_result():
+            call = replace(call, damage=str(amount_of(scene, call.damage, "damage")))
+            for character, outcome in outcomes.items():
+                STAKES.open(scene, character, Stakes(call, outcome, _open_roll(scene, character)))
     return without(call, outcomes)
 
 
@@ -54,14 +53,16 @@ def _open_roll(scene: Scene, character: Character) -> int | None:
 
 def settle_again(scene: Scene) -> None:
     """For each open roll that this command has amended."""
-    result = scene.draft.total, scene.draft.outcome
-    for character, outcome in scene.progress.outcomes.items():
-        stakes = STAKES.get(character)
-        if stakes and stakes.roll == _open_roll(scene, character) and _changes(stakes, outcome):
-            STAKES.amend(scene, character, replace(stakes, outcome=outcome))
-            if outcome not in stakes.call.failures and not stakes.call.halves:
-                scene.say(character, " is as before", character.shown(scene.table.rules.system.health), ".")
-    scene.result(*result)
+    health = scene.table.rules.system.health
+    with scene.keeping_result():
+        for character, outcome in scene.progress.outcomes.items():
+            stakes = STAKES.get(character)
+            if stakes and stakes.roll == _open_roll(scene, character) and _changes(stakes, outcome):
+                STAKES.amend(scene, character, replace(stakes, outcome=outcome))
+                if outcome not in stakes.call.failures and not stakes.call.halves:
+                    scene.say(
+                        character, " is as before", character.shown(scene.table.rules.system.health), "."
+                    )
 
 
 def _changes(stakes: Stakes, outcome: str | None) -> bool:

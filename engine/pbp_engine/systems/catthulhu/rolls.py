@@ -36,8 +36,8 @@ from pbp_engine.systems.catthulhu.results import (
     open_roll,
     pass_lucky_treat,
 )
-from pbp_engine.systems.catthulhu.sheets import cattributes, signed
-from pbp_engine.systems.common import chances_of, label_in_words, one_of, read_flag, require_able
+from pbp_engine.systems.catthulhu.sheets import cattributes
+from pbp_engine.systems.common import chances_of, label_in_words, one_of, read_flag, require_able, signed
 
 _IN_FULL = {"fail": "fail", "partial": "partial success", "success": "full success", "lucky": "Lucky Cat"}
 _NO_BONUS = "A roll takes no bonus: what makes it easier is adv, and harder dis."

@@ -23,7 +23,7 @@ from pbp_engine.kit import (
 )
 from pbp_engine.systems.catthulhu.offers import offers_line
 from pbp_engine.systems.catthulhu.sessions import first_treats
-from pbp_engine.systems.common import is_whole, other_values, value_text
+from pbp_engine.systems.common import is_whole, other_values, signed, value_text
 
 SCRATCH_BLANKS = Option("scratches", 3, least=1, most=20)
 LIVES = 9
@@ -96,9 +96,9 @@ class CatSheets(System):
         return joined(cells)
 
     def touched(self, character: Character) -> Piece:
-        treats, lives, hp = character["treats"], character["lives"], character.resource("hp")
+        treats, lives = character["treats"], character["lives"]
         cells = (
-            f"hp {value_text(character, 'hp')}" if hp and hp.now < hp.most else "",
+            f"hp {value_text(character, 'hp')}" if character.is_low("hp") else "",
             counted(treats, "Treat") if treats != (0 if character.npc else 1) else "",
             f"Scratches {value_text(character, 'scratches')}" if character["scratches"] else "",
             Strong("Injured") if character["injured"] else "",
@@ -144,7 +144,3 @@ def treats_left(cat: Character) -> Piece:
 
 def scratches_marked(cat: Character) -> Piece:
     return cat.veil(f" ({value_text(cat, 'scratches')})")
-
-
-def signed(modifier: int) -> str:
-    return f"{'−' if modifier < 0 else '+'}{abs(modifier)}"

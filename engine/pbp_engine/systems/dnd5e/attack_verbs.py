@@ -133,15 +133,6 @@ def _pay_for_hit(scene: Scene, attacker: Character, plan: Plan) -> None:
         scene.add(" · ", Aside("with Divine Smite"), attacker.shown(slot))
 
 
-def _pay(scene: Scene, cost: str) -> None:
-    if cost == "reaction":
-        economy.take_reaction(scene.me)
-    elif cost == "bonus":
-        economy.take_bonus_action(scene)
-    else:
-        economy.take_attack(scene)
-
-
 @verb("attack TARGET [WEAPON] [adv|dis] [+1d4] [extra=2d6]", example="attack Goblin1 battleaxe")
 def attack(scene: Scene, args: Args) -> None:
     """Attack, and deal the damage. With no weapon named, it is your first.
@@ -155,7 +146,10 @@ def attack(scene: Scene, args: Args) -> None:
         acting.use(scene, plan.action, plan.targets, plan.manner)
         return
     for target in plan.targets:
-        _pay(scene, plan.cost)
+        if plan.cost == "action":
+            economy.take_attack(scene)
+        else:
+            economy.take(scene, plan.cost)
         if plan.reckless:
             features.attack_recklessly(scene, me)
         extras(me, target, plan)  # to be refused before any dice

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbp_engine.kit import Block, Character, Piece, Resource, Strong, Table, Typed, joined, show_value
-from pbp_engine.systems.common import named_value, other_values, value_text
+from pbp_engine.systems.common import named_value, other_values, signed, value_text
 from pbp_engine.systems.dnd5e import compendium, dying, sheets, stats, traits, weapons
 from pbp_engine.systems.dnd5e.monsters import repertoire
 from pbp_engine.systems.dnd5e.names import ABILITIES, ORDINALS, key_of, spoken
@@ -12,10 +12,6 @@ from pbp_engine.systems.dnd5e.spells import book
 _OVERRIDES = {"proficiency", "attacks", "init", "critical", "hit_die", "sneak_attack", "rage_damage_bonus"}
 _KIND = ("monster", "size", "type", "cr")
 _WORDS = ("traits", "resist", "immune", "vulnerable")
-
-
-def _signed(number: int) -> str:
-    return "+" * (number >= 0) + show_value(number)
 
 
 def _resources(character: Character) -> dict[str, Resource]:
@@ -38,7 +34,7 @@ def sheet(character: Character) -> Iterator[Block]:
         )
     )
     yield joined(
-        f"{key.title()} {character[key]} ({_signed(stats.modifier(character, key))})" for key in ABILITIES
+        f"{key.title()} {character[key]} ({signed(stats.modifier(character, key))})" for key in ABILITIES
     )
     lists = {
         "Saves": _saves(character),
@@ -51,7 +47,7 @@ def sheet(character: Character) -> Iterator[Block]:
     }
     if lists["Spells"] and stats.casting(character):
         lists["Spells"][-1] += (
-            f" (DC {stats.spell_dc(character)}, {_signed(stats.spell_attack(character))} to hit)"
+            f" (DC {stats.spell_dc(character)}, {signed(stats.spell_attack(character))} to hit)"
         )
     yield from ((f"{title}: ", joined(items, ", ")) for title, items in lists.items() if items)
     yield from repertoire.lines(repertoire.of(character))
@@ -86,13 +82,13 @@ def _saves(character: Character) -> list[str]:
     special = (
         key for key in ABILITIES if key in stats.proficient_saves(character) or f"{key}_save" in character
     )
-    return [f"{key.title()} {_signed(stats.save_bonus(character, key))}" for key in special]
+    return [f"{key.title()} {signed(stats.save_bonus(character, key))}" for key in special]
 
 
 def _skills(character: Character) -> list[str]:
     trained = (*stats.words(character, "skills"), *stats.words(character, "expertise"))
     return [
-        f"{skill.name} {_signed(stats.skill_bonus(character, index))}"
+        f"{skill.name} {signed(stats.skill_bonus(character, index))}"
         for index, skill in compendium.skills().items()
         if index in trained or key_of(index) in character
     ]
@@ -118,5 +114,5 @@ def death_saves_due(table: Table) -> Iterator[Block]:
 
 def tracker(character: Character, *, all_of_it: bool = True) -> Piece:
     """With `all_of_it` false, only what is not full."""
-    shown = (key for key, each in _resources(character).items() if all_of_it or each.now < each.most)
+    shown = (key for key in _resources(character) if all_of_it or character.is_low(key))
     return joined((*character.described(shown), *_states(character)))

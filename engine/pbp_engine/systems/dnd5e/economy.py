@@ -66,6 +66,16 @@ def take_bonus_action(scene: Scene) -> None:
         BONUS_ACTION_TAKEN.set(me, True)
 
 
+def take(scene: Scene, cost: str | None) -> None:
+    """An action, a bonus action or a reaction. Any other cost takes nothing."""
+    if cost == "action":
+        take_action(scene)
+    elif cost == "bonus":
+        take_bonus_action(scene)
+    elif cost == "reaction":
+        take_reaction(scene.me)
+
+
 def has_reaction(character: Character) -> bool:
     is_spent = in_rounds(character) and REACTION_TAKEN.get(character)
     return not (is_spent or character.unable or conditions.incapacitated(character))

@@ -156,12 +156,3 @@ def heal(scene: Scene, character: Character, amount: int) -> None:
     shown = gained if character.audience("hp").public else amount
     wakes = Does(" and wakes", " and wake") if before and gained else ""
     scene.say(character, Does(" heals ", " heal "), Strong(str(shown)), _left(character), wakes, ".")
-
-
-def give_temp_hp(scene: Scene, character: Character, amount: int) -> None:
-    """They do not add up: the greater number stays."""
-    if amount > character["temp_hp"]:
-        character["temp_hp"] = amount
-        scene.say(character, Does(" has ", " have "), Strong(str(amount)), " temporary hit points.")
-    else:
-        scene.say(character, " keeps the temporary hit points that they had", character.shown("temp_hp"), ".")

@@ -14,7 +14,7 @@ def _require_stat_block(scene: Scene) -> None:
 
 def _named(scene: Scene, plan: attack_verbs.Plan) -> Action:
     if not (plan.name and plan.action):
-        raise Misread("Name one of ", scene.me, "’s actions. See ", Typed(f"sheet {scene.me.typed}"), ".")
+        raise Misread("Name one of ", scene.me, "’s actions.", scene.me.see_sheet)
     return plan.action
 
 

@@ -35,7 +35,7 @@ def level(character: Character) -> int:
 def class_level(character: Character) -> Level:
     """Its row in its class's table."""
     known = class_of(character)
-    return known.levels[level(character) - 1] if known else Level(2 + (level(character) - 1) // 4)
+    return known.levels[level(character) - 1] if known else Level(proficiency_at(level(character)))
 
 
 def class_number(character: Character, key: str) -> int:
@@ -49,6 +49,10 @@ def modifier(character: Character, ability: str) -> int:
 
 def modifier_of(score: int) -> int:
     return (score - AVERAGE_SCORE) // 2
+
+
+def proficiency_at(level: int) -> int:
+    return 2 + (level - 1) // 4
 
 
 def proficiency(character: Character) -> int:

@@ -13,7 +13,7 @@ def dodge(scene: Scene, args: Args) -> None:
 
 def _declare(scene: Scene, args: Args, does: str) -> None:
     is_bonus = args.flag("bonus")
-    (economy.take_bonus_action if is_bonus else economy.take_action)(scene)
+    economy.take(scene, "bonus" if is_bonus else "action")
     scene.say(scene.me, f" {does}", ", as a bonus action" * is_bonus, ".")
 
 

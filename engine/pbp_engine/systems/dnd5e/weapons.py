@@ -94,9 +94,8 @@ def is_known(character: Character, name: str) -> bool:
 
 def find(character: Character, name: str = "", grip: Grip = ONE_HAND) -> Attack:
     own, usual = _own(character), carried(character)
-    hint = (" See ", Typed(f"sheet {character.typed}"), ".")
     name, plus = _split(name or next(iter(usual), UNARMED[0]))
-    index = one_named(name, _known(character), "weapon", hint)
+    index = one_named(name, _known(character), "weapon", character.see_sheet)
     if index in own:
         if grip.two_handed:
             raise Misread(f"{own[index].name} has one damage. Add its other grip as a weapon of its own.")

@@ -121,13 +121,9 @@ class Scope:
             return f"({dice.roll_one(value.replace('!', ''), lambda sides: sides).total})"
         if not (die := _ONE_DIE.fullmatch(value)):
             raise dice.DiceError(f"{found[2]} must be one die, such as d8 or d12+1.")
-        return (
-            die["sides"]
-            if found[1] == "sides"
-            else f"({die['plus'].removeprefix('+')})"
-            if die["plus"]
-            else "0"
-        )
+        if found[1] == "sides":
+            return die["sides"]
+        return f"({die['plus'].removeprefix('+')})" if die["plus"] else "0"
 
 
 def as_name(words: str) -> str:

@@ -1,19 +1,15 @@
 """The clocks, decks and random tables that a house file brings."""
 
-import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import PlainValidator, model_validator
 
 from pbp_engine import dice, kit
+from pbp_engine.kit import MOST_OF_A_KIND, MOST_SEGMENTS, THING_NAME
 from pbp_engine.systems.house import fields
 from pbp_engine.systems.house.fields import HouseSection
 from pbp_engine.values.toml import BadValue, OneOrMore, under, validate
-
-MOST_OF_A_KIND = 50
-MOST_SEGMENTS = 40
-_NAME = re.compile(r"[^\W\d][\w '-]{0,39}")
 
 
 class ClockDef(HouseSection):
@@ -62,7 +58,7 @@ def _each(make: Callable[[str, Any], object]) -> PlainValidator:
         things = {}
         for name, value in section.items():
             with under(name):
-                if not _NAME.fullmatch(name):
+                if not THING_NAME.fullmatch(name):
                     raise BadValue(f'"{name}" will not do as a name: use a word or a few, with no signs.')
                 try:
                     things[name] = make(name, value)

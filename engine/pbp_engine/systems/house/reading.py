@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pbp_engine import dice, kit
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Typed
+from pbp_engine.systems.common import signed
 from pbp_engine.systems.house import lists
 from pbp_engine.systems.house.attempts import MADE, Terms
 from pbp_engine.systems.house.fields import BIGGEST
@@ -210,7 +211,7 @@ def _shown(move: Move, typed: dict[str, int | str | None], values: dict[str, int
     words = ["/".join(str(typed[key]) for key, each in inputs.items() if each.kind is Kind.DICE)]
     words += [_as_shown(key, each, typed[key]) for key, each in inputs.items()]
     if values.get("bonus") and "bonus" in move.names:
-        words.append(f"{values['bonus']:+}".replace("-", "−"))
+        words.append(signed(int(values["bonus"])))
     words += [edge for edge in ("adv", "dis") if values.get(edge) and edge in move.names]
     return " ".join(filter(None, words))
 
@@ -220,13 +221,9 @@ def _as_shown(key: str, each: Input, value: int | str | None) -> str:
         return f"{key} {kit.show_value(each.usual if value is None else value)}"
     if value is None or each.kind in (*_IN_WORDS, Kind.DICE):
         return ""
-    return (
-        key
-        if each.kind is Kind.FLAG
-        else f"{value:+}d".replace("-", "−")
-        if each.kind is Kind.EXTRA
-        else str(value)
-    )
+    if each.kind is Kind.EXTRA:
+        return f"{signed(int(value))}d"
+    return key if each.kind is Kind.FLAG else str(value)
 
 
 def _thing(scene: Scene, ruleset: Ruleset, wanted: Input, words: str) -> tuple[str, str]:
@@ -242,4 +239,4 @@ def _thing(scene: Scene, ruleset: Ruleset, wanted: Input, words: str) -> tuple[s
             case [_, *_] as several:
                 raise Refused("Which one? Add ", kit.listed(map(kit.quote, several), "or"), ".")
     nobody = ("Nobody has " if wanted.anyones else (me, " does not have "), kit.echo(words), f" in {key}")
-    raise Refused(nobody if words else (me, f" has no {key}"), ". See ", Typed(f"sheet {me.typed}"), ".")
+    raise Refused(nobody if words else (me, f" has no {key}"), ".", me.see_sheet)

@@ -74,14 +74,13 @@ def _play(scene: Scene, system: HouseSheets, trigger: Trigger, character: Charac
     """One that cannot be carried out says so, and does not hold up the game."""
     if character and character.retired:
         return
-    result, start = (scene.draft.total, scene.draft.outcome), len(scene.draft.blocks)
-    with scene.one_line():
+    start = len(scene.draft.blocks)
+    with scene.keeping_result(), scene.one_line():
         try:
             _carry_out(scene, system, trigger, character)
         except (dice.DiceError, Refused) as error:
             why = error.pieces if isinstance(error, Refused) else error.problem
             scene.say(f"The trigger {trigger.name} stopped. ", character.veil(why) if character else why)
-    scene.result(*result)
     # A hidden NPC is not named for what happens by itself. Dice that were drawn in the open must be shown.
     if character and character.hidden and not any(each.table or each.draw for each in trigger.consequences):
         lines = scene.draft.blocks[start:]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pbp_engine.kit import Character, Does, NoActionLeft, Piece, Refused, Scene, Slot, Typed
+from pbp_engine.kit import POST_AHEAD, Character, Does, NoActionLeft, Piece, Refused, Scene, Slot, Typed
 from pbp_engine.systems.common import require_able
 from pbp_engine.systems.magical_girl import characters
 from pbp_engine.systems.magical_girl.mana import cost_of_magic, pay, require_mana
@@ -87,11 +87,10 @@ def declare(scene: Scene, rule: Rule, act: Act) -> None:
     require_able(girl)
     if not table.in_combat and not rule.peaceful:
         raise Refused("That needs a fight. A GM begins one with ", Typed("combat start"), ".")
-    later = ("To post ahead, type ", Typed("queue COMMAND"), ".")
     if table.in_combat and table.phase != DECLARE and not scene.is_gm:
-        raise NoActionLeft("This round has been played. ", later)
+        raise NoActionLeft("This round has been played. ", POST_AHEAD)
     if why := _why_not_allowed(girl, act):
-        raise NoActionLeft(girl, why, later)
+        raise NoActionLeft(girl, why, POST_AHEAD)
     rule.check(girl, act)
     if table.phase != DECLARE:
         require_mana(girl, cost(girl, act))

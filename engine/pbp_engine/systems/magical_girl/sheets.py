@@ -113,7 +113,7 @@ class MagicalGirlSheets(System):
 
     def touched(self, character: Character) -> Piece:
         names = {"hp": "HP", "mana": "mana"}
-        short = (key for key in names if (points := character.resource(key)) and points.now < points.most)
+        short = filter(character.is_low, names)
         return joined(
             (*(f"{names[key]} {value_text(character, key)}" for key in short), *_conditions(character)), ", "
         )

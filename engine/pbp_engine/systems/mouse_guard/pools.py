@@ -7,7 +7,7 @@ from typing import Any
 from pbp_engine.kit import PUBLIC, Args, Character, Misread, Refused, Scene, Typed, listed, nearest
 from pbp_engine.systems.common import added
 from pbp_engine.systems.mouse_guard import equipment, traits
-from pbp_engine.systems.mouse_guard.ratings import ABILITIES, could_be_skill, rated, see_sheet, skills, term
+from pbp_engine.systems.mouse_guard.ratings import ABILITIES, could_be_skill, rated, skills, term
 
 MOST_PERSONA = 3
 MOST_BONUS = 20
@@ -173,7 +173,7 @@ def check_choices(scene: Scene, mouse: Character, choices: Choices) -> None:
     if choices.wise and shown and _wise_topic(choices.wise) not in map(_wise_topic, wises):
         raise Refused(mouse, " has no such wise.", mouse.veil(" Choose ", listed(shown, "or"), "."))
     if choices.tap and "nature" not in mouse:
-        raise Refused(mouse, " has no Nature to tap.", see_sheet(mouse))
+        raise Refused(mouse, " has no Nature to tap.", mouse.see_sheet)
     if choices.trait:
         traits.check_help(mouse, choices.trait)
     if choices.reroll_if and (why := traits.why_no_reroll(mouse, choices.trait)):
@@ -251,7 +251,7 @@ def pool(mouse: Character, attempt: Attempt, choices: Choices, others: Parts = (
         dice, working = (dice + 1) // 2, f"half of {working}" + ", then" * bool(sum_of(then))
     dice += sum(number for number, _ in then)
     if dice > MOST_DICE:
-        raise Refused(f"A test has {MOST_DICE} dice at most.", see_sheet(mouse))
+        raise Refused(f"A test has {MOST_DICE} dice at most.", mouse.see_sheet)
     plain = not attempt.beginners_luck and not any(number for number, _ in (*first, *then))
     return Pool(max(0, dice), working + sum_of(then), plain)
 

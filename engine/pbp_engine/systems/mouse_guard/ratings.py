@@ -72,7 +72,3 @@ def lower(mouse: Character, ability: str, loss: int) -> Piece:
 def require_known(scene: Scene, character: Character) -> None:
     if character.numbers_hidden and not (scene.is_gm and scene.origin.private):
         raise Refused("That would give away ", character, "’s numbers. Try ", Typed("odds SKILL ob=N"), ".")
-
-
-def see_sheet(mouse: Character) -> Piece:
-    return " See ", Typed(f"sheet {mouse.typed}"), "."

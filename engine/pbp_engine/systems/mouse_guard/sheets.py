@@ -23,7 +23,7 @@ from pbp_engine.kit import (
     joined,
     show_value,
 )
-from pbp_engine.systems.common import is_whole, named_value
+from pbp_engine.systems.common import is_whole, named_value, value_text
 from pbp_engine.systems.mouse_guard import equipment, ratings, turns
 from pbp_engine.systems.mouse_guard.ratings import ABILITIES, CONDITIONS, MOTIVES, POINTS, TRAIT, skills
 from pbp_engine.systems.mouse_guard.teams import team_of
@@ -92,9 +92,8 @@ class MouseSheets(System):
         return (team.disposition, team.start) if team else None
 
     def touched(self, character: Character) -> Piece:
-        nature = character.resource("nature")
         cells: tuple[Piece, ...] = (
-            f"Nature {show_value(nature)}" if nature and nature.now < nature.most else "",
+            f"Nature {value_text(character, 'nature')}" if character.is_low("nature") else "",
             counted(character["checks"], "check") if character["checks"] else "",
             *(Strong(condition.title()) for condition in ratings.conditions(character)),
         )

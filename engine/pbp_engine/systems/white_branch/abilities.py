@@ -12,6 +12,7 @@ from pbp_engine.kit import (
     Refused,
     Scene,
     Slot,
+    as_typed,
     begin_effect,
     counted,
     echo,
@@ -44,7 +45,7 @@ class Ability:
     @property
     def typed(self) -> str:
         """The name as it must stand in a command."""
-        return f'"{self.name}"' if " " in self.name else self.name
+        return as_typed(self.name)
 
     @property
     def works_by_itself(self) -> bool:

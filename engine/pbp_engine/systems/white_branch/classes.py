@@ -18,9 +18,10 @@ from pbp_engine.kit import (
     counted,
     listed,
     quote,
+    safe_words,
     verb,
 )
-from pbp_engine.systems.common import require_able
+from pbp_engine.systems.common import letters, require_able
 from pbp_engine.systems.white_branch.abilities import public_words
 from pbp_engine.systems.white_branch.attributes import require_class
 from pbp_engine.systems.white_branch.levels import runes_at
@@ -56,7 +57,7 @@ def oath(scene: Scene, args: Args) -> None:
     else:
         number, oaths = args.number(most=MOST_OATHS), oaths_of(paladin)
         if number > len(oaths):
-            raise Refused(paladin, f" has no Oath {number}. See ", Typed(f"sheet {paladin.typed}"), ".")
+            raise Refused(paladin, f" has no Oath {number}.", paladin.see_sheet)
         if what == "change":
             _change(scene, paladin, number, args.text("the new Oath’s words"))
         else:
@@ -67,11 +68,11 @@ def oath(scene: Scene, args: Args) -> None:
 def _store_wording(paladin: Character, number: int, words: str) -> None:
     if _letters_of(words) in (_letters_of(slot.get(paladin) or "") for slot in _WORDING):
         raise Refused(paladin, " has sworn that already, and each Oath must be different.")
-    _WORDING[number - 1].set(paladin, quote(words).text[1:-1])
+    _WORDING[number - 1].set(paladin, safe_words(words))
 
 
 def _letters_of(words: str) -> str:
-    return "".join(filter(str.isalnum, words.casefold())) or words
+    return letters(words) or words
 
 
 def _swear(scene: Scene, paladin: Character, words: str) -> None:

@@ -100,7 +100,7 @@ class WhiteBranchSheets(System):
         return joined((*_resources(character), *_in_effect(character, ready_too=True)))
 
     def touched(self, character: Character) -> Piece:
-        health, pool, plans = (_is_low(character, key) for key in ("health", "pool", "plans"))
+        health, pool, plans = map(character.is_low, ("health", "pool", "plans"))
         broken = not all(kept for _, kept in classes.oaths_of(character))
         cells = (
             _health(character) if health or character["temp_health"] else "",
@@ -195,11 +195,6 @@ def _write_resources(scene: Scene, character: Character, values: Values) -> None
         if isinstance(value, Resource) and not scene.is_gm and (value.most != limit or value.refill):
             raise Refused(f"By the book, {key} is {limit} at most here. Leave it out, or ask a GM to set it.")
         write(character, {key: value})
-
-
-def _is_low(character: Character, key: str) -> bool:
-    points = character.resource(key)
-    return points is not None and points.now < points.most
 
 
 def _health(character: Character) -> str:

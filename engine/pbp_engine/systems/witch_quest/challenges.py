@@ -18,7 +18,7 @@ from pbp_engine.kit import (
     shared,
     verb,
 )
-from pbp_engine.systems.common import as_label, one_of, require_able
+from pbp_engine.systems.common import as_label, letters, one_of, require_able
 from pbp_engine.systems.witch_quest import partners, skills
 from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
@@ -86,7 +86,7 @@ def challenge(scene: Scene, args: Args) -> None:
     """
     me = scene.me
     asked = read_challenge(me, args)
-    answer_call(scene, f"challenge {skills.letters(title(asked.skill))}")
+    answer_call(scene, f"challenge {letters(title(asked.skill))}")
     require_able(me)
     cat = partners.ask_help(me, asked.help) if asked.help else None
     with scene.one_line():

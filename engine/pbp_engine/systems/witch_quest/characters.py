@@ -206,7 +206,7 @@ def grow(scene: Scene, args: Args) -> None:
     way = args.choice("attribute", "skill", "power", "hp")
     key = args.choice(*WITCH_ATTRIBUTES) if way == "attribute" else ""
     if way == "skill":
-        key = skills.skill_named(witch, skills.read_name(args, "a skill").casefold(), or_new=True)
+        key = skills.skill_named(witch, args.name("a skill").casefold(), or_new=True)
     _require_party(scene, "A witch grows only at the month’s party")
     if not growths_due(witch):
         raise Refused(witch, f" next grows at {next_growth(witch)} experience", standing(witch, "xp"), ".")
@@ -267,7 +267,7 @@ def _improvement_named(typed: str) -> str:
 
 def _buy(scene: Scene, args: Args) -> None:
     cat = require_role(scene, "cat", ("A witch grows with ", Typed("grow"), "."))
-    name = _improvement_named(skills.read_name(args, "an improvement"))
+    name = _improvement_named(args.name("an improvement"))
     improvement, owned = IMPROVEMENTS[name], BOUGHT.get(cat) or ()
     _require_party(scene, "A cat buys only at the month’s meeting")
     if not improvement.whiskers:

@@ -21,9 +21,10 @@ from pbp_engine.kit import (
     show_value,
     verb,
 )
+from pbp_engine.systems.common import letters, signed
 from pbp_engine.systems.witch_quest import moon, partners
 from pbp_engine.systems.witch_quest.partners import FAREWELL, MAY_SAY_FAREWELL, require_magic, require_role
-from pbp_engine.systems.witch_quest.skills import letters, read_name, standing
+from pbp_engine.systems.witch_quest.skills import standing
 from pbp_engine.systems.witch_quest.spell_lists import CAT_SPELLS, WITCH_SPELLS, listed_names, look_up
 
 MOST_HELP = 2
@@ -181,7 +182,7 @@ def _success_rate(scene: Scene, witch: Character, casting: Casting, cat: Charact
         parts.append(scene.roll(f"{casting.help}d6", by=cat).total)
         scene.add(", for ", partners.use_cat_points(cat, parts[-1]))
     rate = power + sum(parts)
-    working = show_value(power) + "".join("+" * (part >= 0) + show_value(part) for part in parts)
+    working = show_value(power) + "".join(map(signed, parts))
     scene.say(witch.veil(f"rate {working} = {show_value(rate)}"), witch.effects_on("power"))
     return rate
 
@@ -192,7 +193,7 @@ def spell(scene: Scene, args: Args) -> None:
     A spell that the game lists needs no cost. In combat it is your action.
     A cat at 0 HP may still cast Farewell, once.
     """
-    name = read_name(args, "the spell’s name")
+    name = args.name("the spell’s name")
     if partners.is_cat(scene.me) and letters(name) in (letters(FAREWELL), "farewell"):
         args.number_option("cost", 0)
         _say_farewell(scene, scene.me)

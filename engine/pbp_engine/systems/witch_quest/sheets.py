@@ -133,9 +133,7 @@ class WitchQuestSheets(System):
 
     def touched(self, character: Character) -> Piece:
         keys = ["hp"] if partners.why_no_magic(character) else _RESOURCES
-        points = {key: character.resource(key) for key in keys}
-        low = (key for key, each in points.items() if each and each.now < each.most)
-        return joined(f"{title(key)} {value_text(character, key)}" for key in low)
+        return joined(f"{title(key)} {value_text(character, key)}" for key in keys if character.is_low(key))
 
 
 def _role(character: Character, typed: Value | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from pbp_engine.kit import PUBLIC, Args, Character, Misread, Piece, Typed, echo, nearest
-from pbp_engine.systems.common import value_text
+from pbp_engine.systems.common import letters, value_text
 
 HIGHEST_RANK = 12
 MOST_WORDS = 4  # in the name of one of the book's skills
@@ -32,33 +32,13 @@ _OTHER_NAMES = {
     "long-term-flying": "long-distance-flying",
 }
 _NOT_SKILLS = (*WITCH_ATTRIBUTES, "xp", "grown", "portent", "shadow", "age", "semi")
-_RESERVED = (
-    *_NOT_SKILLS,
-    *CAT_ATTRIBUTES,
-    "power",
-    "mp",
-    "bank",
-    "attack",
-    "gender",
-    "color",
-    "colour",
-    "semi",
-)
+_RESERVED = (*_NOT_SKILLS, *CAT_ATTRIBUTES, "power", "mp", "bank", "attack", "gender", "color", "colour")
 _TITLES = {"hp": "HP", "mp": "MP", "xp": "Experience", "bank": "Cat Bank"}
 _NEW_SKILL = re.compile(r"[^\W\d_](?:[^\W\d_]|-){0,39}")
 
 
-def letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
 _BOOK = {letters(skill): skill for skills in SKILLS.values() for skill in skills}
 _BOOK |= {letters(other): skill for other, skill in _OTHER_NAMES.items()}
-
-
-def read_name(args: Args, what: str) -> str:
-    """All the words that are left, as one name: `wind reading`."""
-    return " ".join([args.word(what), *args.words()])
 
 
 def read_skill(me: Character, args: Args) -> tuple[str, list[str]]:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import partial
 
 from pbp_engine.kit import Misread, Option, Scene, quote
-from pbp_engine.systems.witch_quest.skills import letters
+from pbp_engine.systems.common import letters
 
 _WHAT_ON = re.compile(r" (?:on|upon|at|over|to|for|with) .*", re.IGNORECASE)
 

@@ -9,7 +9,6 @@ from pbp_engine.systems.dnd5e import aftermath, conditions, dying, economy, harm
 from pbp_engine.systems.dnd5e.casting import reading, resolving, targets
 from pbp_engine.systems.dnd5e.casting.reading import Casting
 from pbp_engine.systems.dnd5e.compendium import index_of
-from pbp_engine.systems.dnd5e.compendium.spell_entries import Cost
 from pbp_engine.systems.dnd5e.names import ABILITIES
 from pbp_engine.systems.dnd5e.spells import book, ongoing
 from pbp_engine.systems.dnd5e.spells.ongoing import Ongoing
@@ -38,7 +37,7 @@ def cast(scene: Scene, args: Args) -> None:
     if going := _still_going(casting):
         casting = replace(casting, level=going.level, choice=casting.choice or going.choice)
         if not scene.is_gm or casting.caster.npc:  # a GM plays those who walk into a player's spell
-            _spend_turn(scene, casting.spell.again)
+            economy.take(scene, casting.spell.again)
         announced: Piece = (" uses ", Strong(casting.spell.name), " again")
     else:
         casting, announced = _pay(scene, casting)
@@ -50,9 +49,8 @@ def cast(scene: Scene, args: Args) -> None:
         done = resolving.resolve(scene, casting)
         _leave_to_gm(scene, casting, done, is_new=not going)
     _keep_going(scene, casting, done, going)
-    total, outcome = scene.draft.total, scene.draft.outcome
-    aftermath.settle(scene, done.wounds)
-    scene.result(total, outcome)
+    with scene.keeping_result():
+        aftermath.settle(scene, done.wounds)
     scene.note(casting.caster, casting.spell.name)
 
 
@@ -70,15 +68,6 @@ def _still_going(casting: Casting) -> Ongoing | None:
     return going if going and not is_marking and casting.level in (0, going.level) else None
 
 
-def _spend_turn(scene: Scene, cost: Cost | None) -> None:
-    if cost == "action":
-        economy.take_action(scene)
-    elif cost == "bonus":
-        economy.take_bonus_action(scene)
-    elif cost == "reaction":
-        economy.take_reaction(scene.me)
-
-
 def _pay(scene: Scene, casting: Casting) -> tuple[Casting, Piece]:
     """With its level settled, and the words that announce it."""
     caster, spell = casting.caster, casting.spell
@@ -89,9 +78,9 @@ def _pay(scene: Scene, casting: Casting) -> tuple[Casting, Piece]:
         raise Refused(caster, " cannot cast while raging. Type ", Typed("rage end"), " first.")
     if not casting.free:
         book.require_known(caster, spell)
-    _spend_turn(scene, spell.cost)
+    economy.take(scene, spell.cost)
     if (spell.cost, spell.again) == ("bonus", "action") and casting.targets:
-        _spend_turn(scene, "action")
+        economy.take(scene, "action")
     how: Piece = " as a ritual" if casting.ritual else " without a slot"
     level = casting.level or spell.level
     if not (casting.ritual or casting.free):

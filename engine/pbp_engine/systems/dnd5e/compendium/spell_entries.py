@@ -70,9 +70,8 @@ class Spell:
     adds_dex: bool = False  # to that
     until: Literal["start", "end", "targets-end"] | None = None  # of the caster's next turn, or the target's
     repeats: str = ""  # the save that may end it, after each of the target's turns
-    ends: tuple[
-        str, ...
-    ] = ()  # on its bearer's next attack, hit, cast, check, save, damage, or being attacked
+    # What ends it: its bearer's next attack, hit, cast, check, save or damage, or being attacked.
+    ends: tuple[str, ...] = ()
     cures: tuple[str, ...] = ()
     cures_one: bool = False
     life: Literal["stabilise", "revive", "restore", "kill"] | None = None  # restore: revive, and heal wholly

@@ -9,7 +9,7 @@ from pbp_engine.systems.dnd5e.conditions import CONDITIONS
 from pbp_engine.systems.dnd5e.importing.beyond_file import ClassLevels, Hero, Item, Modifier
 from pbp_engine.systems.dnd5e.names import ABILITIES, DAMAGE_TYPES, alike, key_of, spoken
 from pbp_engine.systems.dnd5e.spells.book import index_among
-from pbp_engine.systems.dnd5e.stats import modifier_of
+from pbp_engine.systems.dnd5e.stats import modifier_of, proficiency_at
 
 Values = dict[str, int | str | list[str]]
 
@@ -31,7 +31,7 @@ class Conversion:
         self.hero = hero
         self.unread: list[str] = []
         self.level = sum(each.level for each in hero.classes)
-        self.proficiency = 2 + (self.level - 1) // 4
+        self.proficiency = proficiency_at(self.level)
         self.left = list(_modifiers(hero))
         self.trained = {each.sub_type for each in self.left if each.type == "proficiency" and _is_fixed(each)}
         self.maximums = self._take("bonus", "ability-score-maximum")

@@ -8,14 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from pbp_engine.kit import Misread, defuse
+from pbp_engine.kit import LONGEST_TEXT, Misread, as_typed, defuse
 from pbp_engine.systems.dnd5e.importing import account
 from pbp_engine.systems.dnd5e.importing.beyond import Conversion
 from pbp_engine.systems.dnd5e.importing.beyond_file import Hero
 from pbp_engine.systems.dnd5e.statblocks.layout import plain_text
 from pbp_engine.systems.dnd5e.statblocks.reader import read_stat_block
 
-LONGEST_VALUE = 300  # that a command takes
 LONGEST_NAME = 40
 
 
@@ -72,7 +71,7 @@ def _character(text: str, whose: list[str]) -> Import:
     }
     classes = " and ".join(f"{each.definition.name} {each.level}" for each in hero.classes)
     notes = [f"Read: {hero.name.strip()} · {classes} · AC {values['ac']} · hp {values['hp']}"]
-    if len(values.get("spells", "")) > LONGEST_VALUE:
+    if len(values.get("spells", "")) > LONGEST_TEXT:
         del values["spells"]
         notes.append("Its spells are too many for one command. With none listed, it may cast any.")
     if unread := dict.fromkeys(conversion.unread):
@@ -80,6 +79,4 @@ def _character(text: str, whose: list[str]) -> Import:
     composed = unicodedata.normalize("NFC", hero.name)
     name = " ".join(re.sub(r"^[\W\d_]+|[^\w\s'’.-]", " ", composed).split())[:LONGEST_NAME].strip() or "NAME"
     pairs = (f"{key}={value}" for key, value in values.items())
-    return Import(
-        list(map(defuse, notes)), " ".join(["!join", f'"{name}"' if " " in name else name, *whose, *pairs])
-    )
+    return Import(list(map(defuse, notes)), " ".join(["!join", as_typed(name), *whose, *pairs]))

@@ -108,10 +108,8 @@ def _pay(scene: Scene, action: Action, manner: Manner) -> None:
     takes, index = action.takes if manner.cost == "action" else manner.cost, index_of(action.name)
     known = repertoire.named("multiattack", repertoire.of(scene.me))
     in_routine = known and (known.partial or any(index in routine for routine in known.routines))
-    if takes == "reaction":
-        economy.take_reaction(scene.me)
-    elif takes == "bonus":
-        economy.take_bonus_action(scene)
+    if takes in ("reaction", "bonus"):
+        economy.take(scene, takes)
     elif action.legendary or (in_routine and action.bonus is None):
         economy.require_able(scene.me)
     elif takes == "action" and action.bonus is not None:

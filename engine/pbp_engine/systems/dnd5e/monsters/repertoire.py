@@ -56,7 +56,7 @@ def find(character: Character, words: str, *, legendary: bool = False) -> Action
     by_index = {index_of(action.name): action for action in actions}
     if several := [index for index in by_index if index_of(words) in index.split("-")]:
         raise Misread("Which one: ", listed(several, "or"), "?")
-    return by_index[one_named(words, by_index, "action", (" See ", Typed(f"sheet {character.typed}"), "."))]
+    return by_index[one_named(words, by_index, "action", character.see_sheet)]
 
 
 def read_choices(character: Character, args: Args, grip: weapons.Grip) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ def react(scene: Scene, args: Args) -> None:
         STANDING.clear(me)
         scene.say(me, " has no standing reaction.")
         return
-    spell = book.find(me, " ".join([args.word("a spell"), *args.words()]))
+    spell = book.find(me, args.name("a spell"))
     if _raises_ac_by(spell) <= 0:
         way = ("Type ", Typed(f"cast {index_of(spell.name)}"), " when you want it.")
         raise Misread(f"{spell.name} is no reaction that raises AC, so it cannot stand ready. ", way)
