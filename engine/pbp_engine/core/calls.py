@@ -39,10 +39,8 @@ class Call:
 
     def is_answered_by(self, played: Command) -> bool:
         """For a roll that its system does not name: whether it had the same verb and first word."""
-        asked = self.command
-        return (
-            self.own and not self.roll and (asked.verb, asked.inner.verb) == (played.verb, played.inner.verb)
-        )
+        asked, typed = ((each.verb, each.inner.verb) for each in (self.command, played))
+        return self.own and not self.roll and asked == typed
 
 
 CALLS = TableSlot("calls", tuple[Call, ...], lasts="tale", words=True, per_scene=True)

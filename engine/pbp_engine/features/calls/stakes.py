@@ -60,9 +60,7 @@ def settle_again(scene: Scene) -> None:
             if stakes and stakes.roll == _open_roll(scene, character) and _changes(stakes, outcome):
                 STAKES.amend(scene, character, replace(stakes, outcome=outcome))
                 if outcome not in stakes.call.failures and not stakes.call.halves:
-                    scene.say(
-                        character, " is as before", character.shown(scene.table.rules.system.health), "."
-                    )
+                    scene.say(character, " is as before", character.shown(health), ".")
 
 
 def _changes(stakes: Stakes, outcome: str | None) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pbp_engine.kit import Args, Character, Misread, Refused, Scene, Slot, Strong, Typed, listed, verb
 from pbp_engine.systems.common import added
-from pbp_engine.systems.magical_girl import characters, defence, powers, stealth, weapons, wounds
+from pbp_engine.systems.magical_girl import characters, defence, stealth, tentacles, weapons, wounds
 from pbp_engine.systems.magical_girl.acts import Act, Phrase, Rule, declare, declared, pool_for, targets_of
 from pbp_engine.systems.magical_girl.pools import BLOCKED, MISS, tell_sets, throw
 from pbp_engine.systems.magical_girl.sets import PREFERENCES, Blow, Set, sets_in, to_pocket
@@ -85,7 +85,7 @@ def check_any_attack(girl: Character, act: Act) -> None:
         school = girl.text("school").capitalize()
         way = Typed("empower")
         raise Refused(f"{school} magic cannot attack by itself. Use str, vit or agi, and ", way, ".")
-    powers.require_free_to_attack(girl)
+    tentacles.require_free_to_attack(girl)
     targets_of(girl, act)
 
 
@@ -214,8 +214,8 @@ def _strike(scene: Scene, girl: Character, act: Act, target: Character, sets: li
 def hit(scene: Scene, girl: Character, target: Character, harm: wounds.Harm, negation: int) -> int:
     dealt = wounds.take_hit(scene, target, harm, negation=negation)
     scene.note(girl, f"hit {target.name} for {dealt}")
-    if powers.stage_of(target) > 1:
-        powers.break_hold(scene, target)
+    if tentacles.stage_of(target) > 1:
+        tentacles.break_hold(scene, target)
     return dealt
 
 

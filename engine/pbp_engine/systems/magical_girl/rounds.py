@@ -2,7 +2,17 @@
 
 from pbp_engine.kit import Character, Effect, Phase, Refused, Scene, Strong, everyone, joined
 from pbp_engine.systems.common import require_able
-from pbp_engine.systems.magical_girl import acts, attacks, characters, order, powers, spells, stealth, wounds
+from pbp_engine.systems.magical_girl import (
+    acts,
+    attacks,
+    characters,
+    order,
+    powers,
+    spells,
+    stealth,
+    tentacles,
+    wounds,
+)
 from pbp_engine.systems.magical_girl.acts import DECLARED, Act
 from pbp_engine.systems.magical_girl.defence import is_frozen
 from pbp_engine.systems.magical_girl.killing_blow import KILLING_BLOW
@@ -13,8 +23,8 @@ RULES = {
     "attack": attacks.ATTACK,
     "barrage": attacks.BARRAGE,
     "killing-blow": KILLING_BLOW,
-    "ensnare": powers.ENSNARE,
-    "escape": powers.ESCAPE,
+    "ensnare": tentacles.ENSNARE,
+    "escape": tentacles.ESCAPE,
     "duplicate": powers.DUPLICATE,
     "shield": spells.SHIELD,
     "mend": spells.MEND,
@@ -74,7 +84,7 @@ def _play_if_still_allowed(scene: Scene, girl: Character, act: Act) -> None:
 
 
 def end_of_round(scene: Scene) -> None:
-    powers.tighten_holds(scene)
+    tentacles.tighten_holds(scene)
     with scene.one_line():
         powers.drain_for_duplicates(scene)
         powers.regenerate_all(scene)

@@ -24,7 +24,7 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import is_whole, named_value, other_values, resized, value_text
-from pbp_engine.systems.magical_girl import attacks, characters, defence, powers, spells, wounds
+from pbp_engine.systems.magical_girl import attacks, characters, defence, spells, tentacles, wounds
 from pbp_engine.systems.magical_girl.mana import cost_of_magic
 from pbp_engine.systems.magical_girl.pools import pool
 
@@ -65,7 +65,7 @@ class MagicalGirlSheets(System):
             "dead": character.unable == characters.DEAD,
             "negation": characters.negation(character),
             "shield": character["shield"],
-            "ensnared": powers.stage_of(character),
+            "ensnared": tentacles.stage_of(character),
         }
 
     def check_counter(self, verb: str, character: Character, key: str) -> None:
@@ -190,7 +190,7 @@ def _dice(girl: Character, stat: str) -> Aside:
 
 
 def _conditions(girl: Character) -> list[str]:
-    stage, cripples = powers.stage_of(girl), attacks.TO_BE_CRIPPLED.get(girl) or ()
+    stage, cripples = tentacles.stage_of(girl), attacks.TO_BE_CRIPPLED.get(girl) or ()
     return [
         f"pocket {girl.text('pocket')}" if characters.pocket_of(girl) else "",
         f"shield {girl['shield']}" if girl["shield"] else "",

@@ -26,6 +26,7 @@ from pbp_engine.systems.magical_girl import (
     powers,
     rounds,
     spells,
+    tentacles,
     wounds,
 )
 from pbp_engine.systems.magical_girl.characters import (
@@ -57,7 +58,7 @@ class MagicalGirl(MagicalGirlSheets):
         *(pools.roll, pools.fate, attacks.attack, defence.defend, order.wait),
         *(spells.empower, spells.buff, spells.debuff),
         *(attacks.barrage, killing_blow, powers.duplicate, powers.third_eye, powers.regenerate),
-        *(powers.ensnare, powers.escape, powers.dismiss),
+        *(tentacles.ensnare, tentacles.escape, powers.dismiss),
         *(spells.shield, spells.mend, spells.stop_time, spells.sneak, odds.odds, order.ambush, assist),
     )
     without = ("initiative",)

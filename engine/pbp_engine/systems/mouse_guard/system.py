@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from pbp_engine.kit import Block, Phase, Scene, Table
-from pbp_engine.systems.mouse_guard import conflicts, odds, requests, sheets, skill_tests, traits, turns
+from pbp_engine.systems.mouse_guard import (
+    conflicts,
+    odds,
+    requests,
+    rewards,
+    sheets,
+    skill_tests,
+    traits,
+    turns,
+)
 from pbp_engine.systems.mouse_guard.exchanges import exchange
 from pbp_engine.systems.mouse_guard.ratings import EDITION
 from pbp_engine.systems.mouse_guard.teams import CONFLICT
@@ -19,8 +28,8 @@ class MouseGuard(sheets.MouseSheets):
         *(skill_tests.test, skill_tests.fate, skill_tests.reroll, skill_tests.tiebreak, skill_tests.concede),
         *(skill_tests.recover, traits.boost, turns.donate, turns.pass_),
         *(conflicts.script, conflicts.maneuver, conflicts.ready, conflicts.act),
-        *(turns.vote, odds.odds, skill_tests.roll),
-        *(turns.condition, turns.twist, turns.deplete, conflicts.conflict, turns.award),
+        *(rewards.vote, odds.odds, skill_tests.roll),
+        *(turns.condition, turns.twist, turns.deplete, conflicts.conflict, rewards.award),
     )
     without = ("damage", "heal", "combat", "initiative")
     options = (EDITION,)
@@ -36,7 +45,7 @@ class MouseGuard(sheets.MouseSheets):
         elif table.phase == turns.GM_TURN.name and table.round == 1:
             yield turns.ways_to_save_a_day()
         elif table.phase == turns.REWARDS.name:
-            yield from turns.summary_of_rewards(table)
+            yield from rewards.summary_of_rewards(table)
 
     def phases(self, table: Table) -> Sequence[Phase]:
         if table.phase and CONFLICT.get(table):
@@ -52,5 +61,5 @@ class MouseGuard(sheets.MouseSheets):
         self.session_ended(scene)
 
     def session_ended(self, scene: Scene) -> None:
-        turns.count_votes(scene)
+        rewards.count_votes(scene)
         traits.renew(scene)

@@ -1,12 +1,9 @@
-"""A session's parts: the GM's Turn and its twists, the Players' Turn and its checks, and rewards."""
+"""A session's parts: the GM's Turn and its twists, and the Players' Turn and its checks."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 from pbp_engine.kit import (
     GM,
-    PUBLIC,
     Args,
     Aside,
     Block,
@@ -19,20 +16,17 @@ from pbp_engine.kit import (
     Scene,
     Slot,
     Strong,
-    Table,
     Typed,
     Waiting,
     counted,
     everyone,
-    joined,
     listed,
     quote,
     shared,
-    show_value,
     verb,
 )
 from pbp_engine.systems.common import one_or_more
-from pbp_engine.systems.mouse_guard.ratings import CONDITIONS, MOTIVES, lower
+from pbp_engine.systems.mouse_guard.ratings import CONDITIONS, lower
 
 FREE_TEST_USED = Slot("free-test-used", bool, lasts="round")
 LAST_TO_TEST = Slot("last-to-test", str, lasts="round")
@@ -50,6 +44,7 @@ PLAYERS_TURN = Phase(
     hints=("test SKILL ob=N", "recover CONDITION", "donate NAME", "pass"),
     title="the Players’ Turn",
 )
+REWARDS = Phase("rewards", gm=True, own_action=True, hints=("vote mvp|workhorse|roleplay NAME",))
 
 
 def in_players_turn(mouse: Character) -> bool:
@@ -133,7 +128,7 @@ pass_ = replace(
 )
 
 
-def _read_mice(scene: Scene, args: Args) -> list[Character]:
+def read_mice(scene: Scene, args: Args) -> list[Character]:
     if scene.table.party and not args.has_character() and args.take("all"):
         return scene.table.party
     return args.characters()
@@ -144,7 +139,7 @@ def condition(scene: Scene, args: Args) -> None:
     """Make a mouse hungry, angry, tired, injured or sick; with clear, well again.
     It takes several names, or all, and several conditions.
     """
-    mice, clearing = _read_mice(scene, args), args.flag("clear")
+    mice, clearing = read_mice(scene, args), args.flag("clear")
     given = one_or_more(args, lambda: args.choice(*CONDITIONS))
     for mouse in mice:
         for each in given:
@@ -173,71 +168,6 @@ def twist(scene: Scene, args: Args) -> None:
     scene.say(Strong("A twist: "), quote(args.text()))
 
 
-TITLES = {"mvp": "MVP", "workhorse": "Workhorse", "roleplay": "best roleplayer"}
-VOTES = {title: Slot(f"vote-{title}", str, lasts="round") for title in TITLES}
-MOST_AWARDED = 20
-
-
-@verb("award NAME fate=N persona=N", gm=True, example="award Saxon fate=1 persona=1")
-def award(scene: Scene, args: Args) -> None:
-    """Reward a mouse with Fate, Persona or both.
-    Fate is for acting on a belief or instinct, or working toward a goal.
-    Persona is for reaching a goal, or for acting against a belief or instinct.
-    """
-    mice = _read_mice(scene, args)
-    given = {key: n for key in ("fate", "persona") if (n := args.number_option(key, 0, most=MOST_AWARDED))}
-    if not given:
-        raise args.misread("That needs some Fate or Persona.")
-    told = {key: f"{number} {key.title()}" for key, number in given.items()}
-    for mouse in mice:
-        for key, number in given.items():
-            mouse.gain(key, number)
-        earned = map(Strong, told.values())
-        scene.say(mouse, Does(" earns ", " earn "), listed(earned), ".")
-        scene.note(mouse, "earned " + ", ".join(told.values()))
-
-
-@verb("vote mvp|workhorse|roleplay NAME", example="vote mvp Kenzie")
-def vote(scene: Scene, args: Args) -> None:
-    """Vote on who earns a point of Persona, when it is time for rewards. A second vote replaces the first."""
-    title = next(filter(args.flag, TITLES), None) or args.choice(*TITLES)
-    chosen, mouse = args.character(), scene.me
-    if chosen.npc or mouse.npc:
-        raise Misread("Only the patrol’s mice vote, and only for one another.")
-    if scene.table.phase != REWARDS.name:
-        raise Refused("Votes are cast in the rewards phase, which follows the Players’ Turn.")
-    VOTES[title].set(mouse, chosen.name)
-    scene.say(mouse, " votes for ", chosen, f" as {TITLES[title]}.")
-
-
-def count_votes(scene: Scene) -> None:
-    for title, slot in VOTES.items():
-        voters = slot.holders(scene)
-        votes = Counter(filter(None, (scene.table.find(slot.get(voter) or "") for voter in voters)))
-        for voter in voters:
-            slot.clear(voter)
-        leaders = [mouse for mouse in votes if votes[mouse] == max(votes.values())]
-        if len(leaders) == 1:
-            [mouse] = leaders
-            mouse.gain("persona")
-            scene.say(mouse, " is ", Strong(TITLES[title]), f" with {counted(votes[mouse], 'vote')}")
-            scene.add(f", and earns 1 Persona (now {mouse['persona']}).")
-        elif leaders:
-            settle = Typed("award NAME persona=1")
-            scene.say(listed(leaders), f" tie for {TITLES[title]}. The GM settles it with ", settle, ".")
-
-
 def ways_to_save_a_day() -> Block:
     helping = Aside("To save a day, offer help ahead with "), Typed("assist NAME always")
     return helping, Aside(", and add fate-if to a test that you must pass.")
-
-
-def summary_of_rewards(table: Table) -> Iterator[Block]:
-    how = Typed("award NAME fate=1 persona=1")
-    yield Strong("Rewards"), " for each Belief, Goal and Instinct: ", how, "."
-    for mouse in (each.seen_by(PUBLIC) for each in table.party):
-        if motives := [f"{key.title()} {show_value(mouse.sheet[key])}" for key in MOTIVES if key in mouse]:
-            yield mouse, ": ", joined(motives)
-
-
-REWARDS = Phase("rewards", gm=True, own_action=True, hints=(f"vote {'|'.join(TITLES)} NAME",))

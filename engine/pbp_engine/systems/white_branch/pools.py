@@ -23,7 +23,7 @@ from pbp_engine.kit import (
 from pbp_engine.systems.common import label_in_words, read_flag
 from pbp_engine.systems.white_branch.abilities import Ability, ability_named, buffs_of, effect_of, passives
 from pbp_engine.systems.white_branch.attributes import XkY, attribute_of
-from pbp_engine.systems.white_branch.classes import honour_of
+from pbp_engine.systems.white_branch.oaths import honour_of
 
 UNARMED = XkY(0, -1)
 

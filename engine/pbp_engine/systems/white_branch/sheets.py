@@ -24,7 +24,7 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import is_whole, other_values
-from pbp_engine.systems.white_branch import abilities, classes, levels, wounds
+from pbp_engine.systems.white_branch import abilities, levels, oaths, runes, wounds
 from pbp_engine.systems.white_branch.attributes import ATTRIBUTES, PRIMARY, XkY, attributes_of
 
 EXAMPLE = "join Aldo class=paladin level=1 physical=3k2 cunning=2k1 enchantment=1k1"
@@ -32,7 +32,7 @@ _DERIVED_FROM = {
     "honour": "Oaths",
     "conscious": "Health",
     "runes": "rune and teach",
-    **dict.fromkeys(classes.SECRET_RUNES.values(), "rune and teach"),
+    **dict.fromkeys(runes.SECRET_RUNES.values(), "rune and teach"),
     "dodges": "abilities",
     abilities.SECRET_ABILITIES: "ability",
     "untrained": "level",
@@ -55,7 +55,7 @@ class WhiteBranchSheets(System):
         if levels.untrained(character):
             raise Refused(_wrong_dice(character))
         if scene.table.in_combat and character.text("class") == "paladin":
-            classes.JUST_MADE.set(character, True)
+            oaths.JUST_MADE.set(character, True)
 
     def change_sheet(self, scene: Scene, character: Character, values: Values) -> None:
         before = levels.limits(character)
@@ -78,8 +78,8 @@ class WhiteBranchSheets(System):
         attributes = attributes_of(character)
         return {
             "conscious": not wounds.fallen(character),
-            "honour": classes.honour_of(character),
-            "runes": ", ".join(classes.runes_of(character)),
+            "honour": oaths.honour_of(character),
+            "runes": ", ".join(runes.runes_of(character)),
             "dodges": abilities.dodges_of(character),
             "untrained": max(0, levels.untrained(character)),
             **{f"{key}_dice": attribute.dice for key, attribute in attributes.items()},
@@ -101,11 +101,11 @@ class WhiteBranchSheets(System):
 
     def touched(self, character: Character) -> Piece:
         health, pool, plans = map(character.is_low, ("health", "pool", "plans"))
-        broken = not all(kept for _, kept in classes.oaths_of(character))
+        broken = not all(kept for _, kept in oaths.oaths_of(character))
         cells = (
             _health(character) if health or character["temp_health"] else "",
             abilities.pool_of(character) if pool else "",
-            f"Honour {classes.honour_of(character)}" if broken else "",
+            f"Honour {oaths.honour_of(character)}" if broken else "",
             "Cunning Plan used" if plans else "",
         )
         return joined((*cells, *_in_effect(character, ready_too=False))) if character["health"] else cells[0]
@@ -133,10 +133,10 @@ class WhiteBranchSheets(System):
         for ability in abilities.shown_abilities(character):
             words = abilities.public_words(abilities.description(ability.name), character)
             yield Strong(ability.name), f": {ability}", (" ", quote(words)) if words else ""
-        for number, (words, kept) in enumerate(classes.oaths_of(character), 1):
+        for number, (words, kept) in enumerate(oaths.oaths_of(character), 1):
             yield f"Oath {number}: ", quote(words), "" if kept else (" ", Strong("broken"))
-        if known := classes.runes_of(character):
-            shown = (word + " (banned)" * classes.is_banned(character, word) for word in known)
+        if known := runes.runes_of(character):
+            shown = (word + " (banned)" * runes.is_banned(character, word) for word in known)
             yield "Runes: ", joined(shown, ", ")
         if others := other_values(character, (*_LAID_OUT, *_DERIVED_FROM)):
             yield joined(others)
@@ -223,7 +223,7 @@ def _resources(character: Character) -> list[Piece]:
     return [
         _health(character),
         abilities.pool_of(character) if pooled else "",
-        f"Honour {classes.honour_of(character)}" if character.text("class") == "paladin" else "",
+        f"Honour {oaths.honour_of(character)}" if character.text("class") == "paladin" else "",
         "Cunning Plan ready" if character["plans"] else "",
     ]
 
@@ -234,7 +234,7 @@ def _still_to_choose(hero: Character) -> list[Piece]:
         (hero["level"] - len(abilities.shown_abilities(hero)), "ability", "abilities", "help ability"),
     ]
     if hero.text("class") == "enchanter":
-        choices.append((classes.runes_to_learn(hero), "Rune", "Runes", "rune WORD"))
+        choices.append((runes.runes_to_learn(hero), "Rune", "Runes", "rune WORD"))
     if hero.text("class") == "paladin":
-        choices.append((classes.MOST_OATHS - len(classes.oaths_of(hero)), "Oath", "Oaths", "oath TEXT"))
+        choices.append((oaths.MOST_OATHS - len(oaths.oaths_of(hero)), "Oath", "Oaths", "oath TEXT"))
     return [(f"{counted(n, one, many)} (", Typed(how), ")") for n, one, many, how in choices if n > 0]

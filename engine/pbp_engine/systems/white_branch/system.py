@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbp_engine.kit import GM, PLAYERS, Args, Character, Phase, Scene, Table
-from pbp_engine.systems.white_branch import actions, classes, levels, sheets, wounds
+from pbp_engine.systems.white_branch import (
+    actions,
+    designing,
+    levels,
+    oaths,
+    plans,
+    runes,
+    sheets,
+    wounds,
+)
 from pbp_engine.systems.white_branch.abilities import buffs_of
 
 _EXPLORING = replace(PLAYERS, hints=("act TEXT", "roll ATTRIBUTE", "pass"))
@@ -17,11 +26,11 @@ class WhiteBranch(sheets.WhiteBranchSheets):
     example = sheets.EXAMPLE
     health = "health"
     verbs = (
-        *(actions.roll, actions.attack, actions.use, actions.odds, levels.ability, levels.train),
-        *(classes.oath, classes.rune, classes.ritual, classes.plan),
-        *(levels.approve, levels.level, classes.teach, wounds.damage, wounds.heal, wounds.revive),
+        *(actions.roll, actions.attack, actions.use, actions.odds, designing.ability, levels.train),
+        *(oaths.oath, runes.rune, runes.ritual, plans.plan),
+        *(designing.approve, levels.level, runes.teach, wounds.damage, wounds.heal, wounds.revive),
     )
-    options = (classes.BANNED_RUNES,)
+    options = (runes.BANNED_RUNES,)
 
     def own_roll(self, text: str) -> bool:
         return actions.is_own_roll(text)

@@ -24,8 +24,8 @@ from pbp_engine.kit import (
     write,
 )
 from pbp_engine.systems.common import is_whole, named_value, other_values, value_text
-from pbp_engine.systems.witch_quest import characters, moon, partners, review, skills
-from pbp_engine.systems.witch_quest.characters import BOUGHT, growths_due, next_growth
+from pbp_engine.systems.witch_quest import characters, growth, moon, partners, review, skills
+from pbp_engine.systems.witch_quest.growth import BOUGHT, growths_due, next_growth
 from pbp_engine.systems.witch_quest.skills import CAT_ATTRIBUTES, HIGHEST_RANK, WITCH_ATTRIBUTES, title
 
 WITCH = "join Wren role=witch normal=3 witch=5 broom=4 sewing=3 hp=21 power=3"
@@ -108,7 +108,7 @@ class WitchQuestSheets(System):
         ]
 
     def suggestions(self, character: Character) -> Mapping[str, Sequence[str]]:
-        return {"SKILL": skills.ranked_skills(character), "IMPROVEMENT": list(characters.IMPROVEMENTS)}
+        return {"SKILL": skills.ranked_skills(character), "IMPROVEMENT": list(growth.IMPROVEMENTS)}
 
     def sheet(self, character: Character) -> Iterator[Block]:
         known = list(_LAID_OUT)

@@ -7,6 +7,7 @@ from pbp_engine.systems.witch_quest import (
     challenges,
     characters,
     fights,
+    growth,
     magic,
     moon,
     odds,
@@ -25,8 +26,8 @@ class WitchQuest(sheets.WitchQuestSheets):
     verbs = (
         *(characters.create, characters.pick_skills, challenges.challenge, challenges.roll),
         *(magic.cast, magic.spell, magic.sleep, fights.fight, fights.cover),
-        *(characters.grow, characters.buy, partners.search, odds.odds),
-        *(moon.day, magic.soak, magic.wash, characters.party),
+        *(growth.grow, growth.buy, partners.search, odds.odds),
+        *(moon.day, magic.soak, magic.wash, growth.party),
     )
     without = ("initiative",)
     options = (spell_lists.WITCH_SPELLS, spell_lists.CAT_SPELLS)
@@ -53,7 +54,7 @@ class WitchQuest(sheets.WitchQuestSheets):
         if table.phase == fights.COVER:
             yield from fights.state_of_fight(table)
             return
-        party = " The month’s party is on." if characters.PARTY.get(table) else ""
+        party = " The month’s party is on." if growth.PARTY.get(table) else ""
         yield ("The moon is at day ", Strong(str(moon.today(table))), ".", party)
 
     def phases(self, table: Table) -> Sequence[Phase]:
@@ -66,7 +67,7 @@ class WitchQuest(sheets.WitchQuestSheets):
     def tale_started(self, scene: Scene, args: Args) -> None:
         points = args.number_option("cat_points", USUAL_CAT_POINTS, most=999_999)
         day = args.number_option("moon", moon.today(scene.table), least=1, most=len(moon.DAYS))
-        characters.PARTY.clear(scene)
+        growth.PARTY.clear(scene)
         moon.MOON.set(scene, day)
         partners.hand_out_points(scene, points)
         moon.tell_moon(scene)
