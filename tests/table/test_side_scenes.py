@@ -2,6 +2,10 @@
 
 import pytest
 
+from pbp_engine.systems.house import HouseSystem
+from pbp_engine.systems.magical_girl import MagicalGirl
+from pbp_engine.systems.mouse_guard import MouseGuard
+from pbp_engine.systems.witch_quest import WitchQuest
 from tests.table.random_play import play_at_random
 from tests.table.smugglers import Smugglers
 from tests.table.support import Tabletop
@@ -101,3 +105,49 @@ def test_random_play(seed):
         seed=seed,
     )
     assert "split" in {event.verb for event in table.ledger if event.ok}
+
+
+def apart(system, first, second, foe):
+    """Ash fights the Wolf in the main scene, and Birch the Rat in the tunnel."""
+    table = Tabletop(system)
+    table.say("alice", f"!join Ash {first}")
+    table.say("bob", f"!join Birch {second}")
+    table.say("gm", f"!npc Wolf {foe}\n!npc Rat {foe}\n!tale start\n!scene start Tunnel with Birch Rat")
+    table.say("gm", "!combat start\n!scene Tunnel combat start")
+    return table
+
+
+def test_a_magical_girls_round_plays_only_its_own_scene():
+    table = apart(MagicalGirl(), "str=6", "str=6 mag=8 mana=0", "str=3")
+    assert table.say("bob", "!attack Rat str")["ok"]
+    main = table.say("gm", "!next")
+    assert "Birch attacks" not in main.text and main["Birch.mana"] == 0
+    assert "Birch attacks" in table.say("gm", "!scene Tunnel next").text
+
+
+def test_a_cats_hit_lands_when_its_own_scene_has_thrown():
+    table = apart(WitchQuest(), "role=cat", "role=cat", "hp=10")
+    table.say("carol", "!join Cedar role=cat")
+    table.say("gm", "!scene move Cedar to Tunnel")
+    table.say("bob", "!fight Rat", 1, 3)
+    assert table.say("alice", "!fight Wolf", 3, 3)["Rat.hp"] == 10
+    assert table.say("carol", "!pass")["Rat.hp"] == 9
+
+
+def test_all_means_the_mice_of_one_scene():
+    table = apart(MouseGuard(), "nature=3 health=3", "nature=3 health=3", "nature=3")
+    reply = table.say("gm", "!condition all tired")
+    assert (reply["Ash.tired"], reply["Birch.tired"]) == (True, False)
+    assert "Ash against Wolf" in table.say("gm", "!conflict start nature health vs=Wolf").text
+
+
+def test_a_house_trigger_follows_a_rest_only_for_those_who_rested():
+    rules = '[values]\nnaps = 0\n[triggers.nap]\non = "short rest"\nself.gain.naps = 1'
+    reply = apart(HouseSystem("naps", rules), "", "", "").say("gm", "!scene Tunnel rest short")
+    assert (reply["Ash.naps"], reply["Birch.naps"]) == (0, 1)
+
+
+def test_a_gm_who_acts_as_someone_acts_by_the_phase_of_their_scene():
+    table = apart(MouseGuard(), "nature=3 checks=1", "nature=3 checks=1", "nature=3")
+    table.say("gm", "!scene Tunnel next")
+    assert table.say("gm", "!as Birch donate Ash")["Ash.checks"] == 2

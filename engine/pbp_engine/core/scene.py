@@ -158,8 +158,9 @@ class Scene:
         return self.draft.character or ("" if self.seat is None else Person(self.seat))
 
     def act_as(self, character: Character) -> None:
-        self.progress.actor = self.draft.character = character
+        """The command goes on in the character's scene, which is then the character's `table` too."""
         self.draft.table = self.table.scene_of(character)
+        self.progress.actor = self.draft.character = Character(self.table, character.name)
 
     def require_gm(self, what: str = "do that") -> None:
         if not self.is_gm:

@@ -30,6 +30,7 @@ class TableOf(Protocol[Member_co]):
 
     @property
     def cast(self) -> Sequence[Member_co]: ...
+    def has(self, character: Any) -> bool: ...
 
 
 class Owner(Protocol[Member_co]):
@@ -110,6 +111,10 @@ class Slot(Generic[T]):
         store = owner.table.journal.store
         cast = owner.table.cast if store.names_in(self.folder) else ()
         return [character for character in cast if store.get(self.key(character)) is not None]
+
+    def holders_present(self, owner: Owner[Member]) -> list[Member]:
+        """Those of them who are in this scene, if the party has split."""
+        return list(filter(owner.table.has, self.holders(owner)))
 
     def encode(self, value: T) -> Json:
         stored: Json = self._codec.dump_python(value, mode="json", warnings="error")

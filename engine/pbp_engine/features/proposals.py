@@ -73,7 +73,7 @@ def _answered(scene: Scene, args: Args) -> tuple[Character, Deferred]:
 
 
 def _waiting_for_gm(table: Table) -> Iterator[Block]:
-    for character in filter(table.has, PROPOSALS.holders(table)):
+    for character in PROPOSALS.holders_present(table):
         if not character.hidden and not all(each.secret for each in PROPOSALS.get(character) or ()):
             yield (character, "’s proposal waits for the GM: ", Typed(f"approve {character.typed}"), ".")
 

@@ -114,7 +114,7 @@ def odds(scene: Scene, args: Args) -> None:
 
 
 def _waiting_rolls(table: Table) -> Iterator[Block]:
-    for character in filter(table.has, WAITING.holders(table)):
+    for character in WAITING.holders_present(table):
         if (waiting := WAITING.get(character)) and not waiting.secret and not character.hidden:
             yield (character, "’s ", waiting.quoted(), " is waiting for someone else.")
 

@@ -12,7 +12,7 @@ from pbp_engine.flow.own_rules import follow_rule
 
 
 def _leave_phase(scene: Scene) -> None:
-    for character in filter(scene.table.has, SEALED.holders(scene)):
+    for character in SEALED.holders_present(scene):
         line = (character, "’s sealed action lapses, unopened.")
         scene.say(character.veil(line) if character.hidden else line)
     scene.table.forget("phase")

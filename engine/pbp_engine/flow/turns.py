@@ -65,7 +65,7 @@ def _play_waiting(table: Table, cause: int) -> None:
     # One roll that stops waiting may be what another waits for.
     for _ in WAITING.holders(table):
         entry = table.journal.next_entry
-        for character in filter(table.has, WAITING.holders(table)):
+        for character in WAITING.holders_present(table):
             if waiting := WAITING.get(character):
                 scene = Scene.begin(table, EventKind.WAITED, character=character, cause=cause)
                 WAITING.clear(character)

@@ -163,4 +163,4 @@ class HouseSystem(HouseSheets):
         self._at(scene, "session ends", scene.table.cast)
 
     def rested(self, scene: Scene, length: str) -> None:
-        self._at(scene, f"{length} rest", scene.table.cast)
+        self._at(scene, f"{length} rest")

@@ -41,7 +41,7 @@ def order_of_acts(table: Table, *, with_secrets: bool = True) -> list[Character]
         late = not characters.studies(girl, "time"), not told(AMBUSHING, girl)
         return *late, -girl["agi"], -girl["luk"], girl.name.casefold()
 
-    left, order = sorted((girl for girl in table.cast if not girl.unable), key=rank), []
+    left, order = sorted((girl for girl in table.present if not girl.unable), key=rank), []
     while left:
         names = [girl.name for girl in left]
         # If all who are left wait for each other, the quickest gives up waiting.

@@ -64,7 +64,7 @@ DUPLICATE = Rule(
 
 def drain_for_duplicates(scene: Scene) -> None:
     drain = characters.DUPLICATE_DRAIN.of(scene)
-    for double in (each for each in scene.table.cast if "duplicate_of" in each):
+    for double in (each for each in scene.table.present if "duplicate_of" in each):
         girl = characters.original_of(double)
         if not girl or girl.unable or girl["mana"] < drain:
             wounds.vanish(scene, double, ", with nothing to sustain it")
@@ -109,7 +109,7 @@ def regenerate(scene: Scene, args: Args) -> None:
 
 
 def regenerate_all(scene: Scene) -> None:
-    for girl in scene.table.cast:
+    for girl in scene.table.present:
         drained = girl.effect(characters.DRAINED)
         doubled = bool(DOUBLED.get(girl)) and not drained and characters.has(girl, "regeneration")
         DOUBLED.clear(girl)

@@ -56,14 +56,14 @@ def play_round(scene: Scene) -> None:
     if plans:
         places = joined((_tell_place(girl) for girl in in_order if not girl.hidden), ", ")
         scene.say(Strong(f"Round {table.round} is played"), (": ", places) if places else "", ".")
-    for girl in table.cast:
+    for girl in table.present:
         DECLARED.clear(girl)
     for girl, act in sorted(plans, key=lambda plan: _order_of_kinds(plan[1])):
         if table.find(girl.name):
             scene.split(act.verb, girl)
             _play_if_still_allowed(scene, girl, act)
     scene.split("regeneration")
-    for girl in table.cast:
+    for girl in table.present:
         AMBUSHING.clear(girl)
         WAITS_FOR.clear(girl)
     end_of_round(scene)
@@ -88,7 +88,7 @@ def end_of_round(scene: Scene) -> None:
     with scene.one_line():
         powers.drain_for_duplicates(scene)
         powers.regenerate_all(scene)
-    for girl in scene.table.cast:
+    for girl in scene.table.present:
         _end_round_effects(girl)
 
 
@@ -102,14 +102,14 @@ def _crippled(stat: str) -> str:
 
 
 def begin_cripples(scene: Scene) -> None:
-    for girl in attacks.TO_BE_CRIPPLED.holders(scene):
+    for girl in attacks.TO_BE_CRIPPLED.holders_present(scene):
         for stat in attacks.TO_BE_CRIPPLED.get(girl) or ():
             girl.affect(Effect(_crippled(stat), 1, {stat: -characters.CRIPPLE.of(scene)}))
         attacks.TO_BE_CRIPPLED.clear(girl)
 
 
 def end_of_combat(scene: Scene) -> None:
-    for girl in scene.table.cast:
+    for girl in scene.table.present:
         if "duplicate_of" in girl:
             wounds.vanish(scene, girl)
             continue

@@ -56,7 +56,7 @@ def _is_under(target: Character, state: str, caster: Character) -> bool:
 
 
 def begin_late_spells(scene: Scene) -> None:
-    for girl in NEXT_ROUND.holders(scene):
+    for girl in NEXT_ROUND.holders_present(scene):
         for effect in NEXT_ROUND.get(girl) or ():
             girl.affect(effect)
         NEXT_ROUND.clear(girl)

@@ -132,7 +132,7 @@ def _escape(scene: Scene, girl: Character, act: Act) -> None:
 
 def tighten_holds(scene: Scene) -> None:
     """At the end of each round after the catch, a hold is paid for and moves on a stage."""
-    for captive in HELD.holders(scene):
+    for captive in HELD.holders_present(scene):
         if not (hold := HELD.get(captive)):
             continue
         holder, drain = scene.table.find(hold.by), hold.stage * (1 + hold.magical)

@@ -74,7 +74,7 @@ def _start(scene: Scene, args: Args) -> None:
     skills = {action: _skill(args.option(action) or skill) for action in ACTIONS}
     foes = list(dict.fromkeys(map(table.named, args.options("vs"))))
     mice = list(dict.fromkeys(map(table.named, args.options("team"))))
-    mice = mice or [mouse for mouse in table.party if not mouse.unable]
+    mice = mice or [mouse for mouse in table.party_present if not mouse.unable]
     leads = list(map(table.named, args.options("lead")))
     if not foes:
         raise args.misread("That needs an opponent.")

@@ -7,6 +7,7 @@ from pbp_engine.kit import (
     PUBLIC,
     Args,
     Block,
+    Character,
     Does,
     Misread,
     Refused,
@@ -61,9 +62,9 @@ def vote(scene: Scene, args: Args) -> None:
     scene.say(mouse, " votes for ", chosen, f" as {TITLES[title]}.")
 
 
-def count_votes(scene: Scene) -> None:
+def count_votes(scene: Scene, mice: list[Character]) -> None:
     for title, slot in VOTES.items():
-        voters = slot.holders(scene)
+        voters = list(filter(slot.get, mice))
         votes = Counter(filter(None, (scene.table.find(slot.get(voter) or "") for voter in voters)))
         for voter in voters:
             slot.clear(voter)
@@ -81,6 +82,6 @@ def count_votes(scene: Scene) -> None:
 def summary_of_rewards(table: Table) -> Iterator[Block]:
     how = Typed("award NAME fate=1 persona=1")
     yield Strong("Rewards"), " for each Belief, Goal and Instinct: ", how, "."
-    for mouse in (each.seen_by(PUBLIC) for each in table.party):
+    for mouse in (each.seen_by(PUBLIC) for each in table.party_present):
         if motives := [f"{key.title()} {show_value(mouse.sheet[key])}" for key in MOTIVES if key in mouse]:
             yield mouse, ": ", joined(motives)

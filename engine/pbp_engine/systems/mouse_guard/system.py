@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbp_engine.kit import Block, Phase, Scene, Table
+from pbp_engine.kit import Block, Character, Phase, Scene, Table
 from pbp_engine.systems.mouse_guard import (
     conflicts,
     odds,
@@ -58,8 +58,12 @@ class MouseGuard(sheets.MouseSheets):
 
     def round_ended(self, scene: Scene) -> None:
         """A round is a session: it ends with the rewards."""
-        self.session_ended(scene)
+        _end_session(scene, scene.table.present)
 
     def session_ended(self, scene: Scene) -> None:
-        rewards.count_votes(scene)
-        traits.renew(scene)
+        _end_session(scene, scene.table.cast)
+
+
+def _end_session(scene: Scene, mice: list[Character]) -> None:
+    rewards.count_votes(scene, mice)
+    traits.renew(scene, mice)

@@ -85,5 +85,5 @@ def forget_conflict(scene: Scene) -> None:
     CONFLICT.clear(scene)
     for slot in WANTED:
         slot.clear(scene)
-    for character in READY.holders(scene):
+    for character in READY.holders_present(scene):
         READY.clear(character)

@@ -104,12 +104,12 @@ def forget_boosts(mouse: Character, keys: set[str]) -> None:
     BOOSTED.set(mouse, tuple(trait for trait in BOOSTED.get(mouse) or () if TRAIT + trait not in keys))
 
 
-def renew(scene: Scene) -> None:
+def renew(scene: Scene, mice: list[Character]) -> None:
     """At a session's end, every trait is fresh and every boost is over."""
     for slot in (*_IN_SECRET, *_IN_SECRET.values()):
-        for mouse in slot.holders(scene):
+        for mouse in filter(slot.get, mice):
             slot.clear(mouse)
-    for mouse in BOOSTED.holders(scene):
+    for mouse in filter(BOOSTED.get, mice):
         boosts = BOOSTED.get(mouse) or ()
         for trait in dict.fromkeys(boosts):
             mouse[TRAIT + trait] = max(1, mouse[TRAIT + trait] - boosts.count(trait))

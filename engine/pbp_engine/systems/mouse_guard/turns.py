@@ -129,8 +129,8 @@ pass_ = replace(
 
 
 def read_mice(scene: Scene, args: Args) -> list[Character]:
-    if scene.table.party and not args.has_character() and args.take("all"):
-        return scene.table.party
+    if scene.table.party_present and not args.has_character() and args.take("all"):
+        return scene.table.party_present
     return args.characters()
 
 

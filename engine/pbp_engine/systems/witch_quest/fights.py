@@ -141,7 +141,7 @@ def _covered_unasked(friend: Character, fighters: list[Character]) -> list[Chara
 
 
 def _cover_unasked(scene: Scene) -> None:
-    fighters = THROWS.holders(scene)
+    fighters = THROWS.holders_present(scene)
     # Witches go first, since their hits would do no damage.
     for friend in sorted(fighters, key=partners.is_cat):
         for ally in _covered_unasked(friend, fighters):
@@ -150,7 +150,7 @@ def _cover_unasked(scene: Scene) -> None:
 
 
 def _in_danger(table: Table) -> list[Character]:
-    return [fighter for fighter in THROWS.holders(table) if _throw(fighter).blows]
+    return [fighter for fighter in THROWS.holders_present(table) if _throw(fighter).blows]
 
 
 def may_cover(cat: Character) -> bool:
@@ -181,7 +181,7 @@ def _strike(scene: Scene, attacker: Character, target: Character, times: int) ->
 
 def land_hits(scene: Scene) -> None:
     struck = []
-    for fighter in THROWS.holders(scene):
+    for fighter in THROWS.holders_present(scene):
         throw = _throw(fighter)
         THROWS.clear(fighter)
         if not (foe := scene.table.find(throw.foe)):
@@ -200,7 +200,7 @@ def land_hits(scene: Scene) -> None:
 
 def _after_throws(scene: Scene) -> None:
     _cover_unasked(scene)
-    if not any(may_cover(cat) and not cat.unable for cat in scene.table.cast):
+    if not any(may_cover(cat) and not cat.unable for cat in scene.table.present):
         land_hits(scene)
 
 
@@ -212,7 +212,7 @@ def settle_throws(scene: Scene) -> None:
 
 def state_of_fight(table: Table) -> Iterator[Block]:
     blows = [(f"{_throw(c).blows} on ", c) for c in _in_danger(table)]
-    hits = [(f"{_throw(c).hits} by ", c) for c in THROWS.holders(table) if _throw(c).hits]
+    hits = [(f"{_throw(c).hits} by ", c) for c in THROWS.holders_present(table) if _throw(c).hits]
     yield ("Blows coming: ", listed(blows) or "none", " · hits to cover with: ", listed(hits) or "none")
     yield ("A pass keeps the hit. To decide ahead: ", Typed("fight NAME cover=all"), ", or cover=none.")
 
