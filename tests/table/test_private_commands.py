@@ -115,6 +115,7 @@ def test_a_hidden_npc_cannot_be_told_from_no_such_name_in_private(table, probe, 
 
 def test_the_thread_cannot_ask_after_an_npc_that_it_has_never_met(table):
     table.say("gm", "!npc Ghost hp=22/22 hidden", private=True)
+    assert "“ghost” cannot be used in this game" in table.say("alice", "!join ghost").text
     assert "no character called" in table.say("alice", "!sheet Ghost").text
     table.say("gm", "!as Ghost act moans")
     assert "is hidden" in table.say("alice", "!sheet Ghost").text

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pbp_engine.core import Args, Character, Feature, OtherOwner, Scene, verb
 from pbp_engine.core.deferred import MACROS, ORDER, QUEUE
+from pbp_engine.core.sheet import id_of
 from pbp_engine.core.system import Values
 from pbp_engine.dice import looks_like_dice
 from pbp_engine.features.calls import excuse
@@ -83,6 +84,10 @@ def _create(
 def add_character(scene: Scene, name: str, seat: int | None, *, hidden: bool = False) -> Character:
     """With an empty sheet, if the name will do and its player has room for another."""
     _check_name(name)
+    is_hidden_npcs = any(each.hidden and each.id == id_of(name) for each in scene.table.cast)
+    if is_hidden_npcs and scene.seat not in scene.table.gms:
+        # The usual refusal would name the NPC, which would count as the thread having met it.
+        raise Refused(echo(name), " cannot be used in this game. Choose another name.")
     if seat is not None and sum(character.seat == seat for character in scene.table.cast) >= MOST_EACH:
         raise Refused(f"One account may play {MOST_EACH} characters. A GM can ", Typed("remove NAME"), ".")
     character = scene.draft.character = scene.table.add(name, seat, hidden=hidden)
