@@ -161,6 +161,22 @@ def test_a_verb_is_suggested_only_if_it_was_meant(table, text, meant):
     assert f"Did you mean {meant}?" in said if meant else "Did you mean" not in said
 
 
+@pytest.mark.parametrize(
+    ("account", "text", "advice"),
+    [
+        ("alice", "!lr", "A GM types `!rest long`."),
+        ("gm", "!LR", "Did you mean `!rest long`?"),
+        ("alice", "!short rest", "A GM types `!rest short`."),
+        ("alice", "!End turn.", "To do nothing, type `!pass`."),
+        ("gm", "!end turn", "To move the game on, type `!next`."),
+        ("alice", "!end turn and run\n!done and dusted\n[[end turn]] [[long rest]] [[done]]", ""),
+    ],
+)
+def test_another_bots_command_is_told_ours(table, account, text, advice):
+    said = table.say(account, text).text
+    assert said.endswith(advice) if advice else not said
+
+
 def test_advantage_and_a_target_go_to_a_macros_d20(table):
     said = table.say("alice", "!axe adv vs 15", 4, 12, 3).text
     assert "2d20kh1+5 →" in said

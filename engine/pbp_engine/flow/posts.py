@@ -18,7 +18,7 @@ from pbp_engine.flow.hidden_names import unknown_in_private
 from pbp_engine.flow.macros import joined_macro, macro_for, macros_of
 from pbp_engine.flow.prose import is_unsaid, read_message, read_prose
 from pbp_engine.flow.turns import close_phase, settle
-from pbp_engine.flow.unknown import turned_round
+from pbp_engine.flow.unknown import our_wording, turned_round
 from pbp_engine.values.events import Event, EventKind
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.text import defuse, slips_for
@@ -87,7 +87,7 @@ def gets_reply(table: Table, tag: Tag, seat: int) -> bool:
     # `!play a song` is prose too, but a GM is told why a verb of their own cannot work.
     is_verb = word in usages or (verb and (not command.arguments or (verb.gm and seat in table.gms)))
     is_near = slips_for(word, macros_of(table, seat)) or (seat in table.gms and turned_round(table, command))
-    is_known = is_verb or word in rules.system.without or is_near
+    is_known = is_verb or word in rules.system.without or is_near or our_wording(table, command)
     return bool(tag.form == "!" and not tag.variant and is_known) or is_live(tag, usages, knows)
 
 

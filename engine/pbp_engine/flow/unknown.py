@@ -12,6 +12,12 @@ from pbp_engine.values.wording import Misread, Piece, echo
 _ROLL_VERBS = ("dice", "die", "rolls", "throw")
 # Other rollers' verbs that change the roll, as Avrae's `rr` repeats it.
 _NO_LABELS = ("rr", "rrr", "multiroll", "iterroll", "repeat", "reroll", "wng", "w")
+# Whole commands that people bring from other bots, by the shared command that does the job here.
+_OTHER_WORDINGS = {
+    "rest long": ("lr", "g lr", "longrest", "long rest"),
+    "rest short": ("g sr", "shortrest", "short rest"),
+    "pass": ("end turn", "endturn", "end my turn", "skip", "skip turn", "done"),
+}
 
 
 def unknown_verb(scene: Scene, command: Command) -> Misread:
@@ -23,6 +29,8 @@ def unknown_verb(scene: Scene, command: Command) -> Misread:
             "A macro’s name stands alone, as in ", Typed(f"{macro} +2"), ". To repeat it, type it again."
         )
     problem: Piece = ("There is no verb ", echo(word, 30), ".")
+    if ours := our_wording(scene.table, command):
+        return Misread(problem, _advice_on(scene, ours))
     if meant := _meant(scene, command):
         return Misread(problem, " Did you mean ", Typed(defuse(meant)), "?")
     if resembles_dice(command.rest):
@@ -31,6 +39,22 @@ def unknown_verb(scene: Scene, command: Command) -> Misread:
     return Misread(
         problem, in_words if "act" in rules.verbs else "", " For the list, type ", Typed("help"), "."
     )
+
+
+def our_wording(table: Table, command: Command) -> str:
+    """`rest long` for `lr`. Empty unless the game has that verb, with its usual meaning."""
+    typed, rules = command.unlabelled.casefold().rstrip(".!"), table.rules
+    ours = next((ours for ours, others in _OTHER_WORDINGS.items() if typed in others), "")
+    verb = rules.shared_verbs.get(Command.parse(ours).verb)
+    return ours if verb and rules.verbs[verb.name] is verb else ""
+
+
+def _advice_on(scene: Scene, ours: str) -> Piece:
+    if ours != "pass":
+        return (" Did you mean ", Typed(ours), "?") if scene.is_gm else (" A GM types ", Typed(ours), ".")
+    if scene.is_gm:
+        return " To move the game on, type ", Typed("next"), "."
+    return " Your turn ends with your action. To do nothing, type ", Typed(ours), "."
 
 
 def turned_round(table: Table, command: Command) -> str:
