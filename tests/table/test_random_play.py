@@ -1,5 +1,6 @@
 from pbp_engine.systems.freeform import Freeform
-from tests.table.random_play import play_at_random
+from pbp_engine.systems.mafia import Mafia
+from tests.table.random_play import PLAYERS, play_at_random
 from tests.table.skirmish import Skirmish
 
 
@@ -50,3 +51,24 @@ def test_freeform():
 
 def test_a_system_with_rules_of_its_own():
     assert {"waited", "push", "strike", "unsealed"} <= kinds(map(skirmish, range(4)))
+
+
+def mafia(seed):
+    return play_at_random(
+        Mafia(),
+        setup=[
+            ("gm", "!players Ann, Bo, Cy"),
+            *((account, f"!join {name}") for account, name in zip(PLAYERS, ("Di", "Ed", "Flo"), strict=True)),
+            ("gm", "!deal Goon, Cop, Doctor, Vigilante, Tracker, Townie\n!tale start"),
+        ],
+        player="""vote {who}; vote {who}; vote Ann; vote nobody; unvote; tally; kill {who}; protect {who};
+            inspect {who}; track {who}""",
+        gm="""eliminate {who}; eliminate nobody; revive {who}; tally; role {who} Goon; tale start;
+            deal Goon, Serial Killer, Cop, Doctor, Watcher, Jester; as {who} vote Ann""",
+        seed=seed,
+        steps=200,
+    )
+
+
+def test_mafia():
+    assert {"vote", "eliminate", "deal", "reveal", "undo", "overdue"} <= kinds(map(mafia, range(2)))
