@@ -58,6 +58,7 @@ def test_other_addresses_are_not_claimed(address):
         ("reddit", REDDIT, f"{REDDIT}/r/pbp/s/AbCdEf", "share link"),
         ("reddit", REDDIT, f"{REDDIT}/r/pbp/", "should look like"),
         ("reddit", REDDIT, f"{REDDIT}/popular", "should look like"),
+        ("reddit", REDDIT, "123456", "should look like"),
         ("discord", DISCORD, f"{DISCORD}/channels/@me/22", "Copy Link"),
         ("discourse", SITE, "https://other.example/t/keep/42", "on forum.example"),
         ("nodebb", "forum.example", f"{SITE}/topic/42", "needs its address"),

@@ -34,10 +34,15 @@ def split(address: str) -> tuple[str, str, str]:
     return parts.scheme, parts.netloc.lower(), parts.path + (f"?{parts.query}" if parts.query else "")
 
 
-def parse(address: str, shape: str, *, site: str, example: str, hosts: str = "") -> re.Match[str]:
-    """Match an address on `site`, or on one of the service's other `hosts`, or a thread's bare number."""
-    if address.strip().isdecimal():
-        address = site + example.replace("123", address.strip())
+def parse(
+    address: str, shape: str, *, site: str, example: str, hosts: str = "", by_number: str = ""
+) -> re.Match[str]:
+    """Match an address on `site`, or on one of the service's other `hosts`.
+
+    Where a thread's bare number will do, `by_number` is the path to put it in.
+    """
+    if by_number and address.strip().isdecimal():
+        address = site + by_number.format(address.strip())
     if found := match(address, shape, site, hosts):
         return found
     home = split(site)[1]

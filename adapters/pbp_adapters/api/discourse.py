@@ -73,7 +73,9 @@ class Discourse(PagedForum):
         self._http = Session(settings, {}, headers={"Accept": "application/json", **self._key})
 
     def thread(self, address: str) -> Thread:
-        match = addresses.parse(address, addresses.DISCOURSE, site=self.site, example="/t/the-title/123")
+        match = addresses.parse(
+            address, addresses.DISCOURSE, site=self.site, example="/t/the-title/123", by_number="/t/{}"
+        )
         return self._topic(match["id"])
 
     def _topic(self, topic_id: str) -> Thread:
@@ -164,7 +166,7 @@ class Discourse(PagedForum):
         last_digest, first_sent_to = json.loads(self.memory.get(_LAST_REPLY, '["", ""]'))
         if digest != last_digest:
             self.memory[_LAST_REPLY] = json.dumps([digest, first_sent_to := thread.id])
-        return text if first_sent_to == thread.id else _marked(text, thread.id)
+        return text if first_sent_to == thread.id else _made_unique(text, thread.id)
 
     @reading()
     def held_posts(self, thread: Thread, cursor: str | None) -> Sequence[Post]:
@@ -243,7 +245,7 @@ class Discourse(PagedForum):
     def whisper(self, to: Account, subject: str, text: str) -> Sent:
         """An account may start only 20 conversations a day, so each person's goes on."""
         self.account()
-        text = _marked(self._checked(text), f"{to.id} {subject}")
+        text = _made_unique(self._checked(text), f"{to.id} {subject}")
         if topic_id := self._conversation_with(to):
             sent = self._create("messages", topic_id=int(topic_id), raw=self._under_subject(subject, text))
         else:
@@ -274,7 +276,7 @@ class Discourse(PagedForum):
         return topic_id if is_ours and details.get("can_create_post") else None
 
 
-def _marked(text: str, place: str) -> str:
+def _made_unique(text: str, place: str) -> str:
     """For five minutes Discourse refuses a text that the account has sent anywhere. A comment is unseen."""
     return f"{text}\n\n<!-- {sha256(place.encode()).hexdigest()[:8]} -->"
 
@@ -312,7 +314,7 @@ def _post(post: Json, site: str) -> Post:
     return checked_post(
         id=str(post["id"]),
         author=post.get("username") or "[deleted]",
-        author_id=str(post["user_id"]) if post.get("user_id") else None,
+        author_id=account_id(post.get("user_id")),
         text=_COOKED.read(post["cooked"]),
         url=f"{site}/t/{post['topic_id']}/{post['post_number']}" if site else "",
         posted_at=post["created_at"],

@@ -62,7 +62,9 @@ class NodeBB(PagedForum):
             self._http = Session(settings, {})
 
     def thread(self, address: str) -> Thread:
-        match = addresses.parse(address, addresses.NODEBB, site=self.site, example="/topic/123/the-title")
+        match = addresses.parse(
+            address, addresses.NODEBB, site=self.site, example="/topic/123/the-title", by_number="/topic/{}"
+        )
         return Thread(match["id"], f"{self.site}/topic/{match['id']}")
 
     def _look_up(self, address: str) -> Topic:
@@ -216,7 +218,7 @@ def post_of(post: Json, site: str = "", *, typed: bool = False) -> Post:
     return checked_post(
         id=str(post["pid"]),
         author=unescape(post.get("user", {}).get("username", "")) if post["uid"] else "Guest",
-        author_id=str(post["uid"]) if post["uid"] else None,
+        author_id=account_id(post["uid"]),
         text=markup.read(post["content"]),
         url=f"{site}/post/{quote(str(post['pid']), safe='')}" if site else "",
         posted_at=post["timestamp"],

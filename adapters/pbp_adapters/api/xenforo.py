@@ -49,7 +49,13 @@ class XenForo(PagedForum):
         self._http = Session(settings, {}, headers={"XF-Api-Key": settings.api_key, **user})
 
     def thread(self, address: str) -> Thread:
-        match = addresses.parse(address, addresses.XENFORO, site=self.site, example="/threads/the-title.123/")
+        match = addresses.parse(
+            address,
+            addresses.XENFORO,
+            site=self.site,
+            example="/threads/the-title.123/",
+            by_number="/threads/{}/",
+        )
         return Thread(match["id"], f"{self.site}/index.php?threads/{match['id']}/")
 
     def _look_up(self, address: str) -> Topic:
@@ -80,8 +86,11 @@ class XenForo(PagedForum):
             raise _refusal(response.status, refusals[0]["code"], refusals[0]["message"])
         return response.json()
 
+    def _with_posts(self, thread: Thread, page: int) -> Json:
+        return self._call("GET", f"threads/{thread.id}/", params={"with_posts": 1, "page": page})
+
     def _numbered_page(self, thread: Thread, number: int) -> NumberedPage:
-        answer = self._call("GET", f"threads/{thread.id}/", params={"with_posts": 1, "page": number})
+        answer = self._with_posts(thread, number)
         self._remember_board(thread, answer["thread"]["node_id"])
         # Staff also see what was deleted, and anyone their own posts that wait for approval.
         shown = (post for post in answer["posts"] if post["message_state"] == "visible")
@@ -93,7 +102,7 @@ class XenForo(PagedForum):
     def held_posts(self, thread: Thread, cursor: str | None) -> Sequence[Post]:
         me, held = self.account().id, []
         for number in count(int(self.page(thread, cursor).previous or 1)):
-            answer = self._call("GET", f"threads/{thread.id}/", params={"with_posts": 1, "page": number})
+            answer = self._with_posts(thread, number)
             posts = (post for post in answer["posts"] if post["message_state"] == "moderated")
             held += [_post(post, str(post["post_id"]), post["post_date"]) for post in posts]
             if number >= answer["pagination"]["last_page"]:
@@ -171,7 +180,7 @@ def _post(post: Json, post_id: str, time: int) -> Post:
     return checked_post(
         id=post_id,
         author=post["username"],
-        author_id=str(post["user_id"]) if post["user_id"] else None,
+        author_id=account_id(post["user_id"]),
         text=MARKUP.read(post["message"]),
         url=post.get("view_url") or "",
         posted_at=time,
