@@ -83,8 +83,7 @@ def _by_page(address: str, response: Response, kind: str | None) -> Site:
 def _on_page(address: str, response: Response, profile: Profile) -> tuple[str, str] | None:
     page = WebPage.from_response(response, profile)
     # A link to one post does not name its thread, but its page does.
-    own = (page.resolve(link) for link in profile.selectors.own_address.every_value(page.root))
-    for link in (response.url, address, *own):
+    for link in (response.url, address, *page.own_links):
         if found := parse_address(link, profile):
             # Where addresses are rewritten into folders, only <base> says where the forum is.
             forum = page.base.rpartition("/")[0] if page.base != page.url else found.forum

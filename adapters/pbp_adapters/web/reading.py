@@ -78,8 +78,8 @@ def lone_page(page: WebPage) -> Page:
 
 def _linked(page: WebPage, posts: tuple[Post, ...]) -> tuple[Post, ...]:
     """With their addresses, if the page gives its own."""
-    links = map(page.resolve, page.selectors.own_address.every_value(page.root))
-    found = next(filter(None, (parse_address(link, page.profile) for link in links if "://" in link)), None)
+    named = (parse_address(link, page.profile) for link in page.own_links if "://" in link)
+    found = next(filter(None, named), None)
     if not found:
         return posts
     link = page.profile.address.of(found.path).post

@@ -69,8 +69,8 @@ class Scraper(Forum):
         with session.staying_home():
             # A thread that was merged or moved leads to another, and that one is judged.
             shown = self._login.visit_or_guest(path)
-            links = map(shown.resolve, self._profile.selectors.own_address.every_value(shown.root))
-            named = (parse_address(link, self._profile, session.url) for link in (shown.url, *links))
+            links = (shown.url, *shown.own_links)
+            named = (parse_address(link, self._profile, session.url) for link in links)
             if not (found := next(filter(None, named), None)):
                 raise diagnose(shown) or NotFound("That address leads to no thread.")
             thread = Thread(found.thread, session.url + found.path)

@@ -1,6 +1,7 @@
 """A forum's page, parsed, with what its users wrote set apart from what the forum says."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -86,6 +87,11 @@ class WebPage:
     def next_link(self) -> str:
         link = self.selectors.next.value(self.root)
         return "" if link.startswith(("javascript:", "#")) else link
+
+    @property
+    def own_links(self) -> Iterator[str]:
+        """The addresses that it gives as its own."""
+        return map(self.resolve, self.selectors.own_address.every_value(self.root))
 
     def rows(self, listing: Listing) -> list[tuple[str, str]]:
         """For each row, an id and something that changes with each new post there."""
