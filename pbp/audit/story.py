@@ -49,10 +49,14 @@ Piece = Chapter | Result | Passage
 
 def tales(log: Log) -> dict[int, Chapter]:
     """By the entry that begins each. Several may have one title."""
-    begun = [r for r in log.all(Filter(kind="tale")) if r.entry.tale is not None and not r.body.refused]
-    titles = {record.entry.seq: record.entry.tale for record in begun if not _is_undone(record)}
+    titles: dict[int, str] = {}
+    typed: set[str] = set()
+    for record in log.all(Filter(kind="tale")):
+        if (title := record.entry.tale) is not None and not record.body.refused:
+            typed.add(title)
+            titles |= {} if _is_undone(record) else {record.entry.seq: title}
     # Another verb may begin one too.
-    for title in set(log.distinct("tale")) - {record.entry.tale for record in begun}:
+    for title in set(log.distinct("tale")) - typed:
         titles[log.tale_span(title)[0]] = title
     return {seq: Chapter(titles[seq] or _UNTITLED, seq) for seq in sorted(titles)}
 
