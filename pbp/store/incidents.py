@@ -39,6 +39,9 @@ class Aspect(StrEnum):
     SETTINGS = "settings"
 
 
+_ENDINGS = {aspect: f"'s {aspect}" if aspect else "" for aspect in (None, *Aspect)}
+
+
 class Cause(StrEnum):
     """Why something is wrong, in words that name nobody, since `/health` shows them to anyone."""
 
@@ -71,7 +74,12 @@ class Subject:
     def __str__(self) -> str:
         """As it is logged and stored. It is never split again, since a name may have "'s" in it too."""
         whole = f"{self.scope} {self.name}"
-        return f"{whole}'s {self.aspect}" if self.aspect else whole
+        return whole + _ENDINGS[self.aspect]
+
+    def stored_names(self) -> list[str]:
+        """Those of its whole forum or game, and of each aspect."""
+        whole = str(Subject(self.scope, self.name))
+        return [whole + ending for ending in _ENDINGS.values()]
 
 
 class Incidents(Rows):
@@ -120,4 +128,4 @@ class Heartbeats(Rows):
 
 
 def _keys(subjects: Iterable[Subject]) -> set[str]:
-    return {str(replace(subject, aspect=aspect)) for subject in subjects for aspect in (None, *Aspect)}
+    return {name for subject in subjects for name in subject.stored_names()}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlmodel import col, select
 
-from pbp.store.incidents import Aspect, Scope, Subject
+from pbp.store.incidents import Scope, Subject
 from pbp.store.replies import IS_UNDELIVERED
 from pbp.store.requests import Request
 from pbp.store.tables import Delivery, Incident, Listing, Reply, Seat, ThreadRow
@@ -54,7 +54,7 @@ class Standings:
 
     def of(self, game: str) -> Standing:
         threads = self._threads[game]
-        subjects = (str(Subject(Scope.GAME, game, aspect)) for aspect in (None, *Aspect))
+        subjects = Subject(Scope.GAME, game).stored_names()
         return Standing(
             title=threads[0][0] if threads else "",
             has_begun=game in self._begun,
