@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,10 @@ from pbp.archive.saved_thread import SavedThread
 from pbp.config.addresses import forum_with
 from pbp.config.settings import Config, unknown
 from pbp.errors import UsageError
-from pbp.games.forums import adapters, open_as_guest, open_forum
+from pbp.games.forums import adapters, open_as_guest, open_forum, thread_id
 from pbp.store.private import Memory
 from pbp_adapters.detect.live import site_of
-from pbp_adapters.errors import BadSettings, LoginRefused, TooFast, Unreachable
+from pbp_adapters.errors import LoginRefused, TooFast, Unreachable
 from pbp_adapters.pages import follow, later_pages
 from pbp_adapters.posts import Page, Thread
 
@@ -50,9 +49,7 @@ class ThreadFetcher:
         self.thread: Thread = self.forum.thread(address)
 
     def is_thread(self, address: str) -> bool:
-        with suppress(BadSettings):
-            return self.forum.thread(address).id == self.thread.id
-        return False
+        return thread_id(self.forum, address) == self.thread.id
 
     def pages(self, saved: SavedThread) -> Iterator[Page]:
         """In order, to the end. Deletions move posts to earlier pages, so it first steps back."""

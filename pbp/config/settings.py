@@ -18,6 +18,7 @@ from pbp_engine.values.toml import BadValue, OneOrMore, Section, suggestion, und
 
 MAX_CONFIG_BYTES = 10_000_000
 LARGEST_QUOTA = 10_000
+THREAD_KEYS = ("thread", "also_read", "ooc", "reply_in")  # a game's keys that hold addresses of threads
 TextOrNumber = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
 
 
@@ -41,6 +42,11 @@ class GameConfig(BotOptions):
     system: str = "freeform"
     gms: OneOrMore[TextOrNumber] = []
     options: dict[str, Any] = {}
+
+    @property
+    def addresses(self) -> list[str]:
+        """Of the game's threads, the main one first."""
+        return list(dict.fromkeys(filter(None, (self.thread, *self.also_read, *self.ooc, self.reply_in))))
 
 
 class HostingConfig(Section):

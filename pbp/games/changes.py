@@ -6,7 +6,7 @@ Each raises `UsageError`. Whether the asker has the right is for the caller to c
 from datetime import datetime
 
 from pbp.errors import UsageError
-from pbp.store.tables import Arrival, ArrivalKind, GameState
+from pbp.store.tables import Arrival, ArrivalKind, GameState, Listing
 from pbp.store.transaction import Transaction
 from pbp_adapters.posts import Account
 
@@ -19,8 +19,9 @@ def pause_game(db: Transaction, name: str, by: Account | None, now: datetime) ->
 
 def resume_game(db: Transaction, name: str, by: Account | None, now: datetime) -> None:
     """A game that has ended is taken up again."""
-    if _require_state(db, name, GameState.PAUSED, GameState.ENDED) == GameState.ENDED:
-        _require_free_threads(db, name)
+    listing = _require_state(db, name, GameState.PAUSED, GameState.ENDED)
+    if listing.state == GameState.ENDED:
+        _require_free_threads(db, name, listing.forum)
     _change_state(db, name, GameState.RUNNING, ArrivalKind.RESUME, by, now)
 
 
@@ -29,7 +30,7 @@ def end_game(db: Transaction, name: str, by: Account | None, now: datetime) -> N
     _change_state(db, name, GameState.ENDED, ArrivalKind.END, by, now)
 
 
-def _require_state(db: Transaction, name: str, *states: GameState) -> GameState:
+def _require_state(db: Transaction, name: str, *states: GameState) -> Listing:
     if db.game(name):
         db.ledger(name, lock=True)  # so that the bot is not in the middle of playing it
     if not (listing := db.listings.get(name)):
@@ -39,14 +40,16 @@ def _require_state(db: Transaction, name: str, *states: GameState) -> GameState:
         raise UsageError(
             f"Game {name} {said.get(listing.state, f'is {listing.state}')}, so nothing was done."
         )
-    return GameState(listing.state)
+    return listing
 
 
-def _require_free_threads(db: Transaction, name: str) -> None:
+def _require_free_threads(db: Transaction, name: str, forum: str) -> None:
     for thread in db.threads.active(name):
         for other in db.threads.games_in(thread.site, thread.forum_id) - {name}:
             if (listing := db.listings.get(other)) and listing.state != GameState.ENDED:
                 raise UsageError(f"Another game is now played in {thread.url}. That one must end first.")
+        if thread.url in db.listings.yet_to_join(forum, thread.site).values():
+            raise UsageError(f"A new game has been asked for in {thread.url}. Refuse or end that one first.")
 
 
 def _change_state(

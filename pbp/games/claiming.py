@@ -1,7 +1,9 @@
 """Who may give the bot a thread. Each refusal is fit to post."""
 
+from collections.abc import Collection
+
 from pbp.games.context import ForumContext, site_of
-from pbp.games.game_list import GameList
+from pbp.games.forums import thread_id
 from pbp.store.tables import GameState
 from pbp.store.transaction import Transaction
 from pbp_adapters import errors
@@ -43,20 +45,26 @@ def own_thread(forum: Forum, address: str, *accounts: str, is_admin: bool = Fals
     return topic
 
 
-def check_free(db: Transaction, context: ForumContext, thread: Thread, game: str | None = None) -> None:
-    """That it is neither the lobby nor a thread of any game but `game`. Call it after `own_thread`."""
+def check_free(context: ForumContext, thread: Thread, other_games: Collection[str]) -> None:
+    """That it is not the lobby, and has no other game by `games_in`. Call it after `own_thread`."""
     if (lobby := context.lobby) and lobby.id == thread.id:
         raise Refused("That is the lobby. Start a thread for the game, and give me its address.")
-    if games_in(db, context, thread) - {game}:
+    if other_games:
         raise Refused("That thread has a game already. Start another thread, and give me its address.")
 
 
 def games_in(db: Transaction, context: ForumContext, thread: Thread) -> set[str]:
-    """Those that have not ended."""
-    listings, here = db.listings.all(), GameList(context)
-    here.load(listings)
-    named = {game.name for game in here.games if thread.id in game.threads}
-    # A game may be broken for now, or be played there by another account of the bot's.
-    elsewhere = {each.game for each in listings if each.forum != context.name or each.game in here.faults}
-    joined = db.threads.games_in(site_of(context.forum), thread.id) & elsewhere
-    return (named | joined) - {each.game for each in listings if each.state == GameState.ENDED}
+    """Those that have not ended. A forum may have thousands of games, so no rules are loaded."""
+    site, in_file = site_of(context.forum), {game.name: game for game in context.games}
+    joined = db.threads.games_in(site, thread.id)
+    named = {name for name, game in in_file.items() if thread.id in game.threads}
+    waiting = db.listings.yet_to_join(context.name, site)
+    asked_for = {name for name, address in waiting.items() if thread_id(context.forum, address) == thread.id}
+
+    def goes_on(name: str) -> bool:
+        if not (listing := db.listings.get(name)):
+            return name in in_file
+        has_left_the_file = listing.from_file and listing.forum == context.name and name not in in_file
+        return listing.state != GameState.ENDED and not has_left_the_file
+
+    return set(filter(goes_on, joined | named | asked_for))

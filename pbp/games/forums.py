@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping, MutableMapping
+from contextlib import suppress
 from dataclasses import fields
 from datetime import timedelta
 from functools import cache
@@ -53,6 +54,13 @@ def open_as_guest(table: Mapping[str, Any], folder: Path) -> Forum:
     secrets = {field.name for field in fields(_adapter(table)[1].settings_type) if not field.repr}
     public = {key: value for key, value in table.items() if key.removesuffix("_env") not in secrets}
     return open_forum(public, folder, {})
+
+
+def thread_id(forum: Forum, address: str) -> str | None:
+    """None if it is not the address of a thread on this forum."""
+    with suppress(BadSettings):
+        return forum.thread(address.strip()).id
+    return None
 
 
 def secrets_of(forum: Forum) -> set[str]:

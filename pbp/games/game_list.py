@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbp.config.settings import Config
+from pbp.config.settings import THREAD_KEYS, Config
 from pbp.errors import UsageError
 from pbp.games.assembly import assemble, claim_threads, game_context
 from pbp.games.context import ForumContext, GameContext
@@ -11,8 +11,6 @@ from pbp.games.listed import ListedGame
 from pbp.store.database import Database, is_current, open_database
 from pbp.store.tables import GameState, Listing
 from pbp.store.transaction import Transaction
-
-_ADDRESSES = ("thread", "also_read", "ooc", "reply_in")
 
 
 class GameList:
@@ -80,7 +78,7 @@ class GameList:
                 db.listings.add(Listing(game=game.name, forum=forum, from_file=True))
             elif listing.from_file and listing.forum != forum:
                 # Threads that its GM added are on the forum that it has left.
-                kept = {key: value for key, value in listing.settings.items() if key not in _ADDRESSES}
+                kept = {key: value for key, value in listing.settings.items() if key not in THREAD_KEYS}
                 db.listings.change(game.name, forum=forum, settings=kept)
 
 

@@ -63,9 +63,7 @@ class ListedSetup(Setup):
         return [("I read ", listed([Address("the main thread", main), *links]), ".")] if addresses[1:] else []
 
     def addresses(self) -> list[str]:
-        """Of the game's threads, the main one first."""
-        game = self.config
-        return list(dict.fromkeys(filter(None, (game.thread, *game.also_read, *game.ooc, game.reply_in))))
+        return self.config.addresses
 
     def is_ooc(self, address: str) -> bool:
         return address in self.config.ooc

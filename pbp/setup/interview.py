@@ -1,7 +1,6 @@
 """From a thread's address and a few answers to the tables of a config."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from pbp.config.addresses import forum_with, implied_url, likely_kind
 from pbp.config.settings import Config, unknown
 from pbp.errors import OperationError, UsageError
 from pbp.games import names
-from pbp.games.forums import adapters, open_as_guest, open_forum
+from pbp.games.forums import adapters, open_as_guest, open_forum, thread_id
 from pbp.games.systems import load_rules, load_system, system_names
 from pbp.setup import drafting
 from pbp.setup.logins import ask_login
@@ -124,11 +123,10 @@ def _kind(answer: str) -> str:
 
 def _refuse_second_game(config: Config, forum: str, address: str) -> None:
     adapter = open_as_guest(config.forums[forum], config.folder)
+    wanted = adapter.thread(address).id
     for name, game in config.games.items():
-        for other in (game.thread, *game.also_read, game.reply_in or "") if game.forum == forum else ():
-            with suppress(BadSettings):
-                if adapter.thread(other).id == adapter.thread(address).id:
-                    raise UsageError(f"{config.path} has that thread already, in the game {name}.")
+        if game.forum == forum and wanted in (thread_id(adapter, other) for other in game.addresses):
+            raise UsageError(f"{config.path} has that thread already, in the game {name}.")
 
 
 def _first_page(config: Config, forum: str, table: Mapping[str, Any], address: str) -> Page | None:

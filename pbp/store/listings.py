@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import col, func, select
 
 from pbp.store.rows import Rows
-from pbp.store.tables import GameRow, GameState, Listing
+from pbp.store.tables import GameRow, GameState, Listing, ThreadRow
 
 
 class Listings(Rows):
@@ -18,6 +18,13 @@ class Listings(Rows):
 
     def owned_by(self, forum: str, account: str) -> Sequence[Listing]:
         return self._session.exec(select(Listing).filter_by(forum=forum, owner=account)).all()
+
+    def yet_to_join(self, forum: str, site: str) -> dict[str, str]:
+        """The thread's address, for each game that was asked for on the forum and has no thread there yet."""
+        joined = select(ThreadRow.game).filter_by(site=site, active=True)
+        hosted = select(Listing.game, Listing.settings).filter_by(forum=forum, from_file=False)
+        waiting = hosted.where(Listing.state != GameState.ENDED, col(Listing.game).not_in(joined))
+        return {game: settings["thread"] for game, settings in self._session.exec(waiting)}
 
     def names_in_use(self) -> set[str]:
         """A game that ended before it had begun gives its name back."""

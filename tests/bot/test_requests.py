@@ -7,7 +7,11 @@ import pytest
 
 from pbp.bot.hosting.names import name_from
 from pbp.cli.check import check
+from pbp.errors import UsageError
 from pbp.games.approval import approve, refuse
+from pbp.games.changes import resume_game
+from pbp.games.claiming import games_in
+from pbp.games.listed import ListedGame
 from pbp.render.blocks import Renderer
 from pbp.store.copying import fill
 from pbp.store.database import Database
@@ -212,6 +216,33 @@ def test_an_ended_game_frees_its_thread_and_quota_and_its_gm_can_take_it_up(site
         assert [name for name, each in site.games().items() if each.state == GameState.RUNNING] == [running]
         site.post("Nia", "[[1d20]]", "mire")
         assert "1d20" in site.run("mire")[-1]
+
+
+def test_an_ended_game_is_not_resumed_in_a_thread_that_a_new_one_waits_for(site):
+    site.ask("Nia", "host mire")
+    site.post("Nia", "!game end", "mire")
+    site.configure("approved")
+    site.run()
+    assert "waits for an admin" in site.ask("Nia", "host mire name=bog")
+    with site.app.database.writing() as db:
+        with pytest.raises(UsageError, match="A new game has been asked for"):
+            resume_game(db, "mire", None, site.now)
+        refuse(db, "bog")
+        resume_game(db, "mire", None, site.now)
+    assert site.games()["mire"].state == GameState.RUNNING
+
+
+def test_a_thread_is_claimed_without_loading_any_games_rules(site, monkeypatch):
+    site.configure(forum='[games.keep]\nforum = "home"\nthread = "keep"\nooc = "chat"')
+    site.ask("Nia", "host mire")
+    site.configure("approved", '[games.keep]\nforum = "home"\nthread = "keep"\nooc = "talk"')
+    site.post("Nia", "Welcome.", "fen")
+    site.ask("Nia", "host fen")
+    [context] = site.contexts
+    monkeypatch.delattr(ListedGame, "rules")
+    with site.app.database.reading() as db:
+        threads = map(context.forum.thread, ("mire", "fen", "talk", "chat"))
+        assert [games_in(db, context, each) for each in threads] == [{"mire"}, {"fen"}, {"keep"}, set()]
 
 
 def test_games_go_on_after_hosting_is_switched_off(site):

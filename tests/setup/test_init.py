@@ -184,6 +184,14 @@ def test_a_second_game_is_added_and_the_rest_is_kept(run, site, thread, encoding
     assert "\n" not in CONFIG.read_bytes().decode(encoding).replace(newline, "")
 
 
+@pytest.mark.parametrize("key", ["also_read", "ooc", "reply_in"])
+def test_no_thread_of_a_game_gets_a_second_one(run, key):
+    game = f'[games.keep]\nforum = "home"\nthread = "keep"\n{key} = "chat"'
+    CONFIG.write_text(f'[forums.home]\nkind = "practice"\n{game}')
+    refused = run("init", "https://practice.invalid/chat", "--gm", "Morgan")
+    assert refused.code == 2 and "has that thread already, in the game keep" in refused.err
+
+
 def test_a_second_forum_is_added_and_makes_the_file_private(run, thread):
     assert run("init", "keep", "--kind", "practice", "--gm", "Morgan").code == 0
     assert run("archive", written()["games"]["game"]["thread"]).out.startswith("Saved 1 post ")

@@ -1,6 +1,7 @@
 """`host URL [system=…] [name=…] [option=…]`: a game in the sender's thread, with the sender as its GM."""
 
 from pbp.bot.hosting.names import chosen_name, name_from
+from pbp.config.settings import THREAD_KEYS
 from pbp.errors import UsageError
 from pbp.games.changes import resume_game
 from pbp.games.claiming import check_free, games_in, own_thread
@@ -19,7 +20,6 @@ from pbp_engine.values.wording import Piece, Refused, counted
 
 HOST_EXAMPLE = "host ADDRESS system=dnd5e"
 _EXAMPLE = Typed(HOST_EXAMPLE)
-_NAME_ADDRESSES = {"thread", "also_read", "ooc", "reply_in", "beacon_urls"}
 _LONGEST_TITLE = 100
 _ASKED_AGAIN: dict[str, Piece] = {
     GameState.REQUESTED: "Your game there is still waiting for an admin. I will tell you their answer.",
@@ -48,8 +48,9 @@ class NewGame:
         self._game = setup.config.with_values(thread=self._topic.thread.url)
 
     def begin(self, db: Transaction, request: Request) -> Report:
-        self._check_not_theirs(db, request.account)
-        check_free(db, self._context, self._topic.thread)
+        there = games_in(db, self._context, self._topic.thread)
+        self._check_not_theirs(db, request.account, there)
+        check_free(self._context, self._topic.thread, there)
         self._check_quota(db, request.account)
         if self._is_bare and (ended := self._ended_there(db, request.account)):
             return self._take_up(db, request, ended)
@@ -63,9 +64,8 @@ class NewGame:
         ready = (Strong("Your game is ready."), " I am joining ", self._where, ", and you are its GM.")
         return (ready, *facts, self._next_steps())
 
-    def _check_not_theirs(self, db: Transaction, account: str) -> None:
+    def _check_not_theirs(self, db: Transaction, account: str, there: set[str]) -> None:
         """People ask again when they are unsure, or want other options."""
-        there = games_in(db, self._context, self._topic.thread)
         for listing in db.listings.owned_by(self._context.name, account):
             if listing.game in there:
                 raise Refused(_ASKED_AGAIN[listing.state])
@@ -146,7 +146,7 @@ def _read(text: str) -> tuple[str, dict[str, str]]:
     if not address or "=" in address.partition("?")[0]:
         raise Refused("Start a thread for the game, and copy its address. Then type ", _EXAMPLE, ".")
     typed = typed_options(options, HOST_EXAMPLE)
-    if named := sorted(typed.keys() & _NAME_ADDRESSES):
+    if named := sorted(typed.keys() & {*THREAD_KEYS, "beacon_urls"}):
         later = ("Once the game has begun, ", Typed("!thread add ADDRESS"), " gives it more threads.")
         raise Refused(f"Leave out {named[0]}: a request names only one address. ", later)
     if "gms" in typed:

@@ -1,19 +1,18 @@
 """A game's set-up as the bot knows it, with the threads that it may be given."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
 from pbp.bot.play import notices
 from pbp.bot.play.look_ups import Found, LookUp, ThreadWanted
 from pbp.games.assembly import with_settings
-from pbp.games.claiming import check_free
+from pbp.games.claiming import check_free, games_in
 from pbp.games.context import ForumContext, GameContext
+from pbp.games.forums import thread_id
 from pbp.games.listed_setup import ListedSetup
 from pbp.store.tables import GameState
 from pbp.store.transaction import Transaction
-from pbp_adapters.errors import BadSettings
 from pbp_engine.features.settings import MOST_A_POST
 from pbp_engine.values.report import Address, Typed
 from pbp_engine.values.settings import AddThread, MoveThread, NewOptions, RemoveThread, ThreadChange
@@ -123,13 +122,11 @@ class ForumSetup(ListedSetup):
             raise ThreadWanted(wanted)
         if isinstance(found, Refused):
             raise found
-        check_free(self.db, self.context, found[0], game.name)
+        check_free(self.context, found[0], games_in(self.db, self.context, found[0]) - {game.name})
         return self.own_address(found[0].url) or found[0].url
 
     def _id(self, address: str) -> str | None:
-        with suppress(BadSettings):
-            return self.context.forum.thread(address.strip()).id
-        return None
+        return thread_id(self.context.forum, address)
 
 
 def _added(address: str, *, is_new: bool, is_ooc: bool) -> Block:
