@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from keyword import iskeyword
 
+from pbp import __version__
 from pbp.errors import OperationError
 
 COMMANDS = (
@@ -34,6 +35,10 @@ COMMANDS = (
     "backup",
     "restore",
 )
+_ABOUT = """A bot that rolls the dice, and keeps the sheets and turns, of games that are played on a forum.
+
+To see a game, type `pbp demo`. To set up your own, type `pbp start`. For more on a command, add --help to it.
+"""
 # Importing Typer takes several times as long as a whole roll or scan, so their simple calls go without it.
 _SHORTCUTS = {"roll": "pbp.cli.quick_roll", "scan": "pbp.cli.quick_scan"}
 
@@ -62,15 +67,30 @@ def _dispatch(arguments: Sequence[str]) -> None:
         return
     import typer
 
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    about = "Dice that anyone can check, turns and bookkeeping for play-by-post games."
-    app.callback(help=about)(lambda: None)
-    # Only the command asked for is imported, which keeps the small ones quick.
-    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
+    # Rich's help would show programmers' types, such as <bool> after each flag.
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    version = typer.Option(False, "--version", callback=_show_version, help="Show pbp's version.")
+    app.callback(help=_ABOUT)(lambda _=version: None)
+    for name in _needed_by(arguments):
         function = function_of(name)
         context = getattr(sys.modules[function.__module__], "CONTEXT", None)
         app.command(name, context_settings=context)(function)
     app(list(arguments), prog_name="pbp")
+
+
+def _needed_by(arguments: Sequence[str]) -> Sequence[str]:
+    """Only the command asked for is imported, which keeps the small ones quick."""
+    if "--version" in arguments[:1]:
+        return ()
+    return arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"pbp {__version__}")
+        sys.exit()
 
 
 def function_of(command: str) -> Callable[..., None]:

@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from pbp.archive.fetching import ThreadFetcher
 from pbp.archive.page import write_page
 from pbp.archive.saved_thread import SavedThread
+from pbp.cli.flags import Kind
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
 from pbp.config.settings import load_config, unsaved_config
 from pbp.errors import OperationError, UsageError
@@ -18,16 +19,27 @@ from pbp_adapters.errors import BadSettings, ForumError, NotAllowed, NotFound
 
 
 def archive(
-    address: Annotated[str, typer.Argument(metavar="THREAD_URL", help="Of any of its pages.")],
+    address: Annotated[
+        str, typer.Argument(metavar="THREAD_URL", help="The address of any page of the thread.")
+    ],
     out: Annotated[
         Path | None,
-        typer.Option("--out", "-o", metavar="NAME", help="Write NAME.jsonl and NAME.html, or into a folder."),
+        typer.Option(
+            "--out", "-o", metavar="NAME", help="Write NAME.html and NAME.jsonl. NAME may be a folder."
+        ),
     ] = None,
-    gap: Annotated[str | None, typer.Option(metavar="TIME", help="Between requests, if not 1s.")] = None,
-    kind: Annotated[str | None, typer.Option(help="The forum's engine, if it is not recognised.")] = None,
+    gap: Annotated[
+        str | None, typer.Option(metavar="TIME", help="How long to wait between pages, such as 3s.")
+    ] = None,
+    kind: Kind = None,
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Save a whole thread, as JSON Lines and as one HTML file. Run again, it adds what is new."""
+    """Save a copy of a whole thread.
+
+    It writes a web page to read, and a .jsonl file of data. Run it again to add the new posts.
+
+    Example: pbp archive "https://forum.example/viewtopic.php?t=42" --out keep
+    """
     if gap:
         length_of("--gap", gap)
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)

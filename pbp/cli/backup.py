@@ -10,10 +10,17 @@ from pbp.store.backup import back_up
 
 
 def backup(
-    file: Annotated[Path, typer.Argument(help="The file to write, or a folder for it.")] = Path(),
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The file to write, or a folder to put it in.")
+    ] = Path(),
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Save the database and the key in one file. The bot may go on running."""
+    """Save the database and the secret key in one file.
+
+    The bot may go on running. The config and your house files are not included, so copy them too.
+
+    Example: pbp backup
+    """
     if file.is_dir():
         file /= f"pbp-backup-{time.strftime('%Y%m%d-%H%M%S')}.zip"
     back_up(load_config(config), file)

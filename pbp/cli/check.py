@@ -10,7 +10,12 @@ from pbp.setup.records import incident_findings, key_findings, read_records
 
 
 def check(config: ConfigFile = DEFAULT_CONFIG) -> None:
-    """Try the config, the login, reading and the right to reply. Posts nothing."""
+    """Check that the bot can log in, read and reply.
+
+    It tries every forum and game, and says how to mend what fails. It posts nothing.
+
+    Example: pbp check
+    """
     loaded = load_config(config)
     contexts = assemble_with_listed(loaded)
     records = read_records(loaded)

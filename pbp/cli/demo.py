@@ -27,13 +27,20 @@ _WIDTH = 120
 
 
 def demo(
-    system: Annotated[str, typer.Argument(help="Whose rules to play by.")] = "freeform",
+    system: Annotated[
+        str, typer.Argument(metavar="SYSTEM", help="The rules. `pbp systems` lists them.")
+    ] = "freeform",
     serve: Annotated[
-        bool, typer.Option("--serve", help="Play on in the browser, with the GM's desk.")
+        bool, typer.Option("--serve", help="Go on with the game yourself, in the browser.")
     ] = False,
     port: Port = 0,
 ) -> None:
-    """Watch a short game on the built-in practice forum. Needs no account or network."""
+    """Watch a short sample game.
+
+    It is played on a built-in practice forum, so it needs no account and no network.
+
+    Example: pbp demo dnd5e --serve
+    """
     if serve:
         _serve(system, port)
         return

@@ -19,14 +19,19 @@ from pbp_engine.values.wording import counted
 def forget(
     game: GameName,
     player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="All that they wrote, and who they are.")
+        str | None, typer.Option(metavar="NAME", help="Erase this person's name and all that they wrote.")
     ] = None,
     post: Annotated[
-        str | None, typer.Option(metavar="ID", help="One post, by its id or its address.")
+        str | None, typer.Option(metavar="ID", help="Erase one post. Give its address or its id.")
     ] = None,
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Erase a person or a post from a game's records, for good. The dice stay, and still verify."""
+    """Erase a person or a post from a game's records.
+
+    This cannot be undone. The dice stay, and can still be checked. The forum itself is not changed.
+
+    Example: pbp forget keep --player Alice
+    """
     if bool(player) == bool(post):
         raise UsageError("Say what to forget: either --player NAME or --post ID.")
     with ledger_of(game, config, writing=True) as ledger:

@@ -7,6 +7,7 @@ import typer
 
 from pbp.audit.filters import read_filter
 from pbp.audit.log import as_json, as_text
+from pbp.cli.flags import Json
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile, GameName, ledger_of
 from pbp.games.context import utc_now
 from pbp.store.log import Log, Record
@@ -14,28 +15,37 @@ from pbp.store.tables import Flag
 
 
 def _filter(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="Filters")
+    return typer.Option(metavar=metavar, help=help)
 
 
 def log(
     game: GameName,
-    player: Annotated[str | None, _filter("NAME", "As the forum shows it.")] = None,
-    character: Annotated[str | None, _filter("NAME", "A player's or the GM's.")] = None,
-    tale: Annotated[str | None, _filter("TITLE", "As given to `tale start`.")] = None,
-    round: Annotated[str | None, _filter("N", "Of any tale, unless one is named.")] = None,
-    kind: Annotated[str | None, _filter("VERB", "Such as roll or damage; turn for the summaries.")] = None,
+    player: Annotated[
+        str | None, _filter("NAME", "Only this player's entries. Give their name on the forum.")
+    ] = None,
+    character: Annotated[str | None, _filter("NAME", "Only this character's entries.")] = None,
+    tale: Annotated[str | None, _filter("TITLE", "Only the tale with this title.")] = None,
+    round: Annotated[str | None, _filter("N", "Only this round, of any tale unless you give --tale.")] = None,
+    kind: Annotated[
+        str | None, _filter("VERB", "Only this command, such as roll. The summaries are called turn.")
+    ] = None,
     since: Annotated[
-        str | None, _filter("DATE", "2027-03-01, with a time in UTC if you like, or 7d.")
+        str | None, _filter("DATE", "From this day on, such as 2027-03-01, or 7d for a week ago.")
     ] = None,
-    until: Annotated[str | None, _filter("DATE", "That day is included.")] = None,
-    flag: Annotated[str | None, _filter("WHICH", f"One of: {', '.join(Flag)}.")] = None,
+    until: Annotated[str | None, _filter("DATE", "Up to and including this day.")] = None,
+    flag: Annotated[str | None, _filter("WHICH", f"Only entries with this mark: {', '.join(Flag)}.")] = None,
     last: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=10_000, help="Only the latest N.")
+        int | None, typer.Option(metavar="N", min=1, max=10_000, help="Only the latest N entries.")
     ] = None,
-    in_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
+    in_json: Json = False,
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Show a game's audit log, secrets included."""
+    """Show all that has happened in a game, secrets included.
+
+    Each option but --json and --config leaves some entries out.
+
+    Example: pbp log keep --player Alice --since 7d
+    """
     typed = {"player": player, "character": character, "tale": tale, "round": round}
     typed |= {"kind": kind, "since": since, "until": until, "flag": flag}
     with ledger_of(game, config) as ledger:

@@ -4,7 +4,8 @@ import json
 from fractions import Fraction
 from math import ceil
 
-from pbp.cli.roll import CONTEXT, Dialect, Expression, Json, joined
+from pbp.cli.flags import Json
+from pbp.cli.roll import CONTEXT, Dialect, Expression, joined
 from pbp.errors import UsageError
 from pbp.render.plain import print_line
 from pbp_engine.dice import DiceError
@@ -19,7 +20,10 @@ _RARE = Fraction(1, 1000)
 
 
 def odds(expression: Expression, dialect: Dialect = "standard", as_json: Json = False) -> None:
-    """Show the exact chances of a roll, without rolling."""
+    """Show the exact chances of a roll, without rolling it.
+
+    Example: pbp odds "2d6+1 vs 7"
+    """
     try:
         found = exact.odds(joined(expression), dialect)
     except DiceError as error:

@@ -17,9 +17,9 @@ DEFAULT_CONFIG = Path("config.toml")
 ConfigFile = Annotated[Path, typer.Option("--config", metavar="FILE", help="The config file.")]
 ForumKeys = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Any other key of the forum, such as password_env."),
+    typer.Option("--set", metavar="KEY=VALUE", help="Any other setting of the forum: see docs/config.md."),
 ]
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="The game's name.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="The game's short name, such as keep.")]
 
 
 @contextmanager

@@ -23,11 +23,18 @@ def outbox(
     game: GameName,
     drop: Annotated[
         list[str] | None,
-        typer.Option(metavar="NUMBER", help="Drop this reply. May be repeated. `all` is every unsent post."),
+        typer.Option(
+            metavar="NUMBER", help="Drop this reply. You can repeat this. `all` drops every unsent post."
+        ),
     ] = None,
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Show the replies that have not been seen in the thread, for pasting by hand, or drop some."""
+    """Show the replies that have not reached the forum yet.
+
+    You can paste them into the thread by hand, or drop one that the forum keeps refusing.
+
+    Example: pbp outbox keep --drop 17
+    """
     with ledger_of(game, config, writing=bool(drop)) as ledger:
         replies = sorted(ledger.replies.undelivered(), key=lambda reply: (reply.first, reply.id))
         if drop:

@@ -12,10 +12,17 @@ if TYPE_CHECKING:
 
 
 def play(
-    script: Annotated[Path, typer.Argument(help="A TOML file of posts.", show_default=False)],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each step.")] = False,
+    script: Annotated[Path, typer.Argument(metavar="SCRIPT", help="The file of posts.")],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON for each step, for a program to read.")
+    ] = False,
 ) -> None:
-    """Play a game from a file, with no forum and no database."""
+    """Rehearse a game from a file of posts.
+
+    It needs no forum, and saves nothing. docs/scripts.md shows how to write the file.
+
+    Example: pbp play game.toml
+    """
     from pbp.script.playing import play_script
 
     steps = checks = 0

@@ -7,7 +7,13 @@ from pbp.games.locks import while_stopped
 
 
 def restart(game: GameName, config: ConfigFile = DEFAULT_CONFIG) -> None:
-    """Start a stopped game afresh, with a new table id, when its key or database cannot be restored."""
+    """Start a stopped game afresh when no backup can save it.
+
+    Use it only if the key or the database is lost, and stop the bot first. The game keeps the sheets that the
+    database still has, and its thread is told.
+
+    Example: pbp restart keep
+    """
     loaded = load_config(config)
     games = {each.name: each for context in assemble_with_listed(loaded) for each in context.games}
     with loaded.at("games"):

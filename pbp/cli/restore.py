@@ -10,10 +10,15 @@ from pbp.store import backup
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(help="A file that `pbp backup` wrote.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `pbp backup` wrote.")],
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Put a backup's database and key in place. What was there is kept."""
+    """Put back the database and the key from a backup.
+
+    Stop the bot first. The files that are replaced are kept in a new folder.
+
+    Example: pbp restore pbp-backup-20270301-120000.zip
+    """
     loaded = load_config(config)
     with while_stopped(loaded):
         games, aside = backup.restore(loaded, file)

@@ -5,7 +5,10 @@ from pbp.store.transaction import Transaction
 
 
 def resume(game: GameName, config: ConfigFile = DEFAULT_CONFIG) -> None:
-    """Take up a game that has ended, or that an admin has paused."""
+    """Go on with a game that has ended or that an admin has paused.
+
+    Example: pbp resume keep
+    """
     with ledger_of(game, config, writing=True) as ledger:
         assert isinstance(ledger.session, Transaction)
         resume_game(ledger.session, game, None, utc_now())

@@ -22,17 +22,24 @@ if TYPE_CHECKING:
 
 
 def run(
-    once: Annotated[
-        bool, typer.Option("--once", help="Read, play and send, then exit, as from cron.")
+    once: Annotated[bool, typer.Option("--once", help="Answer what is waiting, and then stop.")] = False,
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Also open the desk, which is the bot's web site.")
     ] = False,
-    serve: Annotated[bool, typer.Option("--serve", help="Also open the desk, /health and /metrics.")] = False,
     host: Host = DEFAULT_HOST,
     port: Port = DEFAULT_PORT,
     url: PublicUrl = None,
-    log_format: Annotated[Style, typer.Option(help="json is one object a line.")] = "text",
+    log_format: Annotated[
+        Style, typer.Option(help="With json, each line of the log is a JSON object.")
+    ] = "text",
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Run the bot."""
+    """Run the bot until you press Ctrl-C.
+
+    It reads the thread of each game, plays the commands in it, and replies.
+
+    Example: pbp run --serve
+    """
     if once and serve:
         raise UsageError("--once ends at once, so there would be no desk to see. Leave out one of the two.")
     bot = Bot(config, url, log_format, once=once)

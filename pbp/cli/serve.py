@@ -19,11 +19,14 @@ from pbp.store.sign_ins import new_sign_in_link
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 Host = Annotated[
-    str, typer.Option(metavar="ADDRESS", help="Where the desk listens. 0.0.0.0 is every network.")
+    str, typer.Option(metavar="ADDRESS", help="Where the desk listens. 0.0.0.0 opens it to other computers.")
 ]
-Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The desk's port. 0 is any free one.")]
+Port = Annotated[
+    int, typer.Option(metavar="N", min=0, max=65535, help="The desk's port. 0 takes any free one.")
+]
 PublicUrl = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="The desk's own, if it is behind a proxy.")
+    str | None,
+    typer.Option(metavar="ADDRESS", help="The desk's public address, in place of the config's desk_url."),
 ]
 
 
@@ -33,11 +36,18 @@ def serve(
     url: PublicUrl = None,
     link: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Only print someone's new sign-in link, which ends the old one."),
+        typer.Option(
+            metavar="NAME", help="Print a new sign-in link for this person, and stop. It ends their old one."
+        ),
     ] = None,
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Open the GM's desk to a browser. The bot runs apart from it; `pbp run --serve` runs both."""
+    """Open the desk, which is the bot's web site.
+
+    This does not run the bot. `pbp run --serve` does both.
+
+    Example: pbp serve --link Morgan
+    """
     from pbp.desk.server import address_of, new_link, serving  # here, or `pbp --help` would load FastAPI
 
     loaded = load_config(config)

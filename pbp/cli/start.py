@@ -19,11 +19,18 @@ if TYPE_CHECKING:
 
 def start(
     port: Port = DEFAULT_PORT,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Print the link, but open no browser.")
+    ] = False,
     others: ForumKeys = None,
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Run the bot and the desk. The first time, set up a game in the browser."""
+    """Set up your first game in the browser, and run the bot.
+
+    It also opens the desk, which is the bot's web site. If the folder has a config already, nothing is asked.
+
+    Example: pbp start
+    """
     from pbp.desk.listening import listening  # here, or `pbp --help` would load FastAPI
 
     given, opens = forum_keys(others), sys.stdout.isatty() and not no_browser

@@ -12,13 +12,19 @@ from pbp_engine.game import System
 
 def systems(
     system: Annotated[
-        str | None, typer.Argument(help="A system’s name, or a house system’s file.", show_default=False)
+        str | None, typer.Argument(metavar="SYSTEM", help="The name of a system, or a house file.")
     ] = None,
     copy: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Copy a built-in house system, to make it your own.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Copy a built-in house system to this file, for you to change."),
     ] = None,
 ) -> None:
-    """List the game systems, check one, or copy one."""
+    """List the game systems, or show or copy one.
+
+    Given a house file, which holds rules of your own, it checks the file for mistakes.
+
+    Example: pbp systems blades --copy mine.toml
+    """
     if copy:
         _copy(system or "", copy)
     elif system:

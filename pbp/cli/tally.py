@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from pbp.cli.flags import Json, Kind
 from pbp.cli.progress import progress_bar
 from pbp.cli.sources import files_at, forum_kind, is_address
 from pbp.errors import UsageError
@@ -23,7 +24,7 @@ from pbp_adapters.posts import Post
 from pbp_engine.values.wording import counted
 
 METHODS = ("plan", "block", "line", "ranked")
-_POST = "A link to it, its id, or #N for its number."
+_POST = 'Give a link to it, its id, or its number as "#12".'
 
 
 @dataclass
@@ -36,20 +37,33 @@ class _Read:
 
 def tally(
     sources: Annotated[
-        list[str], typer.Argument(metavar="URL_OR_FILES...", help="A thread's address, or its saved pages.")
+        list[str], typer.Argument(metavar="URL_OR_FILES", help="A thread's address, or its saved pages.")
     ],
-    start: Annotated[str | None, typer.Option("--from", metavar="POST", help=f"The first. {_POST}")] = None,
-    end: Annotated[str | None, typer.Option("--to", metavar="POST", help=f"The last. {_POST}")] = None,
-    by: Annotated[str | None, typer.Option(metavar="|".join(METHODS), help="By plan, unless given.")] = None,
-    players: Annotated[str | None, typer.Option(metavar="A,B", help="Count Mafia, among these.")] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="POST", help=f"The first post to count. {_POST}")
+    ] = None,
+    end: Annotated[
+        str | None, typer.Option("--to", metavar="POST", help=f"The last post to count. {_POST}")
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="|".join(METHODS), help="How to count a quest. The default is plan.")
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Count Mafia votes. Name all the living players.")
+    ] = None,
     author: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Whose lines only suggest, if not the thread's starter."),
+        typer.Option(metavar="NAME", help="The quest's author, if someone else started the thread."),
     ] = None,
-    kind: Annotated[str | None, typer.Option(help="The forum's engine, if it is not recognised.")] = None,
-    in_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    kind: Kind = None,
+    in_json: Json = False,
 ) -> None:
-    """Count the votes of a quest or of Mafia in any thread, and print a post to paste. Needs no account."""
+    """Count the votes of a quest or a Mafia game in any thread.
+
+    It needs no account, and prints a post for you to paste.
+
+    Example: pbp tally "https://forum.example/threads/12/" --from "#40"
+    """
     gc.disable()  # nearly all that is read is kept to the end
     method, names = _method(by, players), _names(players)
     first, last = start and Bound("--from", start), end and Bound("--to", end)

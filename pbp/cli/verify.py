@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from pbp.cli.flags import Json, Kind
 from pbp.cli.progress import progress_bar
 from pbp.cli.sources import files_at, forum_kind, is_address
 from pbp.config.textfile import open_text
@@ -26,16 +27,23 @@ _LONGEST_HEADER = 10_000
 def verify(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE_OR_URL...", help="A thread's address, its saved pages, or an export."),
+        typer.Argument(metavar="FILE_OR_URL", help="A thread's address, its saved pages, or an export."),
     ] = None,
-    kind: Annotated[str | None, typer.Option(help="The forum's engine, if it is not recognised.")] = None,
+    kind: Kind = None,
     thread: Annotated[
-        list[str] | None, typer.Option(metavar="URL", help="The thread to check an export against.")
+        list[str] | None, typer.Option(metavar="URL", help="Compare the export with this thread.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
-    page: Annotated[bool, typer.Option("--page", help="Print a page that checks dice in a browser.")] = False,
+    as_json: Json = False,
+    page: Annotated[
+        bool, typer.Option("--page", help="Print a web page that checks replies. Save it with > verify.html.")
+    ] = False,
 ) -> None:
-    """Check a thread's dice, an export, or one against the other. Needs no config, database or secret."""
+    """Check the dice and the bot's words in a thread or an export.
+
+    Anyone can do this: it needs no config and no account.
+
+    Example: pbp verify "https://forum.example/viewtopic.php?t=42"
+    """
     sources = [*(sources or ()), *(thread or ())]
     if page == bool(sources):
         raise UsageError("Give a thread's address, its saved pages or an export; or else --page alone.")
