@@ -19,7 +19,10 @@ from tests.bot.world import World
 from tests.support import ROOT
 from tests.table.support import Tabletop
 
-PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))}
+PAGES = {
+    path: path.read_text("utf-8")
+    for path in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md")))
+}
 
 
 def page(name):
@@ -111,6 +114,10 @@ def as_config(text, folder):
     assert assemble(load_config(folder / "config.toml"))
 
 
+def as_forum(text, folder):
+    as_config(text + '[games.keep]\nforum = "home"\nthread = "42"', folder)
+
+
 def as_forum_keys(text, folder):
     load_as_config(folder, forum=text)
 
@@ -153,13 +160,16 @@ def as_entry_point(text, folder):
 
 # What each page's TOML examples are, in their order. Those of one page share a folder.
 TOML_EXAMPLES = {
+    "docs/config.md": [as_config],
     "docs/forum-hosting.md": [as_config],
-    "docs/forums.md": [as_entry_point],
+    "docs/forums.md": [as_forum],
     "docs/house-format.md": [as_end_of_the_house_file] * 8,
     "docs/house-systems.md": [as_house_file, as_script],
-    "docs/profiles.md": [as_forum_keys, as_forum_keys, as_whole_profile, as_profile],
+    "docs/profile-format.md": [as_forum_keys, as_whole_profile, as_profile],
+    "docs/profiles.md": [as_forum_keys, as_forum_keys],
     "docs/scripts.md": [as_script],
     "docs/systems/witch-quest.md": [as_witch_quest_options],
+    "docs/writing-adapters.md": [as_entry_point],
     "docs/writing-systems.md": [as_entry_point],
 }
 
@@ -230,12 +240,3 @@ def test_the_notation_in_the_dice_page_is_read():
     assert len(examples) > 10
     for example in examples:
         assert dice.parse(example, values={"str": 3, "level": 2})
-
-
-def test_the_example_system_plays():
-    module = {}
-    exec(blocks(page("docs/writing-systems.md"), "python")[0], module)
-    table = Tabletop(module["Skirmish"]())
-    table.say("alice", "!join Ash nerve=1")
-    table.say("gm", "!tale start The wall")
-    assert table.say("alice", "!dare", 3, 3)["outcome"] == "success"

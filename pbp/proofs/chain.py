@@ -1,4 +1,4 @@
-"""The bytes that the ledger hashes. docs/proofs.md describes them for other verifiers."""
+"""The bytes that the ledger hashes. docs/proof-format.md describes them for other verifiers."""
 
 import json
 import secrets

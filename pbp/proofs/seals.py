@@ -1,4 +1,4 @@
-"""The seal on a post's words. docs/proofs.md describes its bytes for other verifiers."""
+"""The seal on a post's words. docs/proof-format.md describes its bytes for other verifiers."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""The forums that the contract is tried on. docs/forums.md says how to add a live one."""
+"""The forums that the contract is tried on. docs/writing-adapters.md says how to add a live one."""
 
 import os
 import time

@@ -1,4 +1,4 @@
-"""The vectors that docs/proofs.md offers to other verifiers. The page is tested on them too."""
+"""The vectors that docs/proof-format.md offers to other verifiers. The page is tested on them too."""
 
 import json
 import zlib

@@ -149,7 +149,8 @@ MEMBERS = {
         odds(text); parse(text, by=None); propose(topic, command=''); require_control(character);
         require_gm(what='do that'); result(total, outcome=None); roll(what, about='', *, by=None, total=True);
         say(*pieces); seat; show(blocks); split(kind, character=None); table; use_action();
-        whisper(seats, *pieces); draw_secretly(options, count=1); one_line(); post; posted_in; pasted
+        whisper(seats, *pieces); draw_secretly(options, count=1); one_line(); post; posted_in; pasted;
+        roll_secretly(what, about, *, by)
     """,
     "Args": """
         group(); matching(pattern); phrase(words); respell(keys);
@@ -161,7 +162,7 @@ MEMBERS = {
     "Table": """
         add(name, seat, *, hidden=False); cast; find(name); gms; in_combat; named(name); party; phase;
         accounts; account_name(seat); enrol(account); seat_of(account); has_private_messages;
-        remove(character); round; rules.system; tale; waiting; present
+        remove(character); round; rules.system; journal.next_entry; tale; waiting; present
     """,
     "Character": """
         bonus_dice(*keys); with_effects(key, value);
@@ -202,6 +203,7 @@ MEMBERS = {
         revealed(scene, entry); uses(character, key); facts(table);
         starts_with; hides_messages; clock_filled(scene, name)
     """,
+    "Voting": "count_votes(table, poll, ballots); show_count(table, poll, count); gm_closes",
     "Roll": "dialect; draws; expression; label; roll(dice); target",
     "Result": "dialect; dice; expression; kept; label; natural; success; target; total",
     "Die": "face; kept; sides; value",
@@ -212,7 +214,7 @@ MEMBERS = {
         memory; settings; settings_type; traits; account(); activity(threads); check_reply(thread);
         check_whisper(); edit(thread, post_id, text); inbox(known); page(thread, cursor=None);
         reply(thread, text, *, under=None); thread(address); whisper(to, subject, text); write(blocks);
-        account_named(name); look_up(address)
+        account_named(name); look_up(address); served_at()
     """,
     "TooFast": "wait",
 }
@@ -323,6 +325,7 @@ def test_members_of_what_a_verb_is_given():
     table.say("alice", "!probe # closely")
     assert probed == ["closely"]
     assert_members("System", Probing())
+    assert_members("Voting", kit.Voting())
     assert_members("Verb", kit.shared("roll"))
     assert_members("Slot", kit.Slot("probed", int))
     assert_members("Option", kit.Option("probes", 1))
@@ -428,7 +431,7 @@ COMMANDS = {
 }
 CHOICES = {
     "export --format": "jsonl csv html markdown md",
-    "log --flag": "edited deleted added undone secret late repeated",
+    "log --flag": "edited deleted added undone secret late repeated unshown",
     "run --log-format": "text json",
 }
 JSON_KEYS = {
@@ -680,6 +683,9 @@ page = "{{path}}?start={{page}}"
 post = "{{path}}#p{{post}}"
 by_offset = true
 offset = 'start=(\\d+)'
+post_patterns = ['post/(?P<id>\\d+)']
+find_post = "post/{{post}}"
+other = {{ pattern = '(?P<path>old/(?P<id>\\d+))', page = "{{path}}/{{page}}", post = "{{path}}#{{post}}" }}
 [selectors]\n{selecting(SELECTORS)}
 [trouble]\n{selecting(TROUBLES)}
 [reading]
@@ -687,7 +693,11 @@ from_markdown = true
 smilies = {{ "smile.png" = ":)" }}
 replaced = {{ "×" = "x" }}
 [activity]\n{LISTING}
+[members]
+url = "members?name={{name}}"
+{selecting("row id name")}
 [inbox]\n{LISTING}
+{selecting("last_page folder full subject")}
 message_url = "message/{{id}}"
 conversations = true
 selectors = {{ body = ".message" }}
@@ -950,6 +960,7 @@ def pinned_rows():
         "Routes": items(ROUTES),
         "Top of a profile": profile,
         **{table: profile[table] for table in ("address", "selectors", "trouble", "reading", "activity")},
+        "members": profile["members"],
         "inbox": profile["inbox"],
         "login reply edit whisper": profile["login"],
         "writing": [

@@ -101,7 +101,7 @@ def test_a_selector_can_be_overridden_for_a_skin(server):
 
 
 def test_the_manuals_whole_profile_reads_and_replies(server, tmp_path):
-    manual = (ROOT / "docs" / "profiles.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "profile-format.md").read_text("utf-8")
     example = re.search(r'```toml\n(name = "Tavern".*?)```', manual, re.DOTALL)[1]
     (tmp_path / "tavern.toml").write_bytes(example.replace("\n", "\r\n").encode("utf-16"))
     page = """<a href="/logout"></a><div class="post" id="post-7"><a class="user" href="/user/2">alice</a>

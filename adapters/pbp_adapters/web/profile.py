@@ -1,4 +1,4 @@
-"""What the scraper knows of one forum engine, read from TOML. docs/profiles.md describes every key."""
+"""What the scraper knows of one forum engine, read from TOML. docs/profile-format.md describes every key."""
 
 import re
 from collections.abc import Callable, Mapping
