@@ -53,6 +53,11 @@ def test_no_card_comes_twice_whether_drawn_in_the_open_or_to_a_hand(table):
     assert table.say("gm", "!reshuffle Fate all")["deck.Fate"] == 52
 
 
+def test_a_gms_name_does_not_come_between_the_cards(table):
+    reply = table.say("gm", "!draw Fate 2", 52, 1)
+    assert reply.text == "Draws from Fate · 1d52 → (52) · “Ace of Spades” · 1d51 → (1) · “2 of Clubs”"
+
+
 def test_an_open_draw_shows_its_dice_and_can_be_undone(table):
     reply = table.say("alice", "[[draw Fate 2]]", 52, 1)
     assert reply.text == "Ash · draws from Fate · 1d52 → (52) · “Ace of Spades” · 1d51 → (1) · “2 of Clubs”"

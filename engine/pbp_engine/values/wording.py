@@ -135,6 +135,8 @@ def _as_one(lines: Sequence[Line]) -> Line:
         match line:
             case (Strong() | Person() as name, " · ", *rest) if name in (doer, *spans[:1]):
                 line, doer = tuple(rest), name
+            case (Person(), " · ", *rest) if spans and isinstance(spans[0], str):
+                line = tuple(rest)  # a GM's own roll, whose first line names nobody
             case (Strong() as name, str(words) | Does(words), *rest) if name == doer and words[0] == " ":
                 line = (words.lstrip(), *rest)
             case (Strong() | Person() as name, *_):
