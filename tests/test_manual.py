@@ -1,4 +1,4 @@
-"""The manual says what the product does. Each system's worked example is replayed in tests/systems."""
+"""The manual says what the product does. Its examples are replayed in tests/examples and tests/systems."""
 
 import re
 import tomllib
@@ -13,9 +13,7 @@ from pbp.cli import COMMANDS, function_of
 from pbp.config.settings import load_config
 from pbp.games.assembly import assemble
 from pbp.script.playing import play_script
-from pbp_engine import dice
 from pbp_engine.game import live_tags
-from tests.bot.world import World
 from tests.support import ROOT
 from tests.table.support import Tabletop
 
@@ -31,10 +29,6 @@ def page(name):
 
 def blocks(text, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", text)
-
-
-def plain(markdown):
-    return re.sub(r"\*+|<br>", "", markdown).replace("~~", "~")
 
 
 def anchors(text):
@@ -160,8 +154,8 @@ def as_entry_point(text, folder):
 
 # What each page's TOML examples are, in their order. Those of one page share a folder.
 TOML_EXAMPLES = {
+    "docs/admins.md": [as_config],
     "docs/config.md": [as_config],
-    "docs/forum-hosting.md": [as_config],
     "docs/forums.md": [as_forum],
     "docs/house-format.md": [as_end_of_the_house_file] * 8,
     "docs/house-systems.md": [as_house_file, as_script],
@@ -191,31 +185,8 @@ def test_toml_examples_load_as_what_they_are(name, tmp_path):
         load(text, tmp_path)
 
 
-def reply_to(post, folder, key):
-    """As the bot writes it in Markdown, for the dice of this key."""
-    world = World(folder)
-    (folder / "pbp.key").write_text(key * 32)
-    for text in ("!join Ash str=3 rage=2/2", post):
-        world.run()
-        world.post("Alice", text)
-    world.run()
-    return world.board.posts("keep")[-1].text
-
-
-def test_the_readmes_post_gets_the_readmes_reply(tmp_path):
-    readme = page("README.md")
-    said, receipt = reply_to("\n".join(re.findall(r"(?m)^> `(!.*)`", readme)), tmp_path, "02").split("\n\n")
-    assert f"> {said}\n>\n> <sub>{receipt.partition('(')[0]}(" in readme
-
-
-def test_the_players_first_post_gets_its_reply(tmp_path):
-    guide = page("docs/players.md")
-    said = reply_to(blocks(guide, "")[0], tmp_path, "02").splitlines()[0]
-    assert f"> {said}\n" in guide
-
-
 def test_what_the_guide_tells_players_to_type_is_accepted():
-    commands = re.findall(r"`(![a-z][^`…]*)`", page("docs/players.md"))
+    commands = re.findall(r"`(![a-z][^`…]*)`", re.sub(r"(?m)^>.*", "", page("docs/players.md")))
     assert len(commands) > 20
     answers = ("!roll", "!roll adv", "!roll +1d4")
     before = {"!retract": "!act wait", "!back": "!away 2d"}
@@ -232,11 +203,3 @@ def test_what_the_guide_tells_players_to_type_is_accepted():
         table.say("alice", before.get(command, ""))
         assert live_tags(command)
         assert (reply := table.say("alice", command))["ok"], reply.text
-
-
-def test_the_notation_in_the_dice_page_is_read():
-    notation = page("docs/dice.md").partition("## Notation")[2].partition("### After")[0]
-    examples = [text for text in re.findall(r"`([^`]+)`", notation) if dice.looks_like_dice(text)]
-    assert len(examples) > 10
-    for example in examples:
-        assert dice.parse(example, values={"str": 3, "level": 2})

@@ -42,7 +42,7 @@ def start(
             return
         print(f"The bot is running, and the desk is at {bot.app.sign_in_url}")
         if not bot.app.desk_url:
-            print("Only this computer can reach the desk, until it has a public address: see docs/start.md.")
+            print("Only this computer can reach the desk. To let others in, see docs/desk-hosting.md.")
         print("Leave this window open. Ctrl-C stops both.", flush=True)
         bot.run_until_stopped()
 

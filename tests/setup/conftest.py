@@ -36,7 +36,7 @@ def run(tmp_path, monkeypatch, capsys, pauses):
         monkeypatch.setattr(sys, "argv", ["pbp", *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         with pytest.raises(SystemExit) as leaving:
-            main()
+            sys.exit(main() or 0)  # a quick command just returns
         done = Done(leaving.value.code, *capsys.readouterr())
         assert "A fault in pbp itself" not in done.err, done.err
         return done

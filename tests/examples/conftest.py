@@ -1,0 +1,1 @@
+from tests.setup.conftest import pauses, run, site, thread  # noqa: F401
