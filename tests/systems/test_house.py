@@ -27,8 +27,16 @@ def test_the_manuals_example_plays_as_it_says(tmp_path):
     (tmp_path / "try.toml").write_text(REHEARSAL, "utf-8")
     done = pbp("play", tmp_path / "try.toml")
     assert done.returncode == 0, done.stderr
-    for line in re.search(r"```text\n(.*?)```", MANUAL, re.DOTALL)[1].splitlines():
-        assert line in done.stdout
+    answers = re.findall(r"(?m)^  Bot: (.*)", MANUAL)
+    assert len(answers) == 3
+    for answer in answers:
+        assert answer in done.stdout
+
+
+def test_the_manuals_mistake_is_told_as_it_says():
+    with pytest.raises(BadSystem) as caught:
+        HouseSystem("pirates", PIRATES.replace("2d6 + @nerve", "2d6 + @nerv"))
+    assert f"    pirates.toml, {caught.value}\n" in MANUAL
 
 
 # Each spoils the manual's example. The mistake is on the line where the new text ends.
