@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pbp.bot.incidents import Delay, Health
 from pbp.bot.send.waits import Target, Wait, Waits, Write, targets_of
 from pbp.games.context import App, GameContext
-from pbp.games.forum_time import CLOCK_IS_AHEAD
+from pbp.games.forum_time import clock_fault
 from pbp.store.incidents import Aspect, Cause, Scope, Subject
 from pbp.store.tables import Delivery, Reply
 
@@ -21,6 +21,7 @@ def review_delays(app: App, game: GameContext, waits: Waits, health: Health, clo
     posts = [reply for reply in replies if not reply.to_seat]
     messages = [reply for reply in replies if reply.to_seat]
     edit_wait = waits.on(Target(Write.EDIT)) if game.config.status_post else None
+    wrong_clock = clock_fault(game.forum, app.clock(), clock_lead)
     delays = {
         Aspect.HELD_REPLIES: _held(game, posts, app.clock()),
         Aspect.OUTBOX: _long(_wait_on(posts, waits), "Replies")
@@ -28,7 +29,7 @@ def review_delays(app: App, game: GameContext, waits: Waits, health: Health, clo
         or _queued(game, replies),
         Aspect.MESSAGES_TO_SEND: _long(_wait_on(messages, waits), "They are in `pbp log`, and"),
         Aspect.STATUS_POST: _long(edit_wait, "Edits"),
-        Aspect.DEADLINES: Delay(Cause.CLOCK, CLOCK_IS_AHEAD) if clock_lead else None,
+        Aspect.DEADLINES: Delay(Cause.CLOCK, wrong_clock) if wrong_clock else None,
     }
     for aspect, delay in delays.items():
         subject = Subject(Scope.GAME, game.name, aspect)

@@ -8,6 +8,7 @@ from pbp.bot.play import notices
 from pbp.bot.play.terms import NO_TERMS, record_end
 from pbp.bot.send.outbox import Outbox
 from pbp.games.context import App, GameContext
+from pbp.games.forum_time import later_time
 from pbp.store.body import Extras, Source
 from pbp.store.desk_commands import Progress
 from pbp.store.entries import Author
@@ -53,7 +54,8 @@ def drop_unplayed(db: Transaction, name: str) -> None:
 
 
 def _record(db: Transaction, app: App, game: GameContext, arrival: Arrival) -> None:
-    ledger, seats, now = db.ledger(game.name), db.seats(game.name, game.site), app.clock()
+    ledger, seats = db.ledger(game.name), db.seats(game.name, game.site)
+    now = later_time(game.forum, app.clock())
     engine, seat = Game(game.rules, ledger.state(), ReadOnlyHost(ledger, game.gms(seats))), arrival.seat
     if ledger.game.terms == NO_TERMS:
         drop_unplayed(db, game.name)

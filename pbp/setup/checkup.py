@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pbp.config.settings import Config
 from pbp.games import lockout
 from pbp.games.context import ForumContext, GameContext, utc_now
-from pbp.games.forum_time import CLOCK_IS_AHEAD, clock_lead
+from pbp.games.forum_time import clock_fault, clock_lead
 from pbp.games.forums import open_as_guest
 from pbp.games.systems import replaced_verbs
 from pbp.setup.findings import Finding, fail, note, ok, wait
@@ -74,8 +74,9 @@ class Checkup:
                     yield note(f"Game {game.name}", _NOT_RUNNING[game.config.state].format(game.name))
             if bot:
                 yield from hosting_findings(self._config, self._context, self._forum)
-            if clock_lead(self._forum, utc_now()):
-                yield note(self._subject, CLOCK_IS_AHEAD)
+            now = utc_now()
+            if wrong_clock := clock_fault(self._forum, now, clock_lead(self._forum, now)):
+                yield note(self._subject, wrong_clock)
             if bot:
                 yield from self._limits(bot)
         except errors.ForumError as error:

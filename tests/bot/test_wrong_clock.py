@@ -96,6 +96,19 @@ def test_a_slow_clock_does_not_bring_a_deadline_forward(world):
         assert world.run() == []
 
 
+def test_a_deadline_set_by_a_slow_clock_keeps_its_length(world, caplog):
+    world.tamper = lambda forum: setattr(forum, "served_at", lambda: world.now)
+    world.skew = -MONTH
+    begin(world)
+    world.attempt()
+    assert "clock is more than 5 minutes behind" in caplog.text
+    world.skew = timedelta()
+    world.wait(hours=47)
+    assert "keep watch" not in "".join(world.run())
+    world.wait(hours=2)
+    assert "keep watch" in "".join(world.run())
+
+
 def test_a_heartbeat_from_the_future_shows_no_life(world):
     with world.app.database.writing() as db:
         db.heartbeats.beat("home", world.now + MONTH)

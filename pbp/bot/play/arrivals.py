@@ -17,6 +17,7 @@ from pbp.bot.play.recorder import Recorder
 from pbp.bot.play.rule_errors import caught
 from pbp.bot.read.links import with_thread_addresses
 from pbp.games.context import App, ForumContext, GameContext
+from pbp.games.forum_time import later_time
 from pbp.games.preview import Preview, Trial, answer_to, tags_of
 from pbp.proofs.links import is_in, markers_of
 from pbp.store.body import Source
@@ -64,7 +65,7 @@ class ArrivalProcessor:
     def __init__(
         self, db: Transaction, app: App, context: ForumContext, game: GameContext, fetched: Fetched, bot: str
     ):
-        self._db, self._now = db, app.clock()
+        self._db, self._now = db, later_time(game.forum, app.clock())
         self._found, self._bot = fetched.threads, bot
         self._ledger = db.ledger(game.name, lock=True)
         self._seats = db.seats(game.name, game.site)
