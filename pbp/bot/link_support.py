@@ -1,21 +1,30 @@
 """Whether a forum takes a receipt as a link, which the bot learns by posting one."""
 
 import logging
+import re
+from collections.abc import Iterable
 
 from pbp.games.context import GameContext
-from pbp.proofs.links import LINK_START
+from pbp.proofs.links import LINK_START, receipt_at
 from pbp.store.tables import Reply
 from pbp_adapters.errors import ForumError, LinksRefused, Rejected
 from pbp_adapters.forum import Forum
 
 _LINKS = "pbp.links"
 _KEPT, _LOST, _LOST_THOUGH_ASKED = "kept", "lost", "lost though asked for"
+_LINK = re.compile(rf"{re.escape(LINK_START)}[\w.-]+")
 
 log = logging.getLogger(__name__)
 
 
 def has_link(reply: Reply) -> bool:
     return LINK_START in reply.text
+
+
+def checks_sent(replies: Iterable[Reply]) -> list[str]:
+    """The check of the words of each that has left with a link."""
+    links = (link for reply in replies if reply.sends for link in _LINK.findall(reply.text))
+    return [receipt.seal.check for receipt in map(receipt_at, links) if receipt and receipt.seal]
 
 
 def keeps_links(forum: Forum) -> bool:

@@ -16,13 +16,15 @@ _PROOF = re.compile(
     r"((?:post|secret|event):\S+) (\w+)(?: beacon (\w+) round (\d{1,12}))?((?: #\d{1,12}/\d{1,9})+)", re.ASCII
 )
 _NOTE = re.compile(
-    "(tags|rolls|secret|sealed|commits|reveals|undoes|flags|announces|system|forms|threads|from|to) (.+)"
+    "(tags|rolls|secret|sealed|commits|reveals|undoes|flags|announces|repeats|"
+    "system|forms|threads|from|to) (.+)"
 )
 _SEAL = re.compile(r"seal ([1-9]\d{0,11}) ([0-9a-f]{64}) ([0-9a-f]{96})", re.ASCII)
 _ABOUT_ENTRY = re.compile(r"#(\d{1,12})(?:=(\S+))?")
 _LOST_IN_MARKUP = re.compile(r"[^\w+\-/<>=!%^@]|_")
 STATUS = "status"
 UNDER = "under "  # begins the line that gives the table id and dialect to a page that has only a link
+REPEATS = "repeats"  # begins a line with the check of an earlier post, whose link the forum may have spoilt
 RECEIPT_TITLE = "Receipt"
 ALL_TAGS = "all"  # in place of a fingerprint: the entry turned down its whole post
 

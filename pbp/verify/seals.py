@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from pbp.proofs.keys import BATCH, Claim, false_claims
-from pbp.proofs.receipts import STATUS, Opening, Receipt
+from pbp.proofs.receipts import REPEATS, STATUS, Opening, Receipt
 from pbp.proofs.seals import check_of, masked_words, originals, sealed_message, tokens_of
 from pbp.verify.findings import Findings, numbers
 from pbp.verify.merges import MERGE_LINE, may_be_second_copy, two_copies
@@ -39,6 +39,7 @@ class Seals:
             self._check_signatures(sealed[start : start + BATCH])
         self._check_unsealed(placed)
         checks = {r.seal.check for _, r, _ in sealed if r.seal and may_be_second_copy(r)}
+        checks |= {check for _, receipt, _ in sealed for check in receipt.words(REPEATS)}
         for posts in threads.values():
             is_sealing = False
             masks = []

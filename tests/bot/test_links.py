@@ -114,6 +114,41 @@ def test_a_forum_that_begins_to_strip_links(world):
     assert kinds(honest(world).notes) == ["unsealed"]
 
 
+@pytest.mark.parametrize("longest", [2000, 20_000])
+def test_a_second_copy_that_is_split_or_followed_by_more_still_vouches_for_the_first(world, longest):
+    world.configure(forum=f"max_length = {longest}")
+
+    def strip(text):
+        world.post("Bob", "[[1d6]]")
+        return LOSSES["stripped"](text)
+
+    world.tamper = posting(strip)
+    play(world, *["Alice: [[1d20]]"] * 12)
+    world.run()
+    assert set(kinds(honest(world).notes)) == {"unsealed"}
+    lost = next(post for post in world.board.posts("keep") if "✓ 2" in post.text)
+    world.board.edit(lost.id, lost.text.replace("1d20", "1d30", 1))
+    assert kinds(check(world).faults) == ["seal"]
+
+
+@pytest.mark.parametrize("is_posted", [False, True])
+def test_a_status_post_that_loses_its_link_gets_a_receipt_as_text(world, is_posted):
+    world.configure(options="status_post = true")
+    play(world, "Alice: !join Ash", *["Morgan: !tale start The ford"] * is_posted)
+
+    def strip(forum):
+        posting(LOSSES["stripped"])(forum)
+        edit = forum.edit
+        forum.edit = lambda thread, post, text: edit(thread, post, LOSSES["stripped"](text))
+
+    world.tamper = strip
+    play(world, "Morgan: !tale start The bridge")
+    world.run()
+    [status] = (text for text in sources(world) if "kept up to date" in text)
+    assert "status head" in status
+    honest(world)
+
+
 def test_a_refused_link_becomes_text_until_the_gm_asks_for_links(new_world):
     new_world.tamper = posting(refuse)
     new_world.run()

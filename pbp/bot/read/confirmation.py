@@ -72,9 +72,12 @@ def check_links(db: Transaction, game: GameContext, row: ThreadRow, changes: Cha
         [marker] = markers_in(reply.marker)
         is_trial, is_held = not keeps_links(game.forum), reply.state == Delivery.HELD
         # A forum may put words of its own in the place of a link, so at first any post will do.
-        if any(is_in(marker, post.text) or (is_trial and not is_held) for post in changes.unmarked):
+        copy = next((post for post in changes.unmarked if is_in(marker, post.text)), None)
+        if copy or (changes.unmarked and is_trial and not is_held):
             note_lost(game, "removed or rewrote")
             reply.state = Delivery.WAITING
+            if copy and reply.status:
+                row.status_post = copy.forum_id  # its next edit gives it a receipt
         elif is_trial and is_held:
             note_lost(game, "held a post with")
 

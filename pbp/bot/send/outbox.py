@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from pbp.bot.link_support import loses_links
+from pbp.bot.link_support import checks_sent, loses_links
 from pbp.bot.send.sealing import Draft, Sealer, length_of
 from pbp.games.context import GameContext, Signer
 from pbp.proofs import chain
-from pbp.proofs.receipts import STATUS, Marker
+from pbp.proofs.receipts import REPEATS, STATUS, Marker
 from pbp.render.receipt import small_print
 from pbp.render.reply import Layout
 from pbp.render.splitting import runs, split
@@ -83,12 +83,21 @@ class Outbox:
         game.receipted = game.length
 
     def _show(
-        self, entries: Sequence[Entry], thread: int, under: str | None = None, top: Report = ()
+        self,
+        entries: Sequence[Entry],
+        thread: int,
+        under: str | None = None,
+        top: Report = (),
+        repeats: Sequence[str] = (),
     ) -> None:
+        """`repeats` has the checks of posts with these entries that the thread may show without a receipt."""
         sealer = self._sealer(thread)
         unshown = self._ledger.unshown(entries[0].seq, entries[-1].seq)
-        for draft in self._drafts(entries, sealer, unshown, top):
-            self._add(draft.marker, sealer.write(draft), thread=thread, under=under)
+        for draft in self._drafts(entries, sealer, unshown, top, repeats):
+            # It counts as sent, so that no later entry joins it and it keeps those lines.
+            self._add(
+                draft.marker, sealer.write(draft), thread=thread, under=under, sends=min(len(repeats), 1)
+            )
 
     def count_replies(self, entries: Sequence[Entry], unshown: Collection[int], thread: int) -> int:
         """How many they would take."""
@@ -143,7 +152,9 @@ class Outbox:
 
     def status(self, thread: ThreadRow, said: Report) -> None:
         """Bring the status post up to date, or start one."""
-        digest = chain.digest({"report": reports.dump(said)})
+        # One that has lost its link is edited too, to give it a receipt as text.
+        form = {"unlinked": True} if loses_links(self._game) else {}
+        digest = chain.digest({"report": reports.dump(said), **form})
         if digest == thread.status_digest or not said:
             return
         game = self._ledger.game
@@ -156,7 +167,7 @@ class Outbox:
             thread.status_text = ""
 
     def rewrite(self, reply: Reply, thread: int, under: str | None) -> None:
-        """Write a reply that was never stored again, for another place, limit or form of receipt."""
+        """Write a reply that has not appeared whole again, for another place, limit or form of receipt."""
         parts = self._replies.waiting_parts_of(reply)
         if reply.is_off_record:
             for part in parts:
@@ -167,7 +178,8 @@ class Outbox:
         if reply.to_seat:
             self.whisper(self._ledger.between(reply.first, reply.last), thread, only=reply.to_seat)
         elif not reply.status:
-            self._show(self._ledger.between(reply.first, reply.last), thread, under)
+            repeats = checks_sent(parts) if loses_links(self._game) else ()
+            self._show(self._ledger.between(reply.first, reply.last), thread, under, repeats=repeats)
 
     def _unsent_ending_at(self, last: int, thread: int, under: str | None) -> Sequence[Reply]:
         """All the parts of that reply, if none has been sent."""
@@ -195,14 +207,20 @@ class Outbox:
         )
 
     def _drafts(
-        self, entries: Sequence[Entry], sealer: Sealer, unshown: Collection[int], top: Report = ()
+        self,
+        entries: Sequence[Entry],
+        sealer: Sealer,
+        unshown: Collection[int],
+        top: Report = (),
+        repeats: Sequence[str] = (),
     ) -> Iterator[Draft]:
         measured: dict[Marker, tuple[Draft, float]] = {}
 
         def fullness(groups: Sequence[list[Entry]]) -> float:
             run = _joined(groups)
             blocks = self._layout.blocks(top) + self._layout.body(run, unshown)
-            draft = Draft(blocks, _marker(run), small_print(self._ledger, run, unshown))
+            lines = [*small_print(self._ledger, run, unshown), *(f"{REPEATS} {check}" for check in repeats)]
+            draft = Draft(blocks, _marker(run), lines)
             measured[draft.marker] = draft, sealer.fullness(draft)
             return measured[draft.marker][1]
 
@@ -229,7 +247,14 @@ class Outbox:
         return parts if len(parts) <= most else [*parts[: most - 1], [*parts[most - 1], *cut_short]]
 
     def _add(
-        self, marker: Marker, text: str, *, thread: int, under: str | None = None, to_seat: int | None = None
+        self,
+        marker: Marker,
+        text: str,
+        *,
+        thread: int,
+        under: str | None = None,
+        to_seat: int | None = None,
+        sends: int = 0,
     ) -> None:
         self._replies.add(
             Reply(
@@ -241,6 +266,7 @@ class Outbox:
                 last=marker.last,
                 marker=str(marker),
                 text=text,
+                sends=sends,
                 status=marker.note == STATUS,
             )
         )

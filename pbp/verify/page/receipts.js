@@ -5,7 +5,7 @@ const LINES = {
   opening: /^pbp1 table (\S+) dialect (\w+) beacon (\w+) key ([0-9a-f]{192})$/,
   under: /^under (\S+) (\w+)$/,
   proof: /^((?:post|secret|event):\S+) (\w+)(?: beacon (\w+) round (\d+))?((?: #\d+\/\d+)+)$/,
-  note: /^(tags|rolls|secret|sealed|commits|reveals|undoes|flags|announces|system|forms|threads|from|to) (.+)$/,
+  note: /^(tags|rolls|secret|sealed|commits|reveals|undoes|flags|announces|repeats|system|forms|threads|from|to) (.+)$/,
   seal: /^seal ([1-9]\d*) ([0-9a-f]{64}) ([0-9a-f]{96})$/,
 };
 const MOST_BYTES = 2e5;
