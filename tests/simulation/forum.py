@@ -1,95 +1,37 @@
-"""A forum in memory that does, at random, everything that real ones do wrong."""
+"""The adapter of a simulated forum, which does at random everything that real ones do wrong."""
 
-from collections import Counter
-from dataclasses import dataclass, field, replace
+import re
 from datetime import timedelta
-from itertools import count
+from urllib.parse import quote
 
 from pbp_adapters import errors
 from pbp_adapters.forum import Forum, Settings, Traits
-from pbp_adapters.markup.markdown import Markdown
-from pbp_adapters.posts import Account, Page, Post, Sent, Thread
-from pbp_adapters.practice import RENDERER
+from pbp_adapters.posts import Account, Page, Sent, Thread
+from tests.simulation.site import BOT, MARKUP, Message, rendered
 
-BOT = "dicebot"
 PAGE = 10
-# Replies are far fewer than reads, so these are made likelier, or a season might meet none.
-FAULTS_OF_A_REPLY = ("time-out before storing", "200 without storing", "reply held", "time-out after storing")
-MARKUP = Markdown()
-
-
-@dataclass
-class Stored:
-    shown: list = field(default_factory=list)
-    held: list = field(default_factory=list)  # with the time at which a moderator approves each
-
-
-class Site:
-    """What outlasts the bot's crashes."""
-
-    def __init__(self, name, clock, random, *, fault_rate=0.0, threaded=False):
-        self.name, self.clock, self.random = name, clock, random
-        self.fault_rate, self.threaded = fault_rate, threaded
-        self.threads = {}
-        self.chatter = {}  # by thread: posts that may be deleted
-        self.faults = Counter()
-        self.requests = 0
-        self.step = lambda: None  # called wherever the bot may be stopped
-        self.on_read = self.on_reply = lambda thread: None
-        self.logged_in = False
-        self._skew = timedelta()
-        self._ids = count(1)
-
-    def happens(self, fault):
-        if self.random.random() >= self.fault_rate * (3 if fault in FAULTS_OF_A_REPLY else 1):
-            return False
-        self.faults[fault] += 1
-        return True
-
-    def post(self, thread, author, text, *, held_for=None, html=""):
-        if self.happens("clock skewed"):
-            self._skew = timedelta(minutes=self.random.randint(-180, 180))
-        id = str(next(self._ids))
-        url = f"https://{self.name}.invalid/{thread}#p{id}"
-        at = self.clock() + self._skew
-        post = Post(id=id, author=author, author_id=author, text=text, url=url, posted_at=at, html=html)
-        stored = self.threads.setdefault(thread, Stored())
-        if held_for:
-            stored.held.append((self.clock() + held_for, post))
-        else:
-            stored.shown.append(post)
-        return id
-
-    def edit(self, thread, id, text):
-        posts = self.threads[thread].shown
-        posts[:] = [replace(post, text=text) if post.id == id else post for post in posts]
-
-    def shown(self, thread):
-        stored, now = self.threads[thread], self.clock()
-        if approved := [post for at, post in stored.held if at <= now]:
-            stored.held = [(at, post) for at, post in stored.held if at > now]
-            stored.shown = sorted(stored.shown + approved, key=lambda post: int(post.id))
-        return stored.shown
-
-    def shift_pages(self, thread):
-        if chatter := self.chatter.get(thread):
-            gone = chatter.pop()
-            self.threads[thread].shown = [post for post in self.shown(thread) if post.id != gone]
+INBOX = 200  # messages that it lists
+_ADDRESS = re.compile(r'(?<=href=")[^"]+')
+_NO_ANSWER = "No answer came."
 
 
 class UnreliableForum(Forum):
     def __init__(self, site, memory):
-        settings = Settings(
-            kind="simulated", url=f"https://{site.name}.invalid", username=BOT, post_gap=timedelta()
+        super().__init__(Settings(kind=site.name, username=BOT, post_gap=timedelta()), memory)
+        self.site = site
+        self.traits = Traits(
+            max_length=3000, threaded=site.threaded, private_messages=site.has_messages, edits=True
         )
-        super().__init__(settings, memory)
-        self.site, self.traits = site, Traits(max_length=3000, threaded=site.threaded)
 
     def thread(self, address):
-        return Thread(address, f"{self.settings.url}/{address}")
+        name = address.rpartition("/")[2]
+        return Thread(name, f"{self.site.url}/{name}")
 
     def account(self):
         return Account(BOT, BOT)
+
+    def served_at(self):
+        return self.site.clock()
 
     def write(self, blocks):
         return MARKUP.write(blocks)
@@ -119,28 +61,73 @@ class UnreliableForum(Forum):
             previous=str(number - 1) if number else None,
         )
 
+    def held_posts(self, thread, cursor):
+        if not self.site.shows_held:
+            return ()
+        self._request()
+        return [post for post in self.site.held(thread.id) if post.author == BOT]
+
     def reply(self, thread, text, *, under=None):
         site = self.site
-        self._request()
+        self._write("posts")
         if site.happens("time-out before storing"):
-            raise errors.FateUnknown("No answer came.")
+            raise errors.FateUnknown(_NO_ANSWER)
         if site.happens("200 without storing"):
             return Sent()
-        # If the bot never hears that a post is held, only a prompt moderator keeps it from being sent again.
         held = site.happens("reply held")
-        held_for = timedelta(minutes=1) if held else None
-        id = site.post(thread.id, BOT, self.read(text), held_for=held_for, html=RENDERER.render(text))
+        slowly = held and timedelta(hours=site.random.random())
+        # If the bot cannot learn that a post is held, only a prompt moderator keeps it from being sent again.
+        held_for = slowly if site.shows_held else held and timedelta(minutes=1)
+        id = site.post(thread.id, BOT, held_for=held_for, **self._as_shown(text))
         site.on_reply(thread.id)
         site.step()
         if site.happens("time-out after storing"):
-            raise errors.FateUnknown("No answer came.")
+            raise errors.FateUnknown(_NO_ANSWER)
         if held:
             _, post = site.threads[thread.id].held.pop()
-            site.threads[thread.id].held.append((site.clock() + timedelta(hours=site.random.random()), post))
+            site.threads[thread.id].held.append((site.clock() + slowly, post))
         return Sent(id, held=held)
 
-    def read(self, text):
-        return MARKUP.read(text)
+    def edit(self, thread, post_id, text):
+        self._write("edits")
+        if self.site.happens("edit timed out"):
+            raise errors.FateUnknown(_NO_ANSWER)
+        self.site.edit(thread.id, post_id, **self._as_shown(text))
+        self.site.step()
+        if self.site.happens("answer to an edit lost"):
+            raise errors.FateUnknown(_NO_ANSWER)
+
+    def inbox(self, known):
+        self._request()
+        return [message for message in self.site.inbox[-INBOX:] if message.id not in known]
+
+    def whisper(self, to, subject, text):
+        site = self.site
+        self._write("messages")
+        if site.happens("message timed out"):
+            raise errors.FateUnknown(_NO_ANSWER)
+        site.mailboxes[to.id].append(message := Message(subject, MARKUP.read(text)))
+        site.step()
+        if site.happens("answer to a message lost"):
+            raise errors.FateUnknown(_NO_ANSWER)
+        site.just_sent.append(message)
+        return Sent()
+
+    def _as_shown(self, source):
+        fields, site = rendered(source), self.site
+        if site.rewrites_links and _ADDRESS.search(fields["html"]):
+            site.faults.struck["links rewritten"] += 1
+            fields["html"] = _ADDRESS.sub(lambda url: f"{site.url}/away?to={quote(url[0])}", fields["html"])
+        return fields
+
+    def _write(self, kind):
+        """Each kind has a limit of its own, and the forum does not always say how long it lasts."""
+        site, now = self.site, self.site.clock()
+        self._request()
+        if site.happens(f"429 on {kind}"):
+            site.limits[kind] = now + timedelta(seconds=site.random.randint(1, 1200))
+        if wait := max(site.limits.get(kind, now) - now, timedelta()):
+            raise errors.TooFast(f"Too many {kind}.", site.random.choice((wait, None)))
 
     def _request(self):
         site = self.site

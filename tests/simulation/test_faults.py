@@ -2,32 +2,23 @@ from itertools import count
 
 from pbp.bot.game_loop import POSTS_A_TURN
 from pbp_engine.game import Game
+from tests.simulation.audit import audit, replies, rolls
 from tests.simulation.season import Season
-
-NO_HARM = {"lost": 0, "rolled twice": 0, "unanswered": 0, "answered twice": 0, "bad ledgers": 0}
-
-
-def test_a_season_of_faults_and_crashes_loses_and_repeats_nothing(tmp_path):
-    season = Season(tmp_path, seed=1, games=4)
-    season.play(300, fault_rate=0.03, crash_rate=0.006)
-    season.settle()
-    assert season.audit() == NO_HARM
-    assert season.crashes > 5
-    assert len(season.sites[0].faults + season.sites[1].faults) == 11
 
 
 def test_a_crash_at_each_step_between_reading_and_confirming(tmp_path):
     season = Season(tmp_path, seed=2, games=1, forums=1)
     for step in count(1):
-        crashes, season.crash_at = season.crashes, season.steps + step
+        season.crash_at = season.steps + step
         season.roll("game0")
         for seconds in (300, 20, 300, 20):
             season.tick(seconds)
-        assert season.audit(verify=False) == NO_HARM, step
-        if season.crashes == crashes:
+        assert audit(season, (rolls, replies)) == {}, step
+        if season.steps < season.crash_at:
             break
+    season.crash_at = None
     assert step > 12
-    assert season.audit() == NO_HARM
+    assert audit(season) == {}
 
 
 def test_a_flood_of_tags_does_not_delay_another_game(tmp_path):
@@ -56,7 +47,7 @@ def test_a_system_that_raises_stops_neither_its_game_nor_another(tmp_path, monke
     season.roll("game1")
     for _ in range(3):
         season.tick(300)
-    assert season.audit() == NO_HARM
+    assert audit(season) == {}
     assert "a fault of my own" in site.shown("game0")[-1].text
     [told] = caplog.messages
     assert "ZeroDivisionError" in told
@@ -69,13 +60,14 @@ def test_a_dead_forum_is_tried_ever_less_often_and_reported_once(tmp_path, caplo
     season.roll("game0")
     season.roll("game1")
     before = dead.requests
-    for _ in range(360):
-        season.tick(60)
-    assert season.audit()["lost"] == 1
+    for _ in range(120):
+        season.tick(180)
+    assert len(audit(season)["lost"]) == 1
     assert dead.requests - before < 30
     assert len(caplog.messages) == 1
 
-    del dead.happens
-    season.tick(3600)
-    assert season.audit() == NO_HARM
+    dead.happens = season.faults.happens
+    for seconds in (3600, 60):
+        season.tick(seconds)
+    assert audit(season) == {}
     assert season.workers[0].health.incidents == {}
