@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from pbp.render.blocks import is_refusal
+from pbp.render.blocks import is_commitment, is_refusal
 from pbp.store.entries import changes_of, is_erased
 from pbp.store.log import Record
 from pbp_engine.features import SHARED_VERBS
 from pbp_engine.values.events import EventKind
 from pbp_engine.values.report import (
     Aside,
-    Commitment,
     Grid,
     Line,
     Person,
@@ -74,7 +73,7 @@ def _blocks(report: Report) -> Iterator[Line | Title | Grid]:
             continue
         elif not isinstance(block, tuple):
             yield Title(block.text) if isinstance(block, Title) else block  # a fold is opened
-        elif not _is_small_print(block) and (line := _without_advice(block)):
+        elif not _is_no_part_of_the_story(block) and (line := _without_advice(block)):
             yield line
 
 
@@ -86,11 +85,11 @@ def _name_of_phase(block: Line | Title | Grid) -> Report:
     return ()
 
 
-def _is_small_print(line: Line) -> bool:
+def _is_no_part_of_the_story(line: Line) -> bool:
     match line:
-        case (Commitment(), *_) | (Strong("Deadline: "), *_):
+        case (Strong("Deadline: "), *_):
             return True
-    return is_refusal(line) or all(type(span) is Aside for span in line)
+    return is_commitment(line) or is_refusal(line) or all(type(span) is Aside for span in line)
 
 
 def _without_advice(line: Line) -> Line:

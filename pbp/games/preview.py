@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 from random import Random
 
+from pbp.render.blocks import is_commitment
 from pbp.store.desk_commands import DeskCommand
 from pbp.store.host import ReadOnlyHost
 from pbp.store.ledger import Ledger
@@ -15,7 +16,7 @@ from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import Game, Setup, SheetView
 from pbp_engine.values.events import Event, EventKind
 from pbp_engine.values.host import Outdated
-from pbp_engine.values.report import Aside, Commitment, Line, Refusal, Report, Strong, Typed
+from pbp_engine.values.report import Aside, Line, Refusal, Report, Strong, Typed
 from pbp_engine.values.wording import echo
 
 _OWN_DEEDS = (EventKind.COMMAND, EventKind.SECRET, EventKind.PRIVATE)
@@ -184,13 +185,9 @@ def _outlook(events: Sequence[Event], certain: int, *, start: int) -> Iterator[L
 
 def _said(events: Sequence[Event]) -> Report:
     blocks = (block for event in events for block in event.report)
-    return tuple(block for block in blocks if not _is_commitment(block))
+    return tuple(block for block in blocks if not is_commitment(block))
 
 
 def _whispered(seat: int, events: Sequence[Event]) -> Report:
     whispers = (whisper for event in events for whisper in event.whispers if seat in whisper.seats)
     return tuple(block for whisper in whispers for block in whisper.report)
-
-
-def _is_commitment(block: object) -> bool:
-    return isinstance(block, tuple) and bool(block) and isinstance(block[0], Commitment)

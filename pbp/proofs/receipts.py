@@ -1,4 +1,4 @@
-"""The small print that ends each of the bot's posts, written and read back."""
+"""The receipt that ends each of the bot's posts, written and read back."""
 
 import re
 from dataclasses import dataclass, field

@@ -53,9 +53,8 @@ class Renderer:
                 return Paragraph((self.line(piece),))
 
     def line(self, line: report.Line) -> document.Line:
-        if line and isinstance(line[0], report.Commitment):
-            texts = (span.text for span in line if isinstance(span, report.Commitment | report.Aside))
-            return (Small(self.safe("".join(texts))),)
+        if is_commitment(line):
+            return (Small(self.safe(commitment_text(line))),)
         spans = tuple(map(self.span, report.leaves(line)))
         return ("Not played: ", *spans) if is_refusal(line) else spans
 
@@ -88,6 +87,15 @@ class Renderer:
 
 def is_refusal(piece: report.Line | report.Title | report.Grid) -> bool:
     return isinstance(piece, tuple) and any(isinstance(span, report.Refusal) for span in piece)
+
+
+def is_commitment(piece: report.Line | report.Title | report.Grid) -> bool:
+    """In a post, such a line goes into the receipt, and not among the reply's words."""
+    return isinstance(piece, tuple) and bool(piece) and isinstance(piece[0], report.Commitment)
+
+
+def commitment_text(line: report.Line) -> str:
+    return "".join(span.text for span in line if isinstance(span, report.Commitment | report.Aside))
 
 
 def _kind(piece: report.Line | report.Title | report.Grid) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from pbp.proofs.receipts import ALL_TAGS, Note, Opening, Proof, fingerprint, unmarked
+from pbp.render.blocks import commitment_text, is_commitment
 from pbp.store.body import Body, Signature, Terms
 from pbp.store.entries import body_of, event_of, report_of
 from pbp.store.ledger import Ledger
@@ -12,10 +13,10 @@ from pbp.store.tables import Entry
 from pbp_engine.commands.tags import FORM_NAMES
 from pbp_engine.game import secret_number
 from pbp_engine.values.events import Draw, EventKind
-from pbp_engine.values.report import Address, Aside, Commitment, Grid, Line, Title
+from pbp_engine.values.report import Address
 
 
-def small_print(ledger: Ledger, entries: Sequence[Entry], unshown: Collection[int] = ()) -> list[str]:
+def receipt_lines(ledger: Ledger, entries: Sequence[Entry], unshown: Collection[int] = ()) -> list[str]:
     """`unshown` has the entries whose rolls the reply leaves to the log."""
     bodies = [(entry, body_of(entry)) for entry in entries]
     counts = (
@@ -28,16 +29,10 @@ def small_print(ledger: Ledger, entries: Sequence[Entry], unshown: Collection[in
     return list(map(str, lines))
 
 
-def is_commitment(block: Line | Title | Grid) -> bool:
-    """Such a line goes into the receipt, and not among the reply's words."""
-    return isinstance(block, tuple) and bool(block) and isinstance(block[0], Commitment)
-
-
 def _commitments(bodies: Sequence[tuple[Entry, Body]]) -> Iterator[Note]:
     for entry in (entry for entry, body in bodies if body.hidden or body.reveals):
         for line in (line for line in report_of(entry) if isinstance(line, tuple) and is_commitment(line)):
-            text = "".join(span.text for span in line if isinstance(span, Commitment | Aside))
-            yield Note("commits", (f"#{entry.seq}", *unmarked(text).split()))
+            yield Note("commits", (f"#{entry.seq}", *unmarked(commitment_text(line)).split()))
 
 
 def _dice_and_facts(ledger: Ledger, bodies: Sequence[tuple[Entry, Body]]) -> Iterator[Opening | Proof | Note]:

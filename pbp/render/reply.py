@@ -5,8 +5,7 @@ from itertools import groupby
 
 from pbp.proofs.receipts import unmarked
 from pbp.render.arranging import Said, arranged
-from pbp.render.blocks import Renderer, is_refusal
-from pbp.render.receipt import is_commitment
+from pbp.render.blocks import Renderer, is_commitment, is_refusal
 from pbp.store.body import Source
 from pbp.store.entries import body_of, report_of
 from pbp.store.ledger import Ledger

@@ -146,7 +146,7 @@ def _with_parts_joined(replies: Sequence[Reply], found: Findings) -> Iterator[Re
             joined.append((reply, group, count))
         known = group.setdefault(number, reply).receipt
         siblings = [each.receipt for each in group.values()]
-        if known != reply.receipt or any(_small_print(each) != _small_print(known) for each in siblings):
+        if known != reply.receipt or any(_in_every_part(each) != _in_every_part(known) for each in siblings):
             message = f"The parts of entry #{marker.last} contradict each other."
             found.fault("duplicate", message, reply.place, marker.last)
     for reply, group, count in joined:
@@ -154,5 +154,5 @@ def _with_parts_joined(replies: Sequence[Reply], found: Findings) -> Iterator[Re
         yield Reply(reply.place, replace(reply.receipt, body=body), len(group) >= count)
 
 
-def _small_print(receipt: Receipt) -> object:
+def _in_every_part(receipt: Receipt) -> object:
     return receipt.marker.head, receipt.opening, receipt.proofs, receipt.notes

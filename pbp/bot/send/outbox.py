@@ -9,7 +9,7 @@ from pbp.bot.send.sealing import Draft, Sealer, length_of
 from pbp.games.context import GameContext, Signer
 from pbp.proofs import chain
 from pbp.proofs.receipts import REPEATS, STATUS, Marker
-from pbp.render.receipt import small_print
+from pbp.render.receipt import receipt_lines
 from pbp.render.reply import Layout
 from pbp.render.splitting import runs, split
 from pbp.store import reports
@@ -219,7 +219,7 @@ class Outbox:
         def fullness(groups: Sequence[list[Entry]]) -> float:
             run = _joined(groups)
             blocks = self._layout.blocks(top) + self._layout.body(run, unshown)
-            lines = [*small_print(self._ledger, run, unshown), *(f"{REPEATS} {check}" for check in repeats)]
+            lines = [*receipt_lines(self._ledger, run, unshown), *(f"{REPEATS} {check}" for check in repeats)]
             draft = Draft(blocks, _marker(run), lines)
             measured[draft.marker] = draft, sealer.fullness(draft)
             return measured[draft.marker][1]

@@ -20,7 +20,7 @@ LONGEST_ADDRESS = 2_000  # that the post's words may make of it: some forums tak
 class Draft:
     blocks: Sequence[Block]
     marker: Marker
-    small_print: Sequence[str] = ()  # the receipt's other lines
+    receipt_lines: Sequence[str] = ()  # below its marker
 
     def without_links(self) -> "Draft":
         return replace(self, blocks=list(map(_unlinked, self.blocks)))
@@ -58,7 +58,7 @@ class Sealer:
 
     def _lines(self, draft: Draft) -> list[str]:
         under = [f"{UNDER}{self.table} {self.dialect}"] if self.address else []
-        return [str(draft.marker), *draft.small_print, *under]
+        return [str(draft.marker), *draft.receipt_lines, *under]
 
     def _url(self, draft: Draft, seal: Seal, words: str) -> str:
         return f"{self.address}{fragment([*self._lines(draft), str(seal)], words)}"
