@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from pbp.archive.saved_thread import SavedThread
-from pbp.config.addresses import forum_with
-from pbp.config.settings import Config, unknown
+from pbp.config.addresses import CLOSED_TO_GUESTS, forum_with
+from pbp.config.settings import Config
 from pbp.errors import UsageError
-from pbp.games.forums import adapters, open_as_guest, open_forum, thread_id
+from pbp.games.forums import known_kind, open_as_guest, open_forum, thread_id
 from pbp.store.private import Memory
 from pbp_adapters.detect.live import site_of
 from pbp_adapters.errors import LoginRefused, TooFast, Unreachable
@@ -36,10 +36,12 @@ class ThreadFetcher:
             self.is_guest = True
             self._become_bot(config.memory_file(name))
         else:
-            if kind and kind not in adapters():
-                raise UsageError(f"--kind: {unknown('kind of forum', kind, adapters())}")
+            try:
+                kind = kind and known_kind(kind)
+            except UsageError as mistake:
+                raise UsageError(f"--kind: {mistake}") from None
             site = site_of(address, kind)
-            if site.kind in ("reddit", "discord", "xenforo-api"):
+            if site.kind in CLOSED_TO_GUESTS:
                 raise UsageError(
                     f"Only an account can read {site.kind}. Set the bot up with `pbp init` first."
                 )

@@ -11,6 +11,7 @@ from pbp_adapters.practice import ADDRESS as PRACTICE
 from pbp_adapters.web.addresses import parse_address, whole_address
 from pbp_adapters.web.profile_loading import is_built_in, load_profile
 
+CLOSED_TO_GUESTS = ("reddit", "discord", "xenforo-api")
 _AT_ONE_ADDRESS = ("reddit", "discord", "practice")
 _SHAPES = {
     "phpbb": r"/viewtopic\.php",

@@ -33,6 +33,13 @@ def adapters() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group="pbp.adapters")}
 
 
+def known_kind(typed: str) -> str:
+    """In any letter case. Raises `UsageError`."""
+    if (kind := typed.strip().casefold()) not in adapters():
+        raise BadKey(str(unknown("kind of forum", kind, adapters())), "kind")
+    return kind
+
+
 def open_forum(table: Mapping[str, Any], folder: Path, memory: MutableMapping[str, str]) -> Forum:
     """Make the forum that a `[forums.NAME]` table describes. No request is made."""
     kind, adapter = _adapter(table)
@@ -81,11 +88,9 @@ def without_secrets(text: str, secrets: Collection[str]) -> str:
 
 
 def _adapter(table: Mapping[str, Any]) -> tuple[str, type[Forum]]:
-    kind = str(table.get("kind", "")).strip().casefold()
-    if not kind:
+    if not (typed := str(table.get("kind", "")).strip()):
         raise UsageError(f"kind is missing. It is one of: {', '.join(sorted(adapters()))}.")
-    if kind not in adapters():
-        raise BadKey(str(unknown("kind of forum", kind, adapters())), "kind")
+    kind = known_kind(typed)
     return kind, adapters()[kind].load()
 
 

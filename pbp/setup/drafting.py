@@ -7,6 +7,7 @@ from typing import Any
 
 from tzlocal import get_localzone_name
 
+from pbp.config.addresses import CLOSED_TO_GUESTS
 from pbp.errors import UsageError
 from pbp.games.forums import open_as_guest
 from pbp.setup.writing import Tables
@@ -14,7 +15,6 @@ from pbp_adapters.api.addresses import split
 from pbp_adapters.posts import Page
 
 SYSTEM, DEADLINE = "freeform", "48h"  # as suggested
-_CLOSED_TO_GUESTS = ("reddit", "discord", "xenforo-api")
 
 
 def thread_url(table: Mapping[str, Any], folder: Path, address: str) -> str:
@@ -27,14 +27,14 @@ def thread_url(table: Mapping[str, Any], folder: Path, address: str) -> str:
 
 def guests_page(table: Mapping[str, Any], folder: Path, address: str) -> Page | None:
     """The thread's first page. None on a kind of forum that has no guests."""
-    if table["kind"] in _CLOSED_TO_GUESTS:
+    if table["kind"] in CLOSED_TO_GUESTS:
         return None
     guest = open_as_guest(table, folder)
     return guest.page(guest.thread(address))
 
 
 def starter_of(page: Page | None) -> str:
-    return printable(page.posts[0].author) if page and page.posts[0].author_id else ""
+    return without_controls(page.posts[0].author) if page and page.posts[0].author_id else ""
 
 
 def game_tables(
@@ -57,5 +57,5 @@ def local_zone() -> str:
         return "UTC"
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     return "".join(char for char in text if unicodedata.category(char) not in ("Cc", "Cs"))

@@ -94,7 +94,7 @@ class FirstGame:
             login=login_of(site.kind, table),
             takes_cookie=hasattr(guest.settings, "cookie"),
             needs_lobby=guest.traits.opens_messages,
-            title=drafting.printable(page.title) if page else "",
+            title=drafting.without_controls(page.title) if page else "",
             starter=drafting.starter_of(page),
             unread=unread,
         )
@@ -200,7 +200,9 @@ class FirstGame:
     def _title(self, forum: Forum) -> str:
         assert self.thread
         with suppress(ForumError):  # the checks will tell
-            return self.thread.title or drafting.printable(forum.page(forum.thread(self.thread.url)).title)
+            return self.thread.title or drafting.without_controls(
+                forum.page(forum.thread(self.thread.url)).title
+            )
         return ""
 
     def _tables(self, forum: str, game: str, table: Mapping[str, Any], answers: Answers) -> Tables:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from pbp.config.addresses import forum_with, implied_url, likely_kind
-from pbp.config.settings import Config, unknown
+from pbp.config.settings import Config
 from pbp.errors import OperationError, UsageError
 from pbp.games import names
-from pbp.games.forums import adapters, open_as_guest, open_forum, thread_id
+from pbp.games.forums import adapters, known_kind, open_as_guest, open_forum, thread_id
 from pbp.games.systems import load_rules, load_system, system_names
 from pbp.setup import drafting
 from pbp.setup.logins import ask_login
@@ -115,10 +115,10 @@ def _asked_about(address: str, kind: str, given: Mapping[str, Any]) -> Site:
 
 
 def _kind(answer: str) -> str:
-    kind = answer.strip().casefold()
-    if kind not in adapters():
-        raise UsageError(_sentence(unknown("kind of forum", kind, adapters())))
-    return kind
+    try:
+        return known_kind(answer)
+    except UsageError as mistake:
+        raise UsageError(_sentence(mistake)) from None
 
 
 def _refuse_second_game(config: Config, forum: str, address: str) -> None:
@@ -152,7 +152,7 @@ def _first_page(config: Config, forum: str, table: Mapping[str, Any], address: s
 
 def _name_and_gms(config: Config, page: Page | None, flags: Flags) -> tuple[str, list[str]]:
     if page and page.title:
-        print(f"The thread is “{drafting.printable(page.title)}”.")
+        print(f"The thread is “{drafting.without_controls(page.title)}”.")
     gms = list(flags.gms) or [ask("The GM's name on the forum", default=drafting.starter_of(page))]
 
     def unused(name: str) -> str:
