@@ -10,6 +10,7 @@ import typer
 
 from pbp.cli.options import DEFAULT_CONFIG, ConfigFile
 from pbp.config.settings import Config, load_config, unknown
+from pbp.config.textfile import stamp_of
 from pbp.desk.rights import named_in, seated_as
 from pbp.errors import OperationError
 from pbp.games.context import utc_now
@@ -86,13 +87,13 @@ def _following(config: Config) -> Callable[[], Config]:
     """The config as it was last saved without a mistake, so that a GM who is taken out is shut out."""
 
     @lru_cache(maxsize=1)
-    def read(path: Path, _saved: int) -> Config:
+    def read(path: Path, _stamp: object) -> Config:
         return load_config(path)
 
     def latest() -> Config:
         nonlocal config
-        with suppress(OperationError, OSError):
-            config = read(config.path, config.path.stat().st_mtime_ns)
+        with suppress(OperationError):
+            config = read(config.path, stamp_of(config.path))
         return config
 
     return latest

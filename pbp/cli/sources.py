@@ -1,6 +1,8 @@
 """What `pbp scan`, `pbp tally` and `pbp verify` share in reading their arguments."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pbp.errors import UsageError
@@ -21,7 +23,20 @@ def forum_kind(typed: str | None) -> str | None:
     return kind
 
 
-def files_at(path: Path) -> list[Path]:
+def files_in(sources: Iterable[str]) -> list[Path]:
+    """Each once. A folder stands for the pages and exports in it."""
+    return list(dict.fromkeys(file for source in sources for file in _files_at(Path(source))))
+
+
+@contextmanager
+def reading_files() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"{error.filename} cannot be read ({error.strerror}).") from None
+
+
+def _files_at(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     if files := sorted(

@@ -5,14 +5,13 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pbp.cli.flags import Json, Kind
 from pbp.cli.progress import progress_bar
-from pbp.cli.sources import files_at, forum_kind, is_address
+from pbp.cli.sources import files_in, forum_kind, is_address, reading_files
 from pbp.errors import UsageError
 from pbp.render.blocks import printable
 from pbp.tally.bounds import Bound, read_since
@@ -126,11 +125,8 @@ def _read(
 
 def _from_files(sources: Sequence[str], kind: str | None, progress: Progress) -> _Read:
     """Pages of several threads, as where a quest has moved on, are counted from the oldest."""
-    try:
-        files = list(dict.fromkeys(file for source in sources for file in files_at(Path(source))))
-        threads = read_files(files, kind, progress)
-    except OSError as error:
-        raise UsageError(f"{error.filename} cannot be read ({error.strerror}).") from None
+    with reading_files():
+        threads = read_files(files_in(sources), kind, progress)
     threads.sort(key=lambda thread: (len(thread.posts[0].id), thread.posts[0].id))
     read = _Read(threads[0].site, starter=None if 0 in threads[0].breaks else threads[0].posts[0].author)
     for thread in threads:

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from pbp.cli.flags import Json, Kind
 from pbp.cli.progress import progress_bar
-from pbp.cli.sources import files_at, forum_kind, is_address
+from pbp.cli.sources import files_in, forum_kind, is_address, reading_files
 from pbp.config.textfile import open_text
 from pbp.errors import UsageError
 from pbp.verify.comparison import verify_both
@@ -62,9 +62,8 @@ def verify(
 
 def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tuple[Findings, str]:
     addresses = [source for source in dict.fromkeys(sources) if is_address(source)]
-    try:
-        named = (f for source in sources if source not in addresses for f in files_at(Path(source)))
-        files = dict.fromkeys(named)
+    with reading_files():
+        files = files_in(source for source in sources if source not in addresses)
         exports = [file for file in files if _is_export(file)]
         if len(exports) > 1:
             raise UsageError(f"{exports[0]} and {exports[1]} are both exports. Check one at a time.")
@@ -79,8 +78,6 @@ def _check(sources: Sequence[str], kind: str | None, progress: Progress) -> tupl
             if not transcripts:
                 return verify_export(lines, progress=progress), "export"
             return verify_both(lines, Threads(transcripts, progress), progress=progress), "both"
-    except OSError as error:
-        raise UsageError(f"{error.filename} cannot be read ({error.strerror}).") from None
 
 
 def _is_export(file: Path) -> bool:
