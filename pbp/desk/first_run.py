@@ -8,13 +8,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from pbp.desk.app import web_app
 from pbp.desk.context import Desk
+from pbp.desk.forms import Texts
 from pbp.desk.guard import Guard
 from pbp.desk.rendering import render
 from pbp.desk.signing_in import signed_in
@@ -37,10 +38,6 @@ _SENT_BACK = ("address", "kind", "username", "name", "system", "deadline", "time
 _NOT_BY_ADDRESS = ("practice", "custom")
 
 
-async def _form(request: Request) -> dict[str, str]:
-    return {key: value for key, value in (await request.form()).items() if isinstance(value, str)}
-
-
 class FirstRun:
     def __init__(self, game: FirstGame) -> None:
         self.desk: Future[Desk] = Future()  # the answer to the last form waits for it
@@ -61,12 +58,12 @@ class FirstRun:
 
     def _explain(self, _request: Request, _error: Exception) -> HTMLResponse:
         problem = "pbp is not set up yet. Open the whole link that the terminal shows."
-        return HTMLResponse(render("problem", context=None, problem=problem, before_desk=True), 404)
+        return _problem_page(problem, 404)
 
     def _show(self, change: bool = False) -> HTMLResponse:
         return self._page(asks_address=change or not self._game.thread)
 
-    def _submit(self, request: Request, form: Annotated[dict[str, str], Depends(_form)]) -> Response:
+    def _submit(self, request: Request, form: Texts) -> Response:
         with self._one_at_a_time:
             if not self._game.written:
                 self._typed |= {key: " ".join(form[key].split()) for key in _SENT_BACK if key in form}
@@ -80,7 +77,7 @@ class FirstRun:
             desk = self.desk.result()
         except CancelledError:
             problem = "The config is written, but the bot could not start. The terminal says why."
-            return HTMLResponse(render("problem", context=None, problem=problem, before_desk=True), 503)
+            return _problem_page(problem, 503)
         return signed_in(desk, request, Person(written.forum, written.host), "/welcome")
 
     def _find_thread(self) -> HTMLResponse:
@@ -144,3 +141,7 @@ class FirstRun:
             with suppress(UsageError):
                 titles[name] = load_system(name, Path()).title
         return titles
+
+
+def _problem_page(problem: str, status: int) -> HTMLResponse:
+    return HTMLResponse(render("problem", context=None, problem=problem, before_desk=True), status)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+from fastapi.responses import RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -26,6 +27,11 @@ from pbp_engine.values.wording import counted
 
 def segment(name: str) -> str:
     return quote(name, safe="")
+
+
+def redirect(page: str, name: str, anchor: str = "") -> RedirectResponse:
+    """To that page of a game or forum."""
+    return RedirectResponse(f"/{page}/{segment(name)}{anchor}", 303)
 
 
 def _from_now(moment: datetime, now: datetime) -> str:

@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse
 
 from pbp.config.settings import LARGEST_QUOTA
 from pbp.desk.admin.health import ForumHealth
 from pbp.desk.context import Context, Submitting, Viewing
 from pbp.desk.forms import Field
-from pbp.desk.rendering import segment
+from pbp.desk.rendering import redirect
 from pbp.errors import UsageError
 from pbp.games.approval import approve, refuse
 from pbp.games.changes import end_game, pause_game, resume_game
@@ -42,7 +42,7 @@ def forums(context: Viewing) -> Response:
         case []:
             raise HTTPException(404, "You are not an admin. A forum’s admins are named in the bot’s config.")
         case [only]:
-            return RedirectResponse(f"/admin/games/{segment(only)}", 303)
+            return redirect("admin/games", only)
         case several:
             return context.page("admin/forums", forums=[ForumHealth(context, name) for name in several])
 
@@ -76,7 +76,7 @@ def act(
             _act(context, store, name, action, Account(admin.account, admin.name), reason)
     except UsageError as mistake:
         return _game_page(context, name, str(mistake))
-    return RedirectResponse(f"/admin/game/{segment(name)}", 303)
+    return redirect("admin/game", name)
 
 
 def _act(context: Context, store: Transaction, name: str, action: str, admin: Account, reason: str) -> None:
@@ -135,7 +135,7 @@ def retry(context: Submitting, forum: str) -> Response:
     context.require_admin(forum)
     with context.desk.database.writing() as store:
         store.retries.ask(forum)
-    return RedirectResponse(f"/admin/waiting/{segment(forum)}", 303)
+    return redirect("admin/waiting", forum)
 
 
 @router.get("/quotas/{forum:path}")
@@ -159,7 +159,7 @@ def set_quota(
                 store.quotas(forum).set_for_all(_quota(games), context.config.hosting[forum].quota)
     except UsageError as mistake:
         return _quotas_page(context, forum, str(mistake), name)
-    return RedirectResponse(f"/admin/quotas/{segment(forum)}", 303)
+    return redirect("admin/quotas", forum)
 
 
 def _quota(typed: str) -> int:

@@ -9,7 +9,7 @@ from pbp.desk.context import Context, Submitting, Viewing
 from pbp.desk.forms import Texts
 from pbp.errors import UsageError
 from pbp.games.systems import system_names
-from pbp.store.requests import LONGEST_REQUEST, Via
+from pbp.store.requests import HOST, LONGEST_REQUEST, Via
 from pbp.store.sign_ins import Person
 from pbp_adapters.posts import Account
 from pbp_engine.values.text import clean
@@ -47,7 +47,7 @@ def _request(form: Mapping[str, str]) -> str:
     if len(address) != 1:
         raise UsageError("Give the thread’s address, as your browser shows it.")
     options = (f"{name}={text}" for name in _OPTIONS if (text := clean(form.get(name, ""))))
-    if len(text := " ".join(["host", *address, *options]).replace("\0", "")) > LONGEST_REQUEST:
+    if len(text := " ".join([HOST, *address, *options]).replace("\0", "")) > LONGEST_REQUEST:
         raise UsageError(f"That is too long: the most is {LONGEST_REQUEST:,} characters.")
     return text
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from fastapi import APIRouter, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse
 
 from pbp.desk.commands import Typed, preview, send, withdraw
 from pbp.desk.context import Context, Submitting, Viewing
 from pbp.desk.forms import Field, Id, Seen
 from pbp.desk.game_view import GameView
-from pbp.desk.rendering import segment
+from pbp.desk.rendering import redirect
 from pbp.errors import UsageError
 from pbp.store.entries import told_in_private
 from pbp.store.incidents import Scope, Subject
@@ -33,11 +33,7 @@ def seat_of_gm(context: Context, game: GameView) -> int:
 def send_as_gm(context: Context, game: GameView, *typed: Typed) -> Response:
     """On to the Table page, which shows what becomes of it. Raises `UsageError`."""
     send(context, game.name, seat_of_gm(context, game), *typed)
-    return to_table(game)
-
-
-def to_table(game: GameView) -> Response:
-    return RedirectResponse(f"/game/{segment(game.name)}", 303)
+    return redirect("game", game.name)
 
 
 def table_page(
@@ -125,4 +121,4 @@ def withdraw_command(context: Submitting, name: str, command: Id) -> Response:
         withdraw(context, name, seat_of_gm(context, game), command)
     except UsageError as mistake:
         return table_page(context, game, str(mistake))
-    return to_table(game)
+    return redirect("game", game.name)

@@ -9,8 +9,8 @@ from pbp.desk.commands import Typed, preview, send
 from pbp.desk.context import Context, Submitting, Viewing
 from pbp.desk.forms import Field, Seen, WholeForm, texts_in
 from pbp.desk.game_view import GameView
-from pbp.desk.player.own_page import to_own_page
 from pbp.desk.player.usages import Part, command_from, parts_of
+from pbp.desk.rendering import redirect
 from pbp.errors import UsageError
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.game import OwnCharacter, OwnView
@@ -110,7 +110,7 @@ def send_sealed(context: Submitting, name: str, text: Field = "", seen: Seen = N
     except UsageError as mistake:
         builder = Builder.of(game, seat.number, "", "")
         return _page(context, game, seat.number, builder, command, refusal=str(mistake))
-    return to_own_page(name)
+    return redirect("play", name)
 
 
 def _bare(text: str) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from fastapi import APIRouter, HTTPException, Response
-from fastapi.responses import RedirectResponse
 from icalendar import Calendar, Event
 
 from pbp.desk.context import Context, Submitting, Viewing
 from pbp.desk.forms import Field
 from pbp.desk.game_view import GameView
-from pbp.desk.rendering import forum_link, segment
+from pbp.desk.rendering import forum_link, redirect
 from pbp.desk.rights import Rights
 from pbp.errors import UsageError
 from pbp.render.blocks import printable
@@ -28,7 +27,7 @@ def renew(context: Submitting, name: str, stop: Field = "") -> Response:
     with context.desk.database.writing() as store:
         if stop:
             store.calendars.end(seat, game.config.forum)
-            return RedirectResponse(f"/play/{segment(name)}#calendar", 303)
+            return redirect("play", name, "#calendar")
         token = store.calendars.new_token(game.config.forum, seat)
     here = context.request.base_url.replace(scheme="https" if context.desk.secure else "http")
     desk = context.config.desk_url or str(here).rstrip("/")

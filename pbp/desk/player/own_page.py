@@ -1,20 +1,16 @@
 """A player's own page, with their secrets."""
 
 from fastapi import APIRouter, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse
 
 from pbp.desk.commands import withdraw
 from pbp.desk.context import Context, Submitting, Viewing
 from pbp.desk.forms import Id, Place
-from pbp.desk.rendering import segment
+from pbp.desk.rendering import redirect
 from pbp.errors import UsageError
 from pbp.store.whispers import told_to
 
 router = APIRouter()
-
-
-def to_own_page(name: str) -> Response:
-    return RedirectResponse(f"/play/{segment(name)}", 303)
 
 
 @router.get("/play/{name:path}")
@@ -29,7 +25,7 @@ def withdraw_command(context: Submitting, name: str, command: Id) -> Response:
         withdraw(context, name, seat.number, command)
     except UsageError as mistake:
         return _own_page(context, name, refusal=str(mistake))
-    return to_own_page(name)
+    return redirect("play", name)
 
 
 def _own_page(context: Context, name: str, up_to: int | None = None, refusal: str = "") -> HTMLResponse:

@@ -10,7 +10,7 @@ from pbp.desk.commands import Typed, preview, send
 from pbp.desk.context import Context, Submitting, Viewing
 from pbp.desk.forms import Field, Seen, WholeForm, pair, quoted, read_sheet, texts_in
 from pbp.desk.game_view import GameView
-from pbp.desk.player.own_page import to_own_page
+from pbp.desk.rendering import redirect
 from pbp.errors import UsageError
 from pbp.games.preview import Preview
 from pbp_engine.commands.tags import find_tags
@@ -102,7 +102,7 @@ def fill_in(
         typed = Typed(command, seen=seen, button=True)
         if play:
             send(context, name, seat.number, typed)
-            return to_own_page(name)
+            return redirect("play", name)
         outlook = preview(game, seat.number, typed)
     except UsageError as mistake:
         refusal = str(mistake)
@@ -134,8 +134,8 @@ def read_file(
     try:
         found = read_sheet(file, pasted)
     except UsageError as mistake:
-        return context.page("player/import", str(mistake), game=game, text="", pasted=pasted)
-    return _import_page(context, game, seat, found.post, found.notes)
+        return _import_page(context, game, "", refusal=str(mistake), pasted=pasted)
+    return _import_preview(context, game, seat, found.post, found.notes)
 
 
 @router.post("/play-imported/{name:path}")
@@ -145,14 +145,12 @@ def send_import(
     """The player may have corrected the command. Without `play`, it is only previewed."""
     game, seat = _game_that_imports(context, name)
     if not play:
-        return _import_page(context, game, seat, text)
+        return _import_preview(context, game, seat, text)
     try:
         send(context, name, seat, _only_an_import(text, seen))
     except UsageError as mistake:
-        return context.page(
-            "player/import", str(mistake), game=game, text=text, pasted="", notes=(), preview=None
-        )
-    return to_own_page(name)
+        return _import_page(context, game, text, refusal=str(mistake))
+    return redirect("play", name)
 
 
 def _game_that_imports(context: Context, name: str) -> tuple[GameView, int]:
@@ -168,13 +166,18 @@ def _only_an_import(text: str, seen: int | None = None) -> Typed:
     return Typed(text, seen=seen)
 
 
-def _import_page(
+def _import_preview(
     context: Context, game: GameView, seat: int, text: str, notes: Sequence[str] = ()
 ) -> HTMLResponse:
     try:
-        outlook, refusal = preview(game, seat, _only_an_import(text)), ""
+        outlook = preview(game, seat, _only_an_import(text))
     except UsageError as mistake:
-        outlook, refusal = None, str(mistake)
-    return context.page(
-        "player/import", refusal, game=game, text=text, pasted="", notes=notes, preview=outlook
-    )
+        return _import_page(context, game, text, refusal=str(mistake), notes=notes)
+    return _import_page(context, game, text, preview=outlook, notes=notes)
+
+
+def _import_page(
+    context: Context, game: GameView, text: str, refusal: str = "", **shown: object
+) -> HTMLResponse:
+    values = {"pasted": "", "notes": (), "preview": None}
+    return context.page("player/import", refusal, game=game, text=text, **values | shown)
