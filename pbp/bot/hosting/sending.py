@@ -10,7 +10,7 @@ from pbp.games.context import App, ForumContext, site_of
 from pbp.games.signing_in import why_no_login
 from pbp.render.blocks import Renderer, printable
 from pbp.store import reports
-from pbp.store.requests import Notice, Via
+from pbp.store.requests import Notice, Request, Via
 from pbp.store.sign_ins import LINK_LASTS, Person, new_sign_in_link
 from pbp.store.tables import Delivery
 from pbp.store.transaction import Transaction
@@ -58,7 +58,7 @@ class NoticeSender:
             self._move_to_lobby(notice)
 
     def _deliver(self, notice: Notice, lobby: Thread | None) -> None:
-        tries = notice.tries
+        tries, (kind, place) = notice.tries, _targets(notice)
         with self._database.writing() as db:
             # Written down first: after a crash, nobody knows whether it left.
             if not db.notices.change(notice, state=Delivery.UNSURE, tries=tries + 1, tried_at=self._clock()):
@@ -80,19 +80,19 @@ class NoticeSender:
         except (*REFUSALS, errors.Unreadable, errors.TooLong) as error:
             self._put_back(notice, tries + 1)
             if lobby:
-                self._waits.start(_targets(notice)[1], error, _PAUSE)
+                self._waits.start(place, error, _PAUSE)
                 raise
             log.warning("Forum %s: an answer could not be sent in private. %s", self._context.name, error)
-            if request.via == Via.LOBBY and request.account == notice.account:
+            if _was_asked_in_lobby(request, notice):
                 self._move_to_lobby(notice)
         except errors.ForumError as error:
             self._put_back(notice, tries)
             if not isinstance(error, errors.TooFast):
-                self._waits.start(_targets(notice)[1], error)
+                self._waits.start(place, error)
                 raise
-            self._waits.start(_targets(notice)[error.only_here], error)
+            self._waits.start(place if error.only_here else kind, error)
         else:
-            self._waits.end(*_targets(notice))
+            self._waits.end(kind, place)
             self._waits.keep_gap()
             if not lobby or sent.held or self._forum.traits.stores_accepted:
                 self._drop(notice)
@@ -117,7 +117,7 @@ class NoticeSender:
         """Only what its reader would have been told there. All else is on the desk."""
         with self._database.writing() as db:
             request = db.requests.get(notice.request)
-            if not (request and request.via == Via.LOBBY and request.account == notice.account):
+            if not (request and _was_asked_in_lobby(request, notice)):
                 db.notices.drop(notice)
                 return
             report = reports.dump(_NO_WAY_IN) if notice.with_link else notice.report
@@ -130,6 +130,11 @@ class NoticeSender:
     def _drop(self, notice: Notice) -> None:
         with self._database.writing() as db:
             db.notices.drop(notice)
+
+
+def _was_asked_in_lobby(request: Request, notice: Notice) -> bool:
+    """By the notice's own reader, and not by someone whose request an admin is told of."""
+    return request.via == Via.LOBBY and request.account == notice.account
 
 
 def _targets(notice: Notice) -> tuple[Target, Target]:
