@@ -2,7 +2,11 @@ import re
 
 import pytest
 
+from pbp.proofs.receipts import Marker
+from pbp.store.erasure.forget import _clean
 from pbp.store.erasure.quotations import quotations_in, without
+from pbp.store.erasure.traces import Traces
+from pbp.store.tables import PostRow
 from pbp_adapters.errors import Unreachable
 from pbp_engine.values.report import Cite, Grid, Quoted, Roll, Strong, Title
 from tests.audit.support import call, exports, logged, play
@@ -59,6 +63,15 @@ def test_a_post_is_erased_from_all_that_repeats_it(world, text, later):
     goes_on(world)
     assert traces(world, "quokka") == {}
     assert [entry["draws"] for entry in logged(world) if "draws" in entry][:-1] == rolls
+
+
+def test_a_reply_is_erased_however_many_entries_it_covers():
+    def is_blanked(*erased):
+        reply = PostRow(own=True, text=f"A quokka.\n{Marker(10, 2_000, '0' * 64)}", html="", tags=[])
+        _clean(reply, Traces(), erased)
+        return not reply.text
+
+    assert all(is_blanked(seq) for seq in (10, 1_500, 2_000)) and not is_blanked(9, 2_001)
 
 
 def test_a_label_without_letters_is_erased_from_the_summary(world):

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 
@@ -37,7 +38,6 @@ from pbp.store.tables import (
 from pbp_engine.game import has_character
 
 Rewrite = Callable[[Reply, int, str | None], None]  # writes a reply again, for a thread and under a post
-_BATCH = 500
 _SECONDS_FOR_READERS = 10
 
 log = logging.getLogger(__name__)
@@ -117,8 +117,9 @@ def _erase(ledger: Ledger, erasure: Erasure, posts: Sequence[PostRow], first: in
         traces.add_post(post.text)
         _blank(post)
         post.author = FORGOTTEN
+    erased = sorted(erasure.erased)
     for post in GameReader(ledger).posts():
-        _clean(post, traces, erasure.erased)
+        _clean(post, traces, erased)
     ids = {post.id for post in posts}
     for arrival in session.exec(select(Arrival).where(Arrival.game == game)).all():
         if traces.names(arrival.text) or traces.names(arrival.before):
@@ -151,9 +152,10 @@ def _blank(post: PostRow) -> None:
     post.marked, post.tags, post.playable, post.forgotten = None, [], False, True
 
 
-def _clean(post: PostRow, traces: Traces, erased: set[int]) -> None:
+def _clean(post: PostRow, traces: Traces, erased: Sequence[int]) -> None:
+    """`erased` is in order."""
     shows_erased = erased and any(
-        marker.note == STATUS or any(seq in erased for seq in range(marker.first, marker.last + 1)[:_BATCH])
+        marker.note == STATUS or bisect_left(erased, marker.first) < bisect_right(erased, marker.last)
         for marker in markers_of(post)
     )
     if post.own and (shows_erased or traces.names(post.text)):
