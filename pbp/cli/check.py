@@ -22,7 +22,7 @@ def check(config: ConfigFile = DEFAULT_CONFIG) -> None:
     in_use = (each for each in contexts if each.games or each.lobby or each.hosting.hosting != "off")
     forums = (Checkup(loaded, context, records).findings() for context in in_use)
     failed = delayed = False
-    for finding in chain(key_findings(loaded, records), *forums, incident_findings(loaded)):
+    for finding in chain(key_findings(loaded, records, contexts), *forums, incident_findings(loaded)):
         delayed |= finding.is_delay
         failed |= finding.is_failure
         print(finding, flush=True)

@@ -185,7 +185,7 @@ class FirstGame:
         [context] = assemble(config, [ForumContext(forum_name, config.forums[forum_name], forum, memory)])
         records = read_records(config)
         checkup = Checkup(config, context, records, has_just_logged_in=True)
-        findings = [*key_findings(config, records), *checkup.findings()]
+        findings = [*key_findings(config, records, [context]), *checkup.findings()]
         findings = [each._replace(text=without_secrets(each.text, self._never_shown)) for each in findings]
         findings = [self._doubt(each, answers.name) if each.key == "gms" else each for each in findings]
         if any(finding.is_failure for finding in findings):

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 from pbp.config.settings import Config
 from pbp.errors import OperationError
-from pbp.games.context import utc_now
+from pbp.games.context import ForumContext, utc_now
 from pbp.games.listed import listed_games
 from pbp.setup.findings import Finding, fail, wait
 from pbp.store.database import is_current, open_database
 from pbp.store.game_reader import GameReader
 from pbp.store.incidents import Cause, Scope, Subject
 from pbp.store.private import read_key
-from pbp.store.tables import Seat
+from pbp.store.tables import GameState, Seat
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def _record(reader: GameReader) -> GameRecord:
     return GameRecord(reader.game.public_key, seats, reader.reply_counts())
 
 
-def key_findings(config: Config, records: Records) -> Iterator[Finding]:
+def key_findings(config: Config, records: Records, contexts: Sequence[ForumContext]) -> Iterator[Finding]:
     restore = "Restore it from a backup, or run `pbp restart {}` to go on with new dice."
     if not config.key_file.exists():
         if game := next(iter(records), None):
@@ -65,7 +65,8 @@ def key_findings(config: Config, records: Records) -> Iterator[Finding]:
     except OperationError as failure:
         yield fail("Key", str(failure))
         return
-    for game in config.games:
+    going_on = (game.name for each in contexts for game in each.games if game.config.state != GameState.ENDED)
+    for game in dict.fromkeys([*config.games, *going_on]):
         if game in records and records[game].public_key != key.public:
             other = f"it was played with another key than the one in {config.key_file}."
             yield fail(f"Game {game}", f"{other} {restore.format(game)}")

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+import typer
 
 from pbp.bot.hosting.names import name_from
 from pbp.cli.check import check
@@ -376,6 +377,14 @@ def test_check_names_the_games_that_are_not_running(site, capsys):
     check(site.config)
     said = capsys.readouterr().out
     assert "Game mire: it waits for an admin" in said and "`pbp resume keep`" in said
+
+
+def test_check_fails_a_hosted_game_that_was_played_with_another_key(site, capsys):
+    site.ask("Nia", "host mire")
+    (site.folder / "pbp.key").write_text("01" * 32)
+    with pytest.raises(typer.Exit):
+        check(site.config)
+    assert "FAIL Game mire: it was played with another key" in capsys.readouterr().out
 
 
 def test_a_request_that_an_edit_or_a_merge_brings_is_taken_once(site):
