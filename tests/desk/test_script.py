@@ -94,6 +94,22 @@ def test_a_form_is_sent_once_until_it_is_changed(page):
     assert site.posts == ["t=&b=1", "t=x&b=1"]
 
 
+def test_a_draft_comes_back_to_its_own_writer_until_it_is_sent(page):
+    form = """<form data-keep method=post><input type=hidden name=key value={}><textarea name=text></textarea>
+        <input type=checkbox name=secret value=yes><button>Play</button></form>"""
+    site = Site(page, form.format("morgan"))
+    page.locator("textarea").fill("roll 1d")
+    page.locator("[type=checkbox]").check()
+    for key, draft in (("nia", ""), ("morgan", "roll 1d")):
+        site.body = form.format(key)
+        page.reload()
+        assert page.locator("textarea").input_value() == draft
+    with page.expect_response("**/*"):
+        page.get_by_text("Play").click()
+    page.reload()
+    assert site.posts == ["key=morgan&text=roll+1d&secret=yes"] and not page.locator("textarea").input_value()
+
+
 @pytest.mark.parametrize("prepare", ["", "delete Navigator.prototype.clipboard"])
 def test_a_button_copies(page, prepare):
     Site(page, "<code id=c>!roll 1d20</code><button data-copy=c>Copy</button><textarea></textarea>")

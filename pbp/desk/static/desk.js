@@ -2,6 +2,7 @@
 // - a part that has an id and data-refresh="SECONDS" keeps itself current. It is read from the page's own
 //   address, or from the one in a data-from. Give an id to each item of a list that holds a form or opens.
 // - a form is sent once, however often its button is clicked.
+// - what is half typed in a form with data-keep comes back after another button or page, in that tab.
 // - a button with data-copy="ID" copies the text of that element.
 
 const FIELDS = "input, select, textarea";
@@ -163,6 +164,22 @@ addEventListener("submit", (event) => {
 addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("form button")) event.preventDefault();
 });
+
+// Keeping a draft
+
+for (const form of document.querySelectorAll("form[data-keep]")) {
+  // The form's key differs for each sign-in, so nobody is shown another's draft.
+  const name = `${form.action} ${form.elements.key.value}`;
+  const fields = [...form.querySelectorAll("textarea, [type=checkbox]")];
+  const draft = JSON.parse(sessionStorage.getItem(name));
+  if (draft && !form.querySelector("textarea").value) {
+    fields.forEach((field, place) => touched.add(Object.assign(field, draft[place])));
+  }
+  form.addEventListener("input", () => {
+    sessionStorage.setItem(name, JSON.stringify(fields.map(({ value, checked }) => ({ value, checked }))));
+  });
+  form.addEventListener("submit", () => sessionStorage.removeItem(name));
+}
 
 // Copying
 
