@@ -396,6 +396,16 @@ def test_a_request_that_an_edit_or_a_merge_brings_is_taken_once(site):
     assert NOT_YOURS in refused and "Your game is ready" in begun
 
 
+def test_host_in_a_games_own_thread_is_told_where_to_ask(site):
+    site.ask("Nia", "host mire")
+    site.post("Nia", "Welcome.", "fen")
+    site.post("Nia", "!host https://practice.invalid/fen\nA [[host of angels]] sings.", "mire")
+    [reply] = site.run("mire")
+    assert reply.count("send me a private message with host") == 1 and list(site.games()) == ["mire"]
+    answer = site.ask("Nia", "!roll 1d8\n!host https://practice.invalid/fen")
+    assert "Your game is ready" in answer and "1d8" in answer and "has a game already" not in answer
+
+
 def test_a_macro_or_a_move_of_that_name_goes_to_its_game(site):
     (site.folder / "inn.toml").write_text('[moves.host]\nroll = "1d6"\n')
     site.configure(forum='[games.keep]\nforum = "home"\nthread = "keep"\nsystem = "inn.toml"')

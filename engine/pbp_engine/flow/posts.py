@@ -18,7 +18,7 @@ from pbp_engine.flow.hidden_names import unknown_in_private
 from pbp_engine.flow.macros import joined_macro, macro_for, macros_of
 from pbp_engine.flow.prose import is_unsaid, read_message, read_prose
 from pbp_engine.flow.turns import close_phase, settle
-from pbp_engine.flow.unknown import our_wording, turned_round
+from pbp_engine.flow.unknown import asks_to_host, our_wording, turned_round
 from pbp_engine.values.events import Event, EventKind
 from pbp_engine.values.report import Person, Typed
 from pbp_engine.values.text import defuse, slips_for
@@ -47,7 +47,8 @@ def play_post(table: Table, posting: Posting) -> Setup:
         is_worth_a_look = index < MOST_CANDIDATES or tag.parsed.verb in macros or could_be_live(tag, usages)
         with unknown_in_private(table, posting):
             is_command = is_worth_a_look and gets_reply(table, tag, posting.seat)
-        if is_command and not is_unsaid(table, posting, tag):
+        is_for_the_bot = posting.private and asks_to_host(table, posting.seat, tag.parsed)
+        if is_command and not (is_for_the_bot or is_unsaid(table, posting, tag)):
             live += 1
             if setup := _play_tag(table, posting, index, tag, too_many=live > MOST_TAGS):
                 table, usages = Table(setup, journal, table.scene_name), setup.rules.usages
@@ -87,7 +88,10 @@ def gets_reply(table: Table, tag: Tag, seat: int) -> bool:
     # `!play a song` is prose too, but a GM is told why a verb of their own cannot work.
     is_verb = word in usages or (verb and (not command.arguments or (verb.gm and seat in table.gms)))
     is_near = slips_for(word, macros_of(table, seat)) or (seat in table.gms and turned_round(table, command))
-    is_known = is_verb or word in rules.system.without or is_near or our_wording(table, command)
+    has_advice = (
+        word in rules.system.without or our_wording(table, command) or asks_to_host(table, seat, command)
+    )
+    is_known = is_verb or is_near or has_advice
     return bool(tag.form == "!" and not tag.variant and is_known) or is_live(tag, usages, knows)
 
 

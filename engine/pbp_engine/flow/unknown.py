@@ -28,6 +28,11 @@ def unknown_verb(scene: Scene, command: Command) -> Misread:
         return Misread(
             "A macro’s name stands alone, as in ", Typed(f"{macro} +2"), ". To repeat it, type it again."
         )
+    if asks_to_host(scene.table, scene.seat, command):
+        how = "To start another, send me a private message with host and the address of its own thread."
+        return Misread(
+            "This thread has a game already. ", how, " If the forum has a lobby, you can post that there."
+        )
     problem: Piece = ("There is no verb ", echo(word, 30), ".")
     if ours := our_wording(scene.table, command):
         return Misread(problem, _advice_on(scene, ours))
@@ -39,6 +44,11 @@ def unknown_verb(scene: Scene, command: Command) -> Misread:
     return Misread(
         problem, in_words if "act" in rules.verbs else "", " For the list, type ", Typed("help"), "."
     )
+
+
+def asks_to_host(table: Table, seat: int | None, command: Command) -> bool:
+    """Whether it is the request for a new game, which the bot takes only outside its games."""
+    return command.verb == "host" and "host" not in (*table.rules.verbs, *macros_of(table, seat))
 
 
 def our_wording(table: Table, command: Command) -> str:
