@@ -11,11 +11,7 @@ from pbp.games import lockout
 from pbp.games.assembly import assemble
 from pbp_adapters import errors
 from pbp_adapters.posts import Sent
-from tests.bot.world import showing
-
-
-class Crash(BaseException):
-    pass
+from tests.bot.world import Crash, showing
 
 
 def replying(outcome, *, stores):

@@ -35,6 +35,10 @@ gms = ["Morgan"]
 """
 
 
+class Crash(BaseException):
+    """The process dies, so no handler of errors may catch it."""
+
+
 class World:
     def __init__(self, folder, database="pbp.db"):
         self.folder, self.database = folder, database
@@ -131,6 +135,11 @@ def showing(change):
         forum.page = changed
 
     return tamper
+
+
+def without_private_messages(forum):
+    """For `World.tamper`."""
+    forum.traits = replace(forum.traits, private_messages=False)
 
 
 def words(text):

@@ -58,6 +58,10 @@ def signed_in_as(world, name, forum="home"):
     return client
 
 
+def page_of(answer):
+    return lxml.html.fromstring(answer.text)
+
+
 class Client:
     def __init__(self, address, link=None):
         self._address, self._session = address, requests.Session()
@@ -75,11 +79,7 @@ class Client:
     def page(self, path):
         answer = self.get(path)
         answer.raise_for_status()
-        return self.page_of(answer)
-
-    @staticmethod
-    def page_of(answer):
-        return lxml.html.fromstring(answer.text)
+        return page_of(answer)
 
     def post(self, path, headers=None, files=None, **fields):
         return self._session.post(self._address + path, fields, headers=headers, files=files, timeout=30)
