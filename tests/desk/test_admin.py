@@ -10,7 +10,7 @@ from pbp_adapters import errors
 from pbp_adapters.posts import Account
 from tests.audit.support import logged
 from tests.bot.world import World
-from tests.desk.support import HOSTILE, Client, desk_for, signed_in_as
+from tests.desk.support import HOSTILE, Client, desk_for, page_of, signed_in_as
 
 HOSTING = 'hosting = "approved"\nadmins = ["Robin"]\npassword = "hunter2"'
 
@@ -34,11 +34,11 @@ def robin(world):
 
 
 def words(answer):
-    return " ".join(Client.page_of(answer).get_element_by_id("main").text_content().split())
+    return " ".join(page_of(answer).get_element_by_id("main").text_content().split())
 
 
 def confirm(client, answer, **typed):
-    [form] = Client.page_of(answer).xpath("//form[.//button[starts-with(., 'Yes')]]")
+    [form] = page_of(answer).xpath("//form[.//button[starts-with(., 'Yes')]]")
     return client.post(form.action, **dict(form.fields) | typed)
 
 

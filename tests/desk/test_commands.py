@@ -1,15 +1,6 @@
-import pytest
-
 from pbp.desk import paging
 from tests.audit.support import logged, play
-from tests.desk.support import Client, world_with_desk
-
-
-@pytest.fixture
-def world(tmp_path):
-    with world_with_desk(tmp_path) as world:
-        world.morgan = Client(world.address, world.links["Morgan"])
-        yield world
+from tests.desk.support import Client
 
 
 def test_each_button_goes_through_the_ledger_and_is_announced(world):

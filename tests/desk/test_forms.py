@@ -1,25 +1,11 @@
 """The GM's forms. Each makes a command, which goes through the ledger."""
 
-import lxml.html
-import pytest
-
 from pbp.games.systems import LARGEST_FILE, shipped_files
 from tests.audit.support import exports, play
 from tests.bot.world import World
-from tests.desk.support import HOSTILE, Client, desk_for, signed_in_as, world_with_desk
+from tests.desk.support import HOSTILE, desk_for, page_of, signed_in_as
 
 HOUSE = shipped_files()["2d6"].read_text(encoding="utf-8")
-
-
-@pytest.fixture
-def world(tmp_path):
-    with world_with_desk(tmp_path) as world:
-        world.morgan = Client(world.address, world.links["Morgan"])
-        yield world
-
-
-def page_of(answer):
-    return lxml.html.fromstring(answer.text)
 
 
 def editing(world, name):

@@ -2,7 +2,7 @@ import pytest
 
 from pbp.store.tables import Listing
 from tests.audit.support import call
-from tests.desk.support import Client, login_link, signed_in_as, world_with_desk
+from tests.desk.support import Client, login_link, page_of, signed_in_as, world_with_desk
 
 
 @pytest.fixture(scope="module")
@@ -14,9 +14,7 @@ def world(tmp_path_factory):
 def who(client, path="/"):
     answer = client.get(path)
     return (
-        None
-        if answer.status_code == 401
-        else client.page_of(answer).get_element_by_id("signed-in").text_content()
+        None if answer.status_code == 401 else page_of(answer).get_element_by_id("signed-in").text_content()
     )
 
 

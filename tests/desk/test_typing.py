@@ -1,21 +1,13 @@
 """Typing any command at the desk, and seeing first what it would do."""
 
 import lxml.html
-import pytest
 
 from pbp.config.settings import load_config
 from pbp.desk.commands import Typed, preview
 from pbp.desk.game_view import GameView
 from pbp.games.listed import listed_game
 from tests.audit.support import call, exports, play
-from tests.desk.support import HOSTILE, Client, world_with_desk
-
-
-@pytest.fixture
-def world(tmp_path):
-    with world_with_desk(tmp_path) as world:
-        world.morgan = Client(world.address, world.links["Morgan"])
-        yield world
+from tests.desk.support import HOSTILE, Client
 
 
 def previewed(world, text, **more):

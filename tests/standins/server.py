@@ -14,11 +14,13 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from itertools import count
 from urllib.parse import parse_qs, urlsplit
 
 from markdown_it import MarkdownIt
+
+from tests.loopback import Loopback
 
 BOT = "dicebot"
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
@@ -97,7 +99,7 @@ def route(method, pattern):
     return mark
 
 
-class StandIn:
+class StandIn(Loopback):
     kind = ""
     first_id = 100
 
@@ -112,17 +114,7 @@ class StandIn:
         self._faults = []
         self.busy = threading.RLock()  # while it is held, no request is answered
         self._routes = [getattr(self, name) for name in dir(self) if hasattr(getattr(self, name), "route")]
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.site = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
 
     def settings(self, user=BOT):
         """The config table that logs in as `user`."""
@@ -216,7 +208,7 @@ class _Handler(BaseHTTPRequestHandler):
         sent = self.rfile.read(int(self.headers.get("Content-Length") or 0)).decode()
         body = json.loads(sent) if "json" in self.headers.get("Content-Type", "") else _fields(sent)
         request = Request(self.command, address.path, _fields(address.query), body, self.headers)
-        answer = self.server.site.answer(request)
+        answer = self.server.owner.answer(request)
         if answer.status is None:
             return
         is_text = isinstance(answer.body, str)
@@ -234,7 +226,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PUT = do_PATCH = serve
 
     def date_time_string(self, _=None):
-        return super().date_time_string(self.server.site.now())
+        return super().date_time_string(self.server.owner.now())
 
     def handle(self):
         with suppress(ConnectionError):  # a client hangs up on an answer that is too large

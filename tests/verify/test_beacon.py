@@ -1,11 +1,10 @@
 """The beacon from end to end, with a relay on loopback."""
 
 import json
-import threading
 from dataclasses import replace
 from datetime import timedelta
 from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -14,6 +13,7 @@ from pbp.proofs.keys import Key
 from pbp.verify.export import verify_export
 from pbp.verify.thread import Threads
 from tests.desk.support import Client, desk_for
+from tests.loopback import Loopback
 from tests.support import SHARED, needs_shared
 from tests.verify.support import check, honest, kinds, one_more, reply_with, rewrite, seal_again, transcript
 
@@ -25,18 +25,17 @@ def signature(round):
     return KEY.sign(sha256(round.to_bytes(8)).digest())
 
 
-class Relay(ThreadingHTTPServer):
+class Relay(Loopback):
     """Answers as `mood` says, and as a true relay under the path /spare."""
 
     def __init__(self, clock):
-        super().__init__(("127.0.0.1", 0), Answer)
+        super().__init__(Answer)
         self.clock, self.mood, self.sign, self.asked = clock, "true", signature, []
-        self.url = f"http://127.0.0.1:{self.server_port}"
 
 
 class Answer(BaseHTTPRequestHandler):
     def do_GET(self):
-        relay, round = self.server, int(self.path.rpartition("/public/")[2])
+        relay, round = self.server.owner, int(self.path.rpartition("/public/")[2])
         relay.asked.append(round)
         mood = "true" if self.path.startswith("/spare") else relay.mood
         if mood == "down":
@@ -58,9 +57,7 @@ class Answer(BaseHTTPRequestHandler):
 @pytest.fixture
 def relay(new_world):
     with Relay(new_world.clock) as relay:
-        threading.Thread(target=relay.serve_forever, args=(0.01,)).start()
         yield relay
-        relay.shutdown()
 
 
 def use(world, *urls, receipts="link"):

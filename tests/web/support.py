@@ -1,15 +1,15 @@
 import re
-import threading
 import time
 from contextlib import suppress
 from datetime import timedelta
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from pbp_adapters.web.scraper import Scraper
 from pbp_adapters.web.settings import ScraperSettings
+from tests.loopback import Loopback
 
 
 def scraper(table, memory=None):
@@ -18,7 +18,7 @@ def scraper(table, memory=None):
     return Scraper(settings, {} if memory is None else memory)
 
 
-class Server:
+class Server(Loopback):
     """Answers on loopback from `routes`: for each pattern of "METHOD /path", the answers in turn.
 
     The last answer repeats. An answer is a body, a `(status, headers, body)`, or a function of the handler.
@@ -28,17 +28,7 @@ class Server:
         self.routes = routes or {}
         self.seen = []
         self.now = time.time
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.owner = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
 
     def posted(self):
         return [request for request in self.seen if request.line.startswith("POST")]
