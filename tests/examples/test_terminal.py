@@ -63,3 +63,12 @@ def pasted_count(run, folder):
 def test_counting_a_thread(run, tmp_path, monkeypatch):
     monkeypatch.setattr("gc.disable", lambda: None)
     assert blocks(page("docs/tally.md"), "text") == [pasted_count(run, tmp_path)]
+
+
+def test_the_questions_of_init(run, site, monkeypatch):
+    monkeypatch.setattr("pbp.setup.drafting.get_localzone_name", lambda: "Europe/London")
+    thread = site.start_thread("Morgan", "[IC] The Drowned Abbey", "The bell tolls.")
+    asked = run("init", thread.url, stdin="dicebot\ndicebot-pw\n" + "\n" * 5).out
+    [shown] = blocks(page("docs/setup.md"), "text")
+    for line in shown.replace("https://forum.example", site.settings()["url"]).splitlines():
+        assert line.removesuffix(" dicebot") in asked
