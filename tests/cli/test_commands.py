@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pbp_adapters.practice import Board
-from tests.support import pbp
+from tests.forked import pbp
 
 CONFIG = '[forums.home]\nkind = "practice"\n[games.keep]\nforum = "home"\nthread = "keep"\ngms = ["Morgan"]\n'
 

@@ -8,8 +8,8 @@ from itertools import product
 import pytest
 
 from pbp_engine.systems.mouse_guard import MouseGuard, odds
+from tests.forked import pbp
 from tests.replies.support import lines
-from tests.support import pbp
 from tests.table.random_play import play_at_random
 from tests.table.support import Tabletop
 

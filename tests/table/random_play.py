@@ -77,11 +77,11 @@ class RandomPlay:
                 gm if account == "gm" else player, k=self.chance.choice((1, 1, 2, 3))
             )
             private = self.chance.random() < 0.15
-            text = "\n".join("!" + self.filled(command, account, private) for command in chosen)
-            self.post(account, text, private=private)
+            sheets = self.table.game.sheets(hidden=True)
+            text = "\n".join("!" + self.filled(command, account, private, sheets) for command in chosen)
+            self.post(account, text, private=private, sheets=sheets)
 
-    def filled(self, command, account, private):
-        sheets = self.table.game.sheets(hidden=True)
+    def filled(self, command, account, private, sheets):
         names = [f'"{sheet.name}"' for sheet in sheets] or ["Nobody"]
         mine = [f'"{sheet.name}"' for sheet in sheets if sheet.seat == self.table.seat(account)] or names
         hushed = private or command.startswith("secret")
@@ -102,9 +102,9 @@ class RandomPlay:
         state = json.loads(json.dumps(self.fold, sort_keys=True))
         self.table.game = Game(self.table.game.rules, state, self.table)
 
-    def post(self, account, text, *, private=False):
+    def post(self, account, text, *, private=False, sheets=None):
         self.transcript.append(f"[{self.table.next_entry}] {account}{'*' * private}: {text!r}")
-        seats = {sheet.name: sheet.seat for sheet in self.table.game.sheets(hidden=True)}
+        seats = {sheet.name: sheet.seat for sheet in sheets or self.table.game.sheets(hidden=True)}
         was_gm = self.table.seat(account) in self.table.game.gms
         events = self.table.post(account, text, private=private)
         for event in events:
@@ -127,7 +127,7 @@ class RandomPlay:
         for key, stored in state.items():
             if key.startswith("sheet/") and "most" in (value := unmarked(stored)):
                 assert 0 <= value["value"] <= value["most"], key
-        assert not any(account in json.dumps(state) for account in PLAYERS)
+        assert not re.search("|".join(PLAYERS), json.dumps(state))
         for series in ("event", "secret"):
             numbers = {int(request.partition(":")[2]) for request in self.draws if request.startswith(series)}
             assert max(numbers, default=0) <= state.get(f"count/{series}", 0)
