@@ -26,6 +26,11 @@ def clock_lead(forum: Forum, now: datetime) -> timedelta:
     return lead if lead > _HARMLESS else timedelta()
 
 
+def earlier_time(forum: Forum, now: datetime) -> datetime:
+    """By when all that has been read had happened. Given a later time, newer posts could overtake it."""
+    return now - clock_lead(forum, now)
+
+
 def later_time(forum: Forum, now: datetime) -> datetime:
     """What new deadlines run from. Set by a slow clock, they would fall as soon as it was put right."""
     served_at = forum.served_at()

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from pbp.bot.game_loop import GameLoop
 from pbp.bot.scheduler import Scheduler
 from pbp.bot.ticks import Ticks
 from pbp.bot.worker import ForumWorker
@@ -107,6 +108,20 @@ def test_a_deadline_set_by_a_slow_clock_keeps_its_length(world, caplog):
     assert "keep watch" not in "".join(world.run())
     world.wait(hours=2)
     assert "keep watch" in "".join(world.run())
+
+
+def test_a_post_that_waits_is_not_overtaken_while_the_clock_is_fast(world, monkeypatch):
+    world.tamper = lambda forum: setattr(forum, "served_at", lambda: world.now)
+    world.skew = MONTH
+    world.wait(hours=3)
+    first = world.post("Alice", "[[1d20]]")
+    world.wait(hours=-3)  # so the forum shows it with a time that has not come yet
+    with monkeypatch.context() as patch:
+        patch.setattr(GameLoop, "has_work", lambda loop: False)
+        world.attempt()
+    second = world.post("Bob", "[[1d6]]")
+    world.attempt()
+    assert [roll["post"] for roll in world.rolls()] == [str(first), str(second)]
 
 
 def test_a_heartbeat_from_the_future_shows_no_life(world):

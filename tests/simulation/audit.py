@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from hashlib import sha256
+from itertools import pairwise
 
 from pbp.audit.export import FORMATS, jsonl
 from pbp.proofs.links import markers_of, receipts_shown
@@ -13,13 +14,15 @@ from pbp.verify.comparison import verify_both
 from pbp.verify.export import verify_export
 from pbp.verify.thread import Threads
 from pbp.verify.transcripts import Transcript
+from pbp_engine.values.events import EventKind
 from tests.simulation.site import BOT
 
 HARMS = (
-    *("lost", "rolled twice", "unanswered", "answered twice"),
+    *("lost", "rolled twice", "unanswered", "answered twice", "out of order"),
     *("leaked", "wrong counts", "bad ledgers", "bad threads"),
 )
 _SECRET_LABEL = re.compile(r"hush\w+")
+_TYPED_IN_PUBLIC = re.compile(r"!secret roll 1d20 \\?# hush\w+")
 _PILE = re.compile(r"(\w+)”? \((\d+)\): (.+)")
 
 
@@ -51,6 +54,16 @@ def rolls(ledger, site, expected):
         del rolled[f"post:{vote.closed_by}"]  # a die may settle a tie
     yield from (("lost", roll) for roll in expected.rolls - rolled)
     yield from (("rolled twice", roll) for roll in rolled - expected.rolls)
+
+
+def order(ledger, site, expected):
+    """Only a post that was held or edited may be played after a later one."""
+    excused = site.were_held | {post.id for post in site.replaced}
+    bodies = (body_of(entry) for entry in ledger if entry.seq > len(expected.old_export))
+    played = (body.post for body in bodies if body.kind != EventKind.DELETE)
+    for before, after in pairwise(int(post) for post in played if post and post not in excused):
+        if after < before:
+            yield "out of order", f"post {before} before {after}"
 
 
 def replies(ledger, site, expected):
@@ -102,7 +115,9 @@ def secrets(ledger, site, expected):
     own = [post for post in posts if post.author == BOT]
     in_links = (receipt.written for post in own for receipt in receipts_shown(post.html)[0])
     public = {"a post": "\n".join((*(post.html for post in own), *in_links))}
-    public |= {f"the {name} export": "\n".join(each.lines(ledger)) for name, each in FORMATS.items()}
+    for name, each in FORMATS.items():
+        # A chronicle may quote the GM's own post, which has the label but not the result.
+        public[f"the {name} export"] = _TYPED_IN_PUBLIC.sub("", "\n".join(each.lines(ledger)))
     private = {
         account: "\n".join(f"{each.subject} {each.text}" for each in mailbox)
         for account, mailbox in site.mailboxes.items()
@@ -139,7 +154,7 @@ def proofs(ledger, site, expected):
         yield ("bad ledgers", of_ledger[0]) if of_ledger else ("bad threads", faults[0])
 
 
-CHECKS = (rolls, replies, messages, secrets, votes, proofs)
+CHECKS = (rolls, order, replies, messages, secrets, votes, proofs)
 
 
 def _is_about(game, message):

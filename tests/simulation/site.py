@@ -44,6 +44,7 @@ class Site:
         self.rewrites_links = False
         self.threads = {}
         self.chatter = {}  # by thread: posts that may be deleted
+        self.were_held = set()  # the ids of posts
         self.replaced = []  # posts as they were before an edit
         self.inbox = []  # the bot's
         self.mailboxes = defaultdict(list)  # by account
@@ -64,6 +65,7 @@ class Site:
         post = Post(id=id, author=author, author_id=author.casefold(), text=text, **fields)
         stored = self.threads.setdefault(thread, Stored())
         if held_for:
+            self.were_held.add(id)
             stored.held.append((self.clock() + held_for, post))
         else:
             stored.shown.append(post)

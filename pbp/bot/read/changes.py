@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from pbp.games.context import GameContext
+from pbp.games.forum_time import earlier_time
 from pbp.proofs.chain import digest
 from pbp.proofs.keys import SCHEME
 from pbp.proofs.links import markers_of
@@ -43,6 +44,7 @@ class ChangeRecorder:
     ):
         self._db, self._game, self._forum, self._thread = db, game, game.forum, thread
         self._bot, self._now = bot, now
+        self._read_by = earlier_time(game.forum, now)
         self._posts = db.posts(thread)
         self._arrivals: list[PostArrival] = []
         self._latest = thread.read_at
@@ -116,7 +118,7 @@ class ChangeRecorder:
         # It was not there at the last read and is now, whatever the forum's clock says.
         # One that shows no time, or none that can be placed, gets the benefit of the doubt.
         shown = None if post.time_is_assumed else post.posted_at
-        self._latest = max(self._latest, min(shown or self._latest, self._now))
+        self._latest = max(self._latest, min(shown or self._latest, self._read_by))
         self._arrive(ArrivalKind.POST, row, self._latest)
 
     def _compare(self, row: PostRow, post: Post) -> None:
@@ -193,7 +195,7 @@ class ChangeRecorder:
             self.in_doubt = True
             return
         row.deleted = True
-        self._arrive(ArrivalKind.DELETION, row, self._now)
+        self._arrive(ArrivalKind.DELETION, row, self._read_by)
 
     def _arrive(
         self, kind: ArrivalKind, row: PostRow, at: datetime, before: str = "", marked_before: object = None

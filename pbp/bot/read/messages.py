@@ -10,7 +10,7 @@ from pbp.bot.read.changes import may_paste, storable
 from pbp.bot.read.links import with_thread_addresses
 from pbp.bot.read.requests import MOST_REQUESTS, request_of, requests_in
 from pbp.games.context import App, GameContext, site_of
-from pbp.games.forum_time import clock_lead, precision_of
+from pbp.games.forum_time import clock_lead, earlier_time, precision_of
 from pbp.store.host import ReadOnlyHost
 from pbp.store.requests import HELP, Via
 from pbp.store.seats import name_key
@@ -134,7 +134,7 @@ class Mailbox:
             has_command = _has_command(message.text)
             if has_command and self._has_overtaken_a_post(db, running, message, seats):
                 return False
-            at = min(_earliest(message) or now, now)
+            at = min(_earliest(message) or now, earlier_time(self._forum, now))
             _hand_over(db, self._forum, seats, message, max(at, self.read_at or at))
             # Its other lines may be a pasted sheet, where `Host` or `Login` is just a word.
             requests = [text for text in requests if not seats or "://" in text]
