@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlmodel import Field, Session, SQLModel, col, delete, func, select
+from sqlmodel import Field, col, delete, func, select
 
+from pbp.store.row import Row
 from pbp.store.seats import account_named
+from pbp.store.session import Session
 from pbp.store.sign_ins import Person
 from pbp.store.tables import GameState, Listing, Seat
 from pbp_adapters.posts import Account
@@ -12,7 +14,7 @@ from pbp_adapters.posts import Account
 _EVERYONE = ""  # in place of an account's id
 
 
-class Admin(SQLModel, table=True):
+class Admin(Row, table=True):
     """The account that a name in `admins` was bound to, when it was first seen."""
 
     __tablename__ = "admin"
@@ -24,7 +26,7 @@ class Admin(SQLModel, table=True):
     name: str
 
 
-class Quota(SQLModel, table=True):
+class Quota(Row, table=True):
     """One account's or everyone's, in place of the config's."""
 
     __tablename__ = "quota"
@@ -94,7 +96,7 @@ class Quotas:
     def all(self) -> Sequence[Quota]:
         """Those of single accounts."""
         own = select(Quota).where(Quota.forum == self._forum, Quota.account != _EVERYONE)
-        return self._session.exec(own.order_by(col(Quota.name))).all()
+        return self._session.exec(own.order_by(col(Quota.name)))
 
     def of(self, account: str, default: int) -> int:
         own = self._session.get(Quota, (self._forum, account))
@@ -113,7 +115,7 @@ class Quotas:
             self.set(Account(_EVERYONE, ""), games)
 
     def set(self, account: Account, games: int) -> None:
-        self._session.merge(Quota(forum=self._forum, account=account.id, name=account.name, games=games))
+        self._session.put(Quota(forum=self._forum, account=account.id, name=account.name, games=games))
 
     def reset(self, account: str) -> None:
         """To the forum's."""

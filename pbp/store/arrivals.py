@@ -4,9 +4,11 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlmodel import Session, col, func, insert, select
+from sqlmodel import col, func, select
 
 from pbp.store.rows import Rows
+from pbp.store.session import Session
+from pbp.store.statements import Select, SelectOfScalar, Several, prepared
 from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage
 
 _REMEMBERED = 500  # more private messages than any forum lists at once
@@ -27,26 +29,38 @@ class PostArrival(NamedTuple):
 
 class Arrivals(Rows):
     def add_for_posts(self, game: str, arrivals: Sequence[PostArrival]) -> None:
-        """All at once, which is many times quicker than one by one."""
-        if arrivals:
-            self._session.flush()  # which gives new posts their ids
-            rows = [{**arrival._asdict(), "game": game, "post": arrival.post.id} for arrival in arrivals]
-            self._session.connection().execute(insert(Arrival), rows)
+        self._session.flush()  # which gives new posts their ids
+        for arrival in arrivals:
+            self.add(Arrival(**{**arrival._asdict(), "game": game, "post": arrival.post.id}))
 
     def oldest(self, game: str, count: int) -> Sequence[tuple[Arrival, PostRow | None]]:
-        waiting = select(Arrival, PostRow).outerjoin(PostRow).where(Arrival.game == game)
-        return self._session.exec(waiting.order_by(col(Arrival.at), col(Arrival.id)).limit(count)).all()
+        return self._session.exec(_oldest(game, count))
 
     def of_kinds(self, game: str, kinds: Collection[ArrivalKind]) -> Sequence[Arrival]:
         """In the order in which they were added."""
-        waiting = select(Arrival).where(Arrival.game == game, col(Arrival.kind).in_(kinds))
-        return self._session.exec(waiting.order_by(col(Arrival.id))).all()
+        return self._session.exec(_of_kinds(game, Several(kinds)))
 
     def games_with(self, kinds: Collection[ArrivalKind]) -> Sequence[str]:
-        return self._session.exec(select(Arrival.game).where(col(Arrival.kind).in_(kinds)).distinct()).all()
+        return self._session.exec(_games_with(Several(kinds)))
 
     def latest_time(self, post: PostRow) -> datetime | None:
         return self._session.exec(select(func.max(Arrival.at)).where(Arrival.post == post.id)).one()
+
+
+@prepared
+def _oldest(game: str, count: int) -> Select[tuple[Arrival, PostRow]]:
+    waiting = select(Arrival, PostRow).outerjoin(PostRow).where(Arrival.game == game)
+    return waiting.order_by(col(Arrival.at), col(Arrival.id)).limit(count)
+
+
+@prepared
+def _of_kinds(game: str, kinds: Several) -> SelectOfScalar[Arrival]:
+    return select(Arrival).where(Arrival.game == game, col(Arrival.kind).in_(kinds)).order_by(col(Arrival.id))
+
+
+@prepared
+def _games_with(kinds: Several) -> SelectOfScalar[str]:
+    return select(Arrival.game).where(col(Arrival.kind).in_(kinds)).distinct()
 
 
 class SeenMessages:

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, PendingRollbackError
 from pbp.errors import UsageError
 
 _BUSY_SECONDS = 60
+_POOL = {"max_overflow": -1, "pool_use_lifo": True}  # the connection last used has the warmest cache
 # With these, each end notices within a minute that the other's machine has vanished.
 _POSTGRES = {
     "connect_timeout": 10,
@@ -34,15 +35,18 @@ class Lock(Protocol):
 
 
 class Sqlite:
+    # A writer takes its lock at once: one that reads first could not wait for it later.
+    begin_reading = ("BEGIN",)
+    begin_writing = ("PRAGMA synchronous=FULL", "BEGIN IMMEDIATE")
+    begin_unsynced = ("PRAGMA synchronous=NORMAL", "BEGIN IMMEDIATE")
+
     def __init__(self, path: Path) -> None:
         self.name, self.path = str(path), path
         path.parent.mkdir(parents=True, exist_ok=True)
         url = URL.create("sqlite", database=str(path))
-        self.reader = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1)
-        self.writer = self.reader.execution_options(writing=True)
-        event.listen(self.reader, "do_connect", self._create)
-        event.listen(self.reader, "connect", _prepare_sqlite)
-        event.listen(self.reader, "begin", _begin_sqlite)
+        self.engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, **_POOL)
+        event.listen(self.engine, "do_connect", self._create)
+        event.listen(self.engine, "connect", _prepare_sqlite)
 
     def lock(self, name: str) -> Lock:
         return _FileLock(self.path.with_name(f"{self.path.name}.locks") / name)
@@ -53,20 +57,25 @@ class Sqlite:
 
 
 class Postgres:
+    # One snapshot for a whole read, as SQLite gives, so that an export agrees with its own header.
+    begin_reading = ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",)
+    begin_writing = ()
+    begin_unsynced = ("SET LOCAL synchronous_commit = off",)
+
     def __init__(self, address: str) -> None:
         try:
             url = make_url(address).set(drivername="postgresql+psycopg")
-            self.writer = create_engine(url, connect_args=_POSTGRES, pool_pre_ping=True, max_overflow=-1)
+            self.engine = create_engine(
+                url, connect_args=_POSTGRES, pool_pre_ping=True, paramstyle="format", **_POOL
+            )
         except ImportError:
             raise UsageError("PostgreSQL needs the extra `postgres`: install pbp again with it.") from None
         except (ArgumentError, ValueError):
             raise UsageError("The database's address should look like postgresql://user@host/name.") from None
         self.name = f"{url.database} on {url.host or 'this machine'}"
-        # One snapshot for a whole read, as SQLite gives, so that an export agrees with its own header.
-        self.reader = self.writer.execution_options(isolation_level="REPEATABLE READ")
 
     def lock(self, name: str) -> Lock:
-        return _AdvisoryLock(self.writer, name)
+        return _AdvisoryLock(self.engine, name)
 
 
 class _FileLock:
@@ -115,12 +124,6 @@ class _AdvisoryLock:
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # transactions begin in `_begin_sqlite`
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    connection.isolation_level = None  # each `Session` begins its own transaction
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin_sqlite(connection: Connection) -> None:
-    # A writer takes its lock at once: one that reads first could not wait for it later.
-    writing = connection.get_execution_options().get("writing")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")

@@ -2,14 +2,15 @@
 
 import secrets
 
-from sqlmodel import Field, SQLModel, delete, select
+from sqlmodel import Field, delete, select
 
+from pbp.store.row import Row
 from pbp.store.rows import Rows
 from pbp.store.sign_ins import Person, digest_of
 from pbp.store.tables import Seat
 
 
-class CalendarToken(SQLModel, table=True):
+class CalendarToken(Row, table=True):
     __tablename__ = "calendar_token"
 
     forum: str = Field(primary_key=True)  # as the config calls it
@@ -25,7 +26,7 @@ class Calendars(Rows):
     def new_token(self, forum: str, seat: Seat) -> str:
         """For all the games of that seat's account. Its earlier token stops working."""
         token = secrets.token_hex(20)
-        self._session.merge(
+        self._session.put(
             CalendarToken(forum=forum, site=seat.site, account=seat.account or "", digest=digest_of(token))
         )
         return token

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, MetaData, Table, func, select
 
 from pbp.store.backends import Sqlite
 from pbp.store.schema import migrate, revision_of
+from pbp.store.session import Session
 
 _ROWS_A_BATCH = 1000
 
@@ -22,10 +23,12 @@ def snapshot(source: Connection, file: Path) -> None:
             with closing(sqlite3.connect(file)) as copy:
                 source.connection.backup(copy)
         else:
-            with target.writer.begin() as connection:
-                fill(connection, source)
+            with closing(Session(target.engine)) as session:
+                session.begin(target.begin_writing)
+                fill(session.connection(), source)
+                session.commit()
     finally:
-        target.writer.dispose()
+        target.engine.dispose()
 
 
 def fill(target: Connection, source: Connection) -> None:

@@ -1,10 +1,9 @@
 """Opening the database, and bringing it up to date."""
 
 import logging
-import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -29,14 +28,21 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        with self._explained(), Transaction(self._backend.reader, expire_on_commit=False) as session:
-            yield session
+        with self._explained(), closing(Transaction(self._backend.engine)) as db:
+            db.begin(self._backend.begin_reading)
+            yield db
 
     @contextmanager
-    def writing(self) -> Iterator[Transaction]:
-        """One durable transaction. It may hold up every other writer, so never wait for a network in it."""
-        with self._explained(), Transaction(self._backend.writer, expire_on_commit=False) as db, db.begin():
+    def writing(self, *, synced: bool = True) -> Iterator[Transaction]:
+        """One transaction. It may hold up every other writer, so never wait for a network in it.
+
+        One that is not `synced` does not wait for the disk. It outlasts a crash of the bot, but a power cut
+        may take it back, unless a synced one has followed. So use it only for work that can be done again.
+        """
+        with self._explained(), closing(Transaction(self._backend.engine)) as db:
+            db.begin(self._backend.begin_writing if synced else self._backend.begin_unsynced)
             yield db
+            db.commit()
 
     def lock(self, name: str) -> Lock:
         return self._backend.lock(name)
@@ -83,13 +89,13 @@ class Database:
             snapshot(session.connection(), file)
 
     def close(self) -> None:
-        self._backend.writer.dispose()
+        self._backend.engine.dispose()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (DBAPIError, sqlite3.Error) as error:
+        except (DBAPIError, self._backend.engine.dialect.loaded_dbapi.Error) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
             raise OperationError(f"The database {self.name} cannot be used: {cause}.") from error
 

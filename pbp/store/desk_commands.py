@@ -6,9 +6,11 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import JSON, Index, String
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, col, select
 
 from pbp.store import reports
+from pbp.store.row import Row
+from pbp.store.session import Session
 from pbp.store.tables import Arrival, ArrivalKind
 from pbp_engine.values.report import Report
 
@@ -23,7 +25,7 @@ class Progress(StrEnum):
     WITHDRAWN = "withdrawn"
 
 
-class DeskCommand(SQLModel, table=True):
+class DeskCommand(Row, table=True):
     __tablename__ = "desk_command"
     __table_args__ = (Index("desk_command_by_seat", "game", "seat"),)
 
@@ -79,12 +81,12 @@ class DeskCommands:
 
     def latest(self, seat: int) -> Sequence[DeskCommand]:
         """Newest first."""
-        return self._session.exec(self._all.filter_by(seat=seat).order_by(col(DeskCommand.id).desc())).all()
+        return self._session.exec(self._all.filter_by(seat=seat).order_by(col(DeskCommand.id).desc()))
 
     def waiting(self) -> Sequence[DeskCommand]:
         """Of every seat, oldest first."""
         unsettled = self._all.where(col(DeskCommand.arrival).is_not(None))
-        return self._session.exec(unsettled.order_by(col(DeskCommand.id))).all()
+        return self._session.exec(unsettled.order_by(col(DeskCommand.id)))
 
     def withdraw(self, seat: int, id: int) -> bool:
         """False if it is too late."""

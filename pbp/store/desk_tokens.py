@@ -2,8 +2,9 @@
 
 import secrets
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
+from pbp.store.session import Session
 from pbp.store.sign_ins import SignIns, digest_of
 from pbp.store.tables import DeskToken
 
@@ -17,7 +18,7 @@ def new_token(session: Session, forum: str, gm: str) -> str:
     if has_token(session, forum, gm):
         SignIns(session).end_all_of_name(gm, forum)
     token = secrets.token_urlsafe(32)
-    session.merge(DeskToken(forum=forum, gm=gm, digest=digest_of(token), signed_out=False))
+    session.put(DeskToken(forum=forum, gm=gm, digest=digest_of(token), signed_out=False))
     return token
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from sqlmodel import col, func, or_, select
 
 from pbp.store.ledger import Ledger
+from pbp.store.seats import seats_in
 from pbp.store.tables import PostRow, Reply, Seat, Tally, ThreadRow
 from pbp_engine.values.times import read_zone
 
@@ -32,8 +33,7 @@ class GameReader:
 
     @cached_property
     def seats(self) -> Sequence[Seat]:
-        seats = select(Seat).filter_by(game=self.game.name).order_by(col(Seat.number))
-        return self._session.exec(seats).all()
+        return self._session.exec(seats_in(self.game.name))
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -45,14 +45,15 @@ class GameReader:
     def posts(self) -> Iterator[PostRow]:
         """In the order in which they were first seen, a batch at a time."""
         order = col(PostRow.id)
-        ids = select(PostRow.id).join(ThreadRow).where(ThreadRow.game == self.game.name).order_by(order)
-        for batch in self._session.exec(ids.execution_options(yield_per=_BATCH)).partitions():
-            yield from self._session.exec(select(PostRow).where(order.in_(batch)).order_by(order)).all()
+        ids = self._session.exec(select(order).join(ThreadRow).filter_by(game=self.game.name).order_by(order))
+        for start in range(0, len(ids), _BATCH):
+            batch = ids[start : start + _BATCH]
+            yield from self._session.exec(select(PostRow).where(order.in_(batch)).order_by(order))
 
     def posts_with(self, *, id: str, url: str) -> Sequence[PostRow]:
         """Those that have either."""
         ours = select(PostRow).join(ThreadRow).where(ThreadRow.game == self.game.name)
-        return self._session.exec(ours.where(or_(PostRow.forum_id == id, PostRow.url == url))).all()
+        return self._session.exec(ours.where(or_(PostRow.forum_id == id, PostRow.url == url)))
 
     def posting_times(self, thread: ThreadRow, most: int) -> list[tuple[int, datetime]]:
         """The seat and time of each player's post among a thread's latest."""
@@ -61,9 +62,9 @@ class GameReader:
         return [(seat, at) for seat, at, playable in latest if seat and playable]
 
     def tallies(self) -> Sequence[Tally]:
-        return self._session.exec(select(Tally).filter_by(game=self.game.name)).all()
+        return self._session.exec(select(Tally).filter_by(game=self.game.name))
 
     def reply_counts(self) -> Counter[str]:
         """By `Delivery`."""
         counts = select(Reply.state, func.count()).filter_by(game=self.game.name).group_by(Reply.state)
-        return Counter(dict(self._session.exec(counts).all()))
+        return Counter(dict(self._session.exec(counts)))

@@ -47,4 +47,4 @@ class ReadOnlyHost:
 
     def names(self) -> dict[int, str]:
         known = (Seat.game == self.ledger.game.name, col(Seat.account).is_not(None))
-        return dict(self.ledger.session.exec(select(Seat.number, Seat.name).where(*known)).all())
+        return dict(self.ledger.session.exec(select(Seat.number, Seat.name).where(*known)))

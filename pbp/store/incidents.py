@@ -84,11 +84,11 @@ class Subject:
 
 class Incidents(Rows):
     def all(self) -> Sequence[Incident]:
-        return self._session.exec(select(Incident)).all()
+        return self._session.exec(select(Incident))
 
     def of(self, *subjects: Subject) -> Sequence[Incident]:
         """Those of these forums and games, in any aspect."""
-        return self._session.exec(select(Incident).where(col(Incident.subject).in_(_keys(subjects)))).all()
+        return self._session.exec(select(Incident).where(col(Incident.subject).in_(_keys(subjects))))
 
     def untold(self, subjects: Iterable[Subject], since: datetime) -> Incident | None:
         """One that has lasted since then, and that no GM has been told of."""
@@ -121,7 +121,7 @@ class Heartbeats(Rows):
         return beat is not None and abs(now - beat.at) < _LONGEST_SILENCE
 
     def beat(self, forum: str, now: datetime) -> None:
-        self._session.merge(Heartbeat(forum=forum, at=now))
+        self._session.put(Heartbeat(forum=forum, at=now))
 
     def stop(self, forum: str) -> None:
         self._session.exec(delete(Heartbeat).filter_by(forum=forum))

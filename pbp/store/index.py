@@ -3,16 +3,17 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from datetime import timedelta
-from functools import cached_property
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from pbp.proofs import chain
 from pbp.store.body import Extras, Source
 from pbp.store.entries import body_of
 from pbp.store.rollers import Roller
+from pbp.store.session import Session
+from pbp.store.statements import Select, prepared
 from pbp.store.tables import Entry, Flag, Flagged, GameRow, PostRow, Tally
 from pbp_engine.values.events import Draw, Event, EventKind
 
@@ -28,6 +29,12 @@ class _Earlier(NamedTuple):
     kind: str
     round: int | None
     likeness: str | None
+
+
+@prepared
+def _latest_before(game: str, seq: int) -> Select[tuple[int, str, int | None, str | None]]:
+    earlier = select(Entry.seq, Entry.kind, Entry.round, Entry.likeness).filter_by(game=game)
+    return earlier.where(Entry.seq < seq).order_by(col(Entry.seq).desc()).limit(_LONGEST_ROUND)
 
 
 def likeness(event: Event) -> str | None:
@@ -66,9 +73,8 @@ class Index:
         for seat, thrown in dice.items():
             self._tally(seat, thrown)
         seats = [] if event.seat else list(dict.fromkeys(filter(None, (event.player, *dice))))
-        self._session.add_all(
-            Roller(game=entry.game, seat=seat, seq=entry.seq, leads=seat == seats[0]) for seat in seats
-        )
+        for seat in seats:
+            self._session.add(Roller(game=entry.game, seat=seat, seq=entry.seq, leads=seat == seats[0]))
 
     def _flags(
         self, entry: Entry, event: Event, extras: Extras, post: PostRow | None
@@ -94,10 +100,7 @@ class Index:
 
     def _same_rolls(self, entry: Entry) -> list[int]:
         if self._recent is None:
-            earlier = select(Entry.seq, Entry.kind, Entry.round, Entry.likeness).where(
-                Entry.game == entry.game, col(Entry.seq).between(entry.seq - _LONGEST_ROUND, entry.seq - 1)
-            )
-            rows = self._session.exec(earlier.order_by(col(Entry.seq).desc()))
+            rows = self._session.exec(_latest_before(entry.game, entry.seq))
             self._recent = deque(map(_Earlier._make, rows), _LONGEST_ROUND)
         this_round = takewhile(
             lambda other: other.round in (entry.round, None) and other.kind not in _RESTART_ROUNDS,
@@ -105,16 +108,11 @@ class Index:
         )
         return [other.seq for other in this_round if other.likeness == entry.likeness]
 
-    @cached_property
-    def _tallies(self) -> dict[tuple[int, int], Tally]:
-        tallies = self._session.exec(select(Tally).where(Tally.game == self._game.name))
-        return {(tally.seat, tally.sides): tally for tally in tallies}
-
     def _tally(self, seat: int, dice: list[tuple[int, int]]) -> None:
         """Each die is its sides and its face."""
         for sides in {sides for sides, _ in dice if 1 < sides <= MOST_SIDES}:
-            if not (tally := self._tallies.get((seat, sides))):
+            if not (tally := self._session.get(Tally, (self._game.name, seat, sides))):
                 tally = Tally(game=self._game.name, seat=seat, sides=sides, counts=[0] * sides)
-                self._session.add(self._tallies.setdefault((seat, sides), tally))
+                self._session.add(tally)
             faces = [face for size, face in dice if size == sides]
             tally.counts = [count + faces.count(face) for face, count in enumerate(tally.counts, 1)]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from urllib.parse import quote
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from pbp.proofs import chain
 from pbp.proofs.receipts import Marker
@@ -13,6 +13,8 @@ from pbp.store.body import Extras, dump_body
 from pbp.store.index import Index, likeness
 from pbp.store.off_record import OffRecord
 from pbp.store.replies import Replies
+from pbp.store.session import Session
+from pbp.store.statements import Select, SelectOfScalar, Several, prepared
 from pbp.store.tables import Entry, Flag, Flagged, GameRow, GameState, Listing, PostRow, StateRow, ThreadRow
 from pbp_engine.game import ADDED_GMS, RulesDigest
 from pbp_engine.values.events import Change, Event, EventKind, Json
@@ -28,7 +30,6 @@ class Ledger:
         self.session = session
         self.game = game
         self.replies = Replies(session, game.name)
-        self._state: dict[str, StateRow] | None = None
         self._index = Index(session, game)
         self._added: dict[int, Entry] = {}  # so that showing them takes no query
         self._urls: dict[int, str] = {}  # a reply is written several times over, to find what fits
@@ -106,8 +107,7 @@ class Ledger:
     def between(self, first: int, last: int) -> list[Entry]:
         if first in self._added and last in self._added:
             return [self._added[seq] for seq in range(first, last + 1)]
-        wanted = select(Entry).where(Entry.game == self.game.name, col(Entry.seq).between(first, last))
-        return list(self.session.exec(wanted.order_by(col(Entry.seq))))
+        return list(self.session.exec(_between(self.game.name, first, last)))
 
     def __iter__(self) -> Iterator[Entry]:
         for first in range(1, self.game.length + 1, _BATCH):
@@ -124,8 +124,7 @@ class Ledger:
             self.session.add(Flagged(game=self.game.name, flag=Flag.UNSHOWN, seq=seq))
 
     def unshown(self, first: int, last: int) -> set[int]:
-        flagged = select(Flagged.seq).filter_by(game=self.game.name, flag=Flag.UNSHOWN)
-        return set(self.session.exec(flagged.where(col(Flagged.seq).between(first, last))))
+        return set(self.session.exec(_unshown(self.game.name, first, last)))
 
     @property
     def chronicle_key(self) -> str:
@@ -140,7 +139,7 @@ class Ledger:
         """Whether another game made this post, and one of the two had given up the thread by then."""
         thread = self.session.get_one(ThreadRow, post.thread)
         others = select(ThreadRow).filter_by(site=thread.site, forum_id=thread.forum_id)
-        for other in self.session.exec(others.where(ThreadRow.id != thread.id)).all():
+        for other in self.session.exec(others.where(ThreadRow.id != thread.id)):
             entry = self.session.get(Entry, (other.game, marker.last))
             listings = (self.session.get(Listing, name) for name in (other.game, thread.game))
             has_ended = any(listing and listing.state == GameState.ENDED for listing in listings)
@@ -154,8 +153,7 @@ class Ledger:
     def url_of(self, seq: int) -> str:
         """The address of the post that caused an entry, if one did."""
         if seq not in self._urls:
-            url = select(PostRow.url).join(Entry).where(Entry.game == self.game.name, Entry.seq == seq)
-            self._urls[seq] = self.session.exec(url).first() or ""
+            self._urls[seq] = self.session.exec(_url_of(self.game.name, seq)).first() or ""
         return self._urls[seq]
 
     def first_with(self, request: str) -> Entry | None:
@@ -164,8 +162,7 @@ class Ledger:
 
     def used(self, requests: Collection[str]) -> set[str | None]:
         """Those of these requests that have had their dice."""
-        wanted = select(Entry.request).where(Entry.game == self.game.name, col(Entry.request).in_(requests))
-        return set(self.session.exec(wanted))
+        return set(self.session.exec(_used(self.game.name, Several(requests))))
 
     def last_rules(self) -> RulesDigest | None:
         """The rules as last recorded. Release 0.1.0 recorded none."""
@@ -183,12 +180,10 @@ class Ledger:
         return set(self.session.exec(select(ThreadRow.id).where(ThreadRow.game == self.game.name, is_main)))
 
     def _set_ups(self) -> Iterable[Entry]:
-        # A verb that is spelled like one of these kinds has a seat.
-        wanted = select(Entry).filter_by(game=self.game.name, seat=None).where(col(Entry.kind).in_(_SET_UP))
-        return self.session.exec(wanted)
+        return self.session.exec(_set_ups(self.game.name))
 
     def state(self) -> dict[str, Json]:
-        return {key: row.value for key, row in self._stored().items()}
+        return dict(self.session.exec(_state(self.game.name)))
 
     def added_gms(self) -> frozenset[int]:
         """The seats that `gm add` has made GMs, without loading the rest of the state."""
@@ -209,22 +204,41 @@ class Ledger:
 
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
-            rows = self._stored()
-            if change.after is None:
-                if row := rows.pop(change.key, None):
-                    if row in self.session.new:
-                        self.session.expunge(row)
-                    else:
-                        self.session.delete(row)
-                        self.session.flush()  # before its key is used again
-            elif change.key in rows:
-                rows[change.key].value = change.after
-            else:
-                rows[change.key] = StateRow(game=self.game.name, key=change.key, value=change.after)
-                self.session.add(rows[change.key])
+            if change.after is not None:
+                self.session.put(StateRow(game=self.game.name, key=change.key, value=change.after))
+            elif row := self.session.get(StateRow, (self.game.name, change.key)):
+                self.session.delete(row)
 
-    def _stored(self) -> dict[str, StateRow]:
-        if self._state is None:
-            rows = self.session.exec(select(StateRow).where(StateRow.game == self.game.name))
-            self._state = {row.key: row for row in rows}
-        return self._state
+
+@prepared
+def _between(game: str, first: int, last: int) -> SelectOfScalar[Entry]:
+    return (
+        select(Entry).where(Entry.game == game, col(Entry.seq).between(first, last)).order_by(col(Entry.seq))
+    )
+
+
+@prepared
+def _unshown(game: str, first: int, last: int) -> SelectOfScalar[int]:
+    flagged = select(Flagged.seq).filter_by(game=game, flag=Flag.UNSHOWN)
+    return flagged.where(col(Flagged.seq).between(first, last))
+
+
+@prepared
+def _url_of(game: str, seq: int) -> SelectOfScalar[str]:
+    return select(PostRow.url).join(Entry).where(Entry.game == game, Entry.seq == seq)
+
+
+@prepared
+def _used(game: str, requests: Several) -> SelectOfScalar[str | None]:
+    return select(Entry.request).where(Entry.game == game, col(Entry.request).in_(requests))
+
+
+@prepared
+def _set_ups(game: str) -> SelectOfScalar[Entry]:
+    """A verb that is spelled like one of these kinds has a seat."""
+    return select(Entry).filter_by(game=game, seat=None).where(col(Entry.kind).in_(_SET_UP))
+
+
+@prepared
+def _state(game: str) -> Select[tuple[str, Json]]:
+    return select(StateRow.key, StateRow.value).filter_by(game=game)

@@ -11,13 +11,13 @@ from pbp.store.tables import GameRow, GameState, Listing, ThreadRow
 
 class Listings(Rows):
     def get(self, game: str, *, lock: bool = False) -> Listing | None:
-        return self._session.get(Listing, game, with_for_update=lock or None)
+        return self._session.get(Listing, game, lock=lock)
 
     def all(self) -> Sequence[Listing]:
-        return self._session.exec(select(Listing).order_by(col(Listing.game))).all()
+        return self._session.exec(select(Listing).order_by(col(Listing.game)))
 
     def owned_by(self, forum: str, account: str) -> Sequence[Listing]:
-        return self._session.exec(select(Listing).filter_by(forum=forum, owner=account)).all()
+        return self._session.exec(select(Listing).filter_by(forum=forum, owner=account))
 
     def yet_to_join(self, forum: str, site: str) -> dict[str, str]:
         """The thread's address, for each game that was asked for on the forum and has no thread there yet."""
@@ -33,7 +33,7 @@ class Listings(Rows):
 
     def change(self, game: str, **values: Any) -> None:
         """So that every copy of the bot notices. `settings` is replaced whole."""
-        listing = self._session.get_one(Listing, game, with_for_update=True, populate_existing=True)
+        listing = self._session.get_one(Listing, game, lock=True)
         listing.sqlmodel_update({**values, "revision": listing.revision + 1})
         self._session.flush()
 

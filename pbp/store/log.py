@@ -193,7 +193,7 @@ class Log(GameReader):
         return col(Entry.seq).in_(union_all(own, rolled))
 
     def _records(self, matching: SelectOfScalar[int], most: int) -> list[Record]:
-        seqs = self._session.exec(matching.limit(most)).all()
+        seqs = self._session.exec(matching.limit(most))
         batches = (seqs[start : start + _BATCH] for start in range(0, len(seqs), _BATCH))
         return [record for batch in batches for record in self._load(batch)]
 
@@ -209,8 +209,8 @@ class Log(GameReader):
         leading = leading.where(
             col(Roller.seat).in_(self.names), col(Roller.seq).between(min(seqs), max(seqs))
         )
-        rollers = dict(self._session.exec(leading).all())
-        found = self._session.exec(entries.where(col(Entry.seq).in_(seqs))).all()
+        rollers = dict(self._session.exec(leading))
+        found = self._session.exec(entries.where(col(Entry.seq).in_(seqs)))
         touched = (entry for entry, _ in found if {Flag.EDITED, Flag.DELETED}.intersection(flags[entry.seq]))
         notices = self._notices({entry.post for entry in touched if entry.post})
         records = {

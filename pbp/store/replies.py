@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, case, col, func, select, update
+from sqlmodel import case, col, func, select, update
 
 from pbp.store.rows import Rows
+from pbp.store.session import Session
+from pbp.store.statements import SelectOfScalar, Several, Update, prepared
 from pbp.store.tables import Delivery, GameRow, Reply, ThreadRow
 
 UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
@@ -21,11 +22,13 @@ class Replies(Rows):
         self._session, self._game = session, game
 
     def undelivered(self, thread: int | None = None) -> Sequence[Reply]:
-        return self._where(col(Reply.state).in_(UNDELIVERED), thread)
+        return self._session.exec(_in_states(self._game, Several(UNDELIVERED), thread))
 
     def unseen(self, thread: int | None = None) -> Sequence[Reply]:
         """Those that have been sent, and should appear."""
-        return self._where(col(Reply.state).in_((Delivery.UNSURE, Delivery.ACCEPTED)), thread)
+        return self._session.exec(
+            _in_states(self._game, Several((Delivery.UNSURE, Delivery.ACCEPTED)), thread)
+        )
 
     def stranded_in(self, threads: Sequence[ThreadRow]) -> Sequence[Reply]:
         """Those for these threads that have not appeared, and that no moderator holds."""
@@ -33,17 +36,19 @@ class Replies(Rows):
         return [reply for reply in self.undelivered() if reply.thread in ids and reply.state != Delivery.HELD]
 
     def has_copy(self, reply: Reply, thread: ThreadRow) -> bool:
-        same = (col(Reply.last) == reply.last) & (col(Reply.marker) == reply.marker) & _IS_PUBLIC
-        return bool(self._where(same, thread.id))
+        same = select(Reply).filter_by(
+            game=self._game, last=reply.last, marker=reply.marker, thread=thread.id
+        )
+        return bool(self._session.exec(same.where(_IS_PUBLIC)))
 
     def ending_at(self, last: int, thread: int) -> Sequence[Reply]:
         """The posts whose last entry is this one, other than the status post."""
-        return self._where((col(Reply.last) == last) & _IS_PUBLIC & ~col(Reply.status), thread)
+        return self._session.exec(_ending_at(self._game, last, thread))
 
     def waiting_parts_of(self, reply: Reply) -> Sequence[Reply]:
         same = select(Reply).filter_by(game=self._game, state=Delivery.WAITING, thread=reply.thread)
         same = same.filter_by(first=reply.first, last=reply.last, to_seat=reply.to_seat, status=reply.status)
-        return self._session.exec(same).all()
+        return self._session.exec(same)
 
     def count_sent_like(self, reply: Reply) -> int:
         """The private messages that its seat has had about the same entries."""
@@ -57,37 +62,54 @@ class Replies(Rows):
 
     def next_in_line(self, site: str) -> Sequence[Reply]:
         """The first for each place. One whose fate is unknown holds back the rest, to keep them in order."""
-        hopeless = ~_IS_PUBLIC & (col(Reply.refusals) >= _TRIES_IN_LINE)
-        line = (col(Reply.thread), col(Reply.under), col(Reply.to_seat), case((hopeless, col(Reply.id))))
-        order = (col(Reply.first), col(Reply.id))
-        queued = (
-            select(col(Reply.id), func.row_number().over(partition_by=line, order_by=order).label("place"))
-            .join(ThreadRow)
-            .where(ThreadRow.site == site, ThreadRow.active)
-            .where(Reply.game == self._game, col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE)))
-            .subquery()
-        )
-        firsts = select(queued.c.id).where(queued.c.place == 1)
-        heads = select(Reply).where(col(Reply.id).in_(firsts), Reply.state == Delivery.WAITING)
-        return self._session.exec(heads.order_by(col(Reply.refusals), ~_IS_PUBLIC, *order)).all()
+        return self._session.exec(_next_in_line(self._game, site))
 
     def claim(self, reply: Reply, now: datetime) -> bool:
         """Note that it is about to leave. False if it has changed since it was read."""
-        # By its text too: `pbp forget` may have rewritten it, and SQLite gives out an id again.
-        same = update(Reply).filter_by(id=reply.id, state=reply.state, sends=reply.sends, text=reply.text)
-        leaving = same.values(state=Delivery.UNSURE, sent_at=now, sends=reply.sends + 1)
-        return bool(self._session.exec(leaving).rowcount)
+        return bool(self._session.exec(_claim(reply.id, reply.state, reply.sends, reply.text, now)))
 
     def settle(self, reply: Reply, state: Delivery, now: datetime, **counts: int) -> None:
         """Note what became of a reply that was claimed."""
         erased = {"text": ""} if state == Delivery.DELIVERED else {}
-        claimed = update(Reply).filter_by(id=reply.id, state=Delivery.UNSURE)
-        self._session.exec(claimed.values(state=state, sent_at=now, **counts, **erased))
+        stored = self._session.get(Reply, reply.id, lock=True)
+        if stored and stored.state == Delivery.UNSURE:
+            stored.sqlmodel_update({"state": state, "sent_at": now, **counts, **erased})
 
     def hold(self, reply: Reply) -> None:
         waiting = update(Reply).filter_by(id=reply.id, state=Delivery.WAITING)
         self._session.exec(waiting.values(state=Delivery.HELD))
 
-    def _where(self, condition: ColumnElement[bool], thread: int | None) -> Sequence[Reply]:
-        wanted = select(Reply).where(Reply.game == self._game, condition)
-        return self._session.exec(wanted.filter_by(thread=thread) if thread else wanted).all()
+
+@prepared
+def _in_states(game: str, states: Several, thread: int | None) -> SelectOfScalar[Reply]:
+    wanted = select(Reply).where(Reply.game == game, col(Reply.state).in_(states))
+    return wanted if thread is None else wanted.filter_by(thread=thread)
+
+
+@prepared
+def _ending_at(game: str, last: int, thread: int) -> SelectOfScalar[Reply]:
+    return select(Reply).filter_by(game=game, last=last, thread=thread).where(_IS_PUBLIC, ~col(Reply.status))
+
+
+@prepared
+def _next_in_line(game: str, site: str) -> SelectOfScalar[Reply]:
+    hopeless = ~_IS_PUBLIC & (col(Reply.refusals) >= _TRIES_IN_LINE)
+    line = (col(Reply.thread), col(Reply.under), col(Reply.to_seat), case((hopeless, col(Reply.id))))
+    order = (col(Reply.first), col(Reply.id))
+    queued = (
+        select(col(Reply.id), func.row_number().over(partition_by=line, order_by=order).label("place"))
+        .join(ThreadRow)
+        .where(ThreadRow.site == site, ThreadRow.active)
+        .where(Reply.game == game, col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE)))
+        .subquery()
+    )
+    firsts = select(queued.c.id).where(queued.c.place == 1)
+    heads = select(Reply).where(col(Reply.id).in_(firsts), Reply.state == Delivery.WAITING)
+    return heads.order_by(col(Reply.refusals), ~_IS_PUBLIC, *order)
+
+
+@prepared
+def _claim(id: int, state: Delivery, sends: int, text: str, now: datetime) -> Update:
+    """By its text too: `pbp forget` may have rewritten it, and SQLite gives out an id again."""
+    same = update(Reply).filter_by(id=id, state=state, sends=sends, text=text)
+    return same.values(state=Delivery.UNSURE, sent_at=now, sends=Reply.sends + 1).returning(col(Reply.id))

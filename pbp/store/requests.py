@@ -7,9 +7,10 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import JSON, Index, String, cast
-from sqlmodel import Field, SQLModel, col, delete, func, select, update
+from sqlmodel import Field, col, delete, func, select, update
 
 from pbp.store import reports
+from pbp.store.row import Row
 from pbp.store.rows import Rows
 from pbp.store.tables import Delivery, GameState, Listing
 from pbp_adapters.posts import Account
@@ -27,7 +28,7 @@ class Via(StrEnum):
     GAME = "game"  # a post in a game's thread
 
 
-class Request(SQLModel, table=True):
+class Request(Row, table=True):
     """A `host`, a `login`, or a `help`, which stands for any other command that no game takes."""
 
     __tablename__ = "request"
@@ -54,7 +55,7 @@ class Request(SQLModel, table=True):
         return None if self.answer is None else reports.load(self.answer)
 
 
-class Notice(SQLModel, table=True):
+class Notice(Row, table=True):
     """A private message or a post in the lobby, until it has been sent."""
 
     __tablename__ = "notice"
@@ -77,7 +78,7 @@ class Notice(SQLModel, table=True):
         return Account(self.account, self.name)
 
 
-class Lobby(SQLModel, table=True):
+class Lobby(Row, table=True):
     """A lobby whose history has been passed over."""
 
     __tablename__ = "lobby"
@@ -104,11 +105,11 @@ class Requests(Rows):
         return request
 
     def get(self, id: int, *, lock: bool = False) -> Request | None:
-        return self._session.get(Request, id, with_for_update=lock or None)
+        return self._session.get(Request, id, lock=lock)
 
     def unanswered(self, forum: str) -> Sequence[Request]:
         waiting = select(Request).where(Request.forum == forum, _IS_UNANSWERED)
-        return self._session.exec(waiting.order_by(col(Request.id))).all()
+        return self._session.exec(waiting.order_by(col(Request.id)))
 
     def is_waiting(self, forum: str, account: str, text: str) -> bool:
         same = select(Request.id).filter_by(forum=forum, account=account, text=text)
@@ -117,7 +118,7 @@ class Requests(Rows):
     def made_by(self, forum: str, account: str) -> Sequence[Request]:
         """Newest first."""
         theirs = select(Request).filter_by(forum=forum, account=account)
-        return self._session.exec(theirs.order_by(col(Request.id).desc())).all()
+        return self._session.exec(theirs.order_by(col(Request.id).desc()))
 
     def that_began(self, game: str) -> Request | None:
         """It is kept for as long as the game waits for approval."""
@@ -176,14 +177,14 @@ class Notices(Rows):
 
     def of(self, forum: str) -> Sequence[Notice]:
         """Oldest first."""
-        return self._session.exec(select(Notice).filter_by(forum=forum).order_by(col(Notice.id))).all()
+        return self._session.exec(select(Notice).filter_by(forum=forum).order_by(col(Notice.id)))
 
     def change(self, notice: Notice, **values: Any) -> bool:
         """False if it has changed since it was read: another copy of the bot may be at work."""
         same = update(Notice).filter_by(
             mark=notice.mark, id=notice.id, state=notice.state, tries=notice.tries
         )
-        is_changed = bool(self._session.exec(same.values(**values)).rowcount)
+        is_changed = bool(self._session.exec(same.values(**values).returning(col(Notice.id))))
         notice.sqlmodel_update(values)
         return is_changed
 

@@ -1,11 +1,12 @@
 """An admin's wish that the bot try again now whatever has failed on a forum."""
 
-from sqlmodel import Field, SQLModel, delete
+from sqlmodel import Field, delete
 
+from pbp.store.row import Row
 from pbp.store.rows import Rows
 
 
-class Retry(SQLModel, table=True):
+class Retry(Row, table=True):
     __tablename__ = "retry"
 
     forum: str = Field(primary_key=True)
@@ -13,7 +14,7 @@ class Retry(SQLModel, table=True):
 
 class Retries(Rows):
     def ask(self, forum: str) -> None:
-        self._session.merge(Retry(forum=forum))
+        self._session.put(Retry(forum=forum))
 
     def is_asked(self, forum: str) -> bool:
         return self._session.get(Retry, forum) is not None

@@ -1,9 +1,11 @@
 """Whose dice an entry holds, where nobody typed it: a round that is played as its phase closes, say."""
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
+
+from pbp.store.row import Row
 
 
-class Roller(SQLModel, table=True):
+class Roller(Row, table=True):
     __tablename__ = "roller"
 
     game: str = Field(primary_key=True, foreign_key="game.name")

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
+from pbp.store.session import Session
+from pbp.store.statements import SelectOfScalar, prepared
 from pbp.store.tables import Seat
 from pbp_adapters.posts import Account
 
@@ -45,11 +47,15 @@ def bindings_of(gm: str) -> tuple[str, str]:
     return _folded(gm), name_key(gm)
 
 
+@prepared
+def seats_in(game: str) -> SelectOfScalar[Seat]:
+    return select(Seat).filter_by(game=game).order_by(col(Seat.number))
+
+
 class Seats:
     def __init__(self, session: Session, game: str, site: str) -> None:
         self._session, self._game, self._site = session, game, site
-        seats = session.exec(select(Seat).where(Seat.game == game).order_by(col(Seat.number)))
-        self._all = {seat.number: seat for seat in seats}
+        self._all = {seat.number: seat for seat in session.exec(seats_in(game))}
         self._here = {seat.account: seat for seat in self._all.values() if seat.site == site and seat.account}
 
     def __getitem__(self, number: int) -> Seat:

@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
 
-from sqlmodel import Field, Session, SQLModel, col, delete, select
+from sqlmodel import Field, col, delete, select
 
+from pbp.store.row import Row
 from pbp.store.rows import Rows
 from pbp.store.seats import name_key
+from pbp.store.session import Session
 
 LINK_LASTS = timedelta(minutes=30)
 SESSION_LASTS = timedelta(days=30)
@@ -29,7 +31,7 @@ class Person:
         return SESSION_LASTS if self.account else NAMED_SESSION_LASTS
 
 
-class SignIn(SQLModel, table=True):
+class SignIn(Row, table=True):
     __tablename__ = "sign_in"
 
     digest: str = Field(primary_key=True)
@@ -76,14 +78,15 @@ class SignIns(Rows):
         return self._find(token, now, is_link=False)
 
     def end(self, token: str) -> bool:
-        return bool(self._session.exec(delete(SignIn).filter_by(digest=digest_of(token))).rowcount)
+        ending = delete(SignIn).filter_by(digest=digest_of(token))
+        return bool(self._session.exec(ending.returning(col(SignIn.digest))))
 
     def end_all_of_account(self, site: str, account: str) -> None:
         self._session.exec(delete(SignIn).filter_by(site=site, account=account))
 
     def end_all_of_name(self, name: str, forum: str | None = None) -> None:
         """Those that the host vouched for, on one forum or on all."""
-        for row in self._session.exec(select(SignIn).filter_by(account="")).all():
+        for row in self._session.exec(select(SignIn).filter_by(account="")):
             if name_key(row.name) == name_key(name) and forum in (None, row.forum):
                 self.remove(row)
 

@@ -5,12 +5,13 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import JSON, Index, String, UniqueConstraint
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
+from pbp.store.row import Row
 from pbp_adapters.posts import Thread
 
 
-class GameRow(SQLModel, table=True):
+class GameRow(Row, table=True):
     __tablename__ = "game"
 
     name: str = Field(primary_key=True)
@@ -33,7 +34,7 @@ class GameState(StrEnum):
     ENDED = "ended"
 
 
-class Listing(SQLModel, table=True):
+class Listing(Row, table=True):
     """A game that exists, whether or not it has begun. Change it through `Listings.change`."""
 
     __tablename__ = "listing"
@@ -50,7 +51,7 @@ class Listing(SQLModel, table=True):
     revision: int = 0
 
 
-class Entry(SQLModel, table=True):
+class Entry(Row, table=True):
     """A line of the ledger. `body` and `parts` are the record, read by `entries.py`; the rest index it."""
 
     __tablename__ = "entry"
@@ -94,7 +95,7 @@ class Flag(StrEnum):
     UNSHOWN = "unshown"  # the thread is only told that the log has it
 
 
-class Flagged(SQLModel, table=True):
+class Flagged(Row, table=True):
     """A flag on an entry, which a later entry may have brought about."""
 
     __tablename__ = "flagged"
@@ -104,7 +105,7 @@ class Flagged(SQLModel, table=True):
     seq: int = Field(primary_key=True)
 
 
-class Tally(SQLModel, table=True):
+class Tally(Row, table=True):
     """How often each face of one kind of die has come up for one seat."""
 
     __tablename__ = "tally"
@@ -115,7 +116,7 @@ class Tally(SQLModel, table=True):
     counts: list[int] = Field(sa_type=JSON)
 
 
-class StateRow(SQLModel, table=True):
+class StateRow(Row, table=True):
     """One key of a game's state: the fold of its ledger, kept so that no tick has to fold it."""
 
     __tablename__ = "fact"
@@ -125,7 +126,7 @@ class StateRow(SQLModel, table=True):
     value: Any = Field(sa_type=JSON)
 
 
-class Seat(SQLModel, table=True):
+class Seat(Row, table=True):
     __tablename__ = "seat"
     __table_args__ = (Index("seat_by_account", "site", "account"),)
 
@@ -139,7 +140,7 @@ class Seat(SQLModel, table=True):
     proxies: list[str] = Field(default=[], sa_type=JSON)  # names that it has claimed; replaced whole
 
 
-class ThreadRow(SQLModel, table=True):
+class ThreadRow(Row, table=True):
     __tablename__ = "thread"
     __table_args__ = (UniqueConstraint("game", "site", "forum_id", name="thread_once"),)
 
@@ -170,7 +171,7 @@ class ThreadRow(SQLModel, table=True):
         return Thread(self.forum_id, self.url)
 
 
-class PostRow(SQLModel, table=True):
+class PostRow(Row, table=True):
     """A post, as last seen."""
 
     __tablename__ = "post"
@@ -201,7 +202,7 @@ class PostRow(SQLModel, table=True):
     deleted: bool = False
 
 
-class SeenMessage(SQLModel, table=True):
+class SeenMessage(Row, table=True):
     """A private message that has been seen."""
 
     __tablename__ = "letter"
@@ -232,7 +233,7 @@ class ArrivalKind(StrEnum):
 FROM_ADMINS = (ArrivalKind.PAUSE, ArrivalKind.RESUME, ArrivalKind.END)
 
 
-class Arrival(SQLModel, table=True):
+class Arrival(Row, table=True):
     """Something that has been read but not yet played."""
 
     __tablename__ = "arrival"
@@ -259,7 +260,7 @@ class Delivery(StrEnum):
     DELIVERED = "delivered"
 
 
-class Reply(SQLModel, table=True):
+class Reply(Row, table=True):
     """The outbox: a post or private message, from its writing until it has been seen."""
 
     __tablename__ = "reply"
@@ -287,7 +288,7 @@ class Reply(SQLModel, table=True):
         return self.first > self.last
 
 
-class DeskToken(SQLModel, table=True):
+class DeskToken(Row, table=True):
     """What signs a name in `gms` or `admins` in to the desk."""
 
     __tablename__ = "desk_token"
@@ -298,7 +299,7 @@ class DeskToken(SQLModel, table=True):
     signed_out: bool = False  # cookies of 0.1 hold the token itself, and are refused after that
 
 
-class Incident(SQLModel, table=True):
+class Incident(Row, table=True):
     """What is wrong with a forum or a game right now."""
 
     __tablename__ = "trouble"
@@ -311,7 +312,7 @@ class Incident(SQLModel, table=True):
     told: bool = False  # a GM has been written to
 
 
-class Heartbeat(SQLModel, table=True):
+class Heartbeat(Row, table=True):
     """Whether any copy of the bot is at work on a forum."""
 
     __tablename__ = "heartbeat"

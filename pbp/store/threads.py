@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import col, func, select, update
 
 from pbp.store.rows import Rows
+from pbp.store.session import Session
+from pbp.store.statements import SelectOfScalar, Several, prepared
 from pbp.store.tables import Entry, PostRow, Seat, ThreadRow
 from pbp_adapters.posts import Post, Thread
 
-_IDS_A_QUERY = 500
+_IDS_A_QUERY = 256
 
 
 class Threads(Rows):
@@ -18,7 +20,7 @@ class Threads(Rows):
         return self._session.get_one(ThreadRow, id)
 
     def active(self, game: str) -> Sequence[ThreadRow]:
-        return self._session.exec(select(ThreadRow).filter_by(game=game, active=True)).all()
+        return self._session.exec(_active(game))
 
     def games_in(self, site: str, thread: str) -> set[str]:
         joined = select(ThreadRow.game).filter_by(site=site, forum_id=thread, active=True)
@@ -48,8 +50,7 @@ class Threads(Rows):
                 self._session.exec(update(table).filter_by(game=game, site=former).values(site=site))
 
     def awaiting_move_notice(self, site: str) -> Sequence[ThreadRow]:
-        left = select(ThreadRow).where(col(ThreadRow.move_notice).is_not(None), ThreadRow.site == site)
-        return self._session.exec(left).all()
+        return self._session.exec(_awaiting_move_notice(site))
 
     def with_stale_status(self, game: str) -> Sequence[tuple[ThreadRow, PostRow]]:
         """Each thread whose status post waits for an edit, with that post."""
@@ -58,7 +59,7 @@ class Threads(Rows):
             .where(ThreadRow.game == game, ThreadRow.active, ThreadRow.status_text != "")
             .where(PostRow.thread == ThreadRow.id, PostRow.forum_id == ThreadRow.status_post)
         )
-        return self._session.exec(stale).all()
+        return self._session.exec(stale)
 
     def games_unread_since(self, moment: datetime) -> set[str]:
         behind = select(ThreadRow.game).where(ThreadRow.active, ThreadRow.read_at < moment)
@@ -70,7 +71,10 @@ class Posts(Rows):
 
     def __init__(self, session: Session, thread: ThreadRow) -> None:
         self._session, self._thread = session, thread
-        self._is_here = PostRow.thread == thread.id
+
+    @property
+    def _is_here(self) -> bool:
+        return PostRow.thread == self._thread.id
 
     def known(self, ids: Sequence[str]) -> dict[str, PostRow]:
         return {row.forum_id: row for row in self._among([self._thread.id], ids)}
@@ -78,34 +82,29 @@ class Posts(Rows):
     def known_elsewhere(self, ids: Sequence[str]) -> dict[str, PostRow]:
         """Those that were seen in another of the game's threads."""
         thread = self._thread
-        others = select(ThreadRow.id).filter_by(game=thread.game, site=thread.site)
-        threads = self._session.exec(others.where(ThreadRow.id != thread.id)).all() if ids else ()
+        threads = self._session.exec(_other_threads(thread.game, thread.site, thread.id)) if ids else ()
         return {row.forum_id: row for row in self._among(threads, ids)} if threads else {}
 
-    def between(self, after: int | None, before: int | None) -> Sequence[PostRow]:
-        """Those between two positions that are not deleted. None leaves that end open."""
-        within = select(PostRow).where(self._is_here, ~col(PostRow.deleted))
-        if after is not None:
-            within = within.where(PostRow.position > after)
-        if before is not None:
-            within = within.where(PostRow.position < before)
-        return self._session.exec(within).all()
+    def between(self, after: int | None, before: int | None) -> Sequence[str]:
+        """The ids of those between two positions that are not deleted. None leaves that end open."""
+        return self._session.exec(_between(self._thread.id, after, before))
 
     def position(self, id: str | None) -> int | None:
-        position = select(PostRow.position).where(self._is_here, PostRow.forum_id == id)
-        return self._session.exec(position).first()
+        return self._session.exec(_position(self._thread.id, id)).first()
 
     def place(self, post: PostRow) -> tuple[int, int]:
         """Sorts the posts of all of a game's threads: as they were found, but a late one where it stands."""
+        if not post.late:
+            return post.id, post.id
         first_there = select(func.min(PostRow.id)).where(self._is_here, PostRow.position == post.position)
-        return self._session.exec(first_there).one() if post.late else post.id, post.id
+        return self._session.exec(first_there).one(), post.id
 
     def count(self) -> int:
         """Of those that are not deleted."""
-        return self._session.exec(select(func.count()).where(self._is_here, ~col(PostRow.deleted))).one()
+        return self._session.exec(_count(self._thread.id)).one()
 
     def last_position(self) -> int:
-        return self._session.exec(select(func.max(PostRow.position)).where(self._is_here)).one() or 0
+        return self._session.exec(_last_position(self._thread.id)).one() or 0
 
     def end_after(self, moment: datetime) -> bool:
         """Whether the last post is later than this, by the forum's clock."""
@@ -118,7 +117,49 @@ class Posts(Rows):
         return self._session.exec(played.where(Entry.game == self._thread.game, Entry.seq <= seq)).one()
 
     def _among(self, threads: Sequence[int], ids: Sequence[str]) -> Iterator[PostRow]:
-        here = select(PostRow).where(col(PostRow.thread).in_(threads))
         for start in range(0, len(ids), _IDS_A_QUERY):
             batch = ids[start : start + _IDS_A_QUERY]
-            yield from self._session.exec(here.where(col(PostRow.forum_id).in_(batch)))
+            yield from self._session.exec(_among(Several(threads), Several(batch)))
+
+
+@prepared
+def _active(game: str) -> SelectOfScalar[ThreadRow]:
+    return select(ThreadRow).filter_by(game=game, active=True)
+
+
+@prepared
+def _awaiting_move_notice(site: str) -> SelectOfScalar[ThreadRow]:
+    return select(ThreadRow).where(col(ThreadRow.move_notice).is_not(None), ThreadRow.site == site)
+
+
+@prepared
+def _other_threads(game: str, site: str, thread: int) -> SelectOfScalar[int]:
+    return select(ThreadRow.id).filter_by(game=game, site=site).where(ThreadRow.id != thread)
+
+
+@prepared
+def _among(threads: Several, ids: Several) -> SelectOfScalar[PostRow]:
+    return select(PostRow).where(col(PostRow.thread).in_(threads), col(PostRow.forum_id).in_(ids))
+
+
+@prepared
+def _between(thread: int, after: int | None, before: int | None) -> SelectOfScalar[str]:
+    within = select(PostRow.forum_id).where(PostRow.thread == thread, ~col(PostRow.deleted))
+    if after is not None:
+        within = within.where(PostRow.position > after)
+    return within if before is None else within.where(PostRow.position < before)
+
+
+@prepared
+def _position(thread: int, id: str | None) -> SelectOfScalar[int]:
+    return select(PostRow.position).filter_by(thread=thread, forum_id=id)
+
+
+@prepared
+def _last_position(thread: int) -> SelectOfScalar[int]:
+    return select(func.max(PostRow.position)).where(PostRow.thread == thread)
+
+
+@prepared
+def _count(thread: int) -> SelectOfScalar[int]:
+    return select(func.count()).where(PostRow.thread == thread, ~col(PostRow.deleted))

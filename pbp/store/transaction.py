@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from pbp.proofs import chain
 from pbp.store.admins import Admins, Quotas
@@ -16,6 +16,7 @@ from pbp.store.replies import Replies
 from pbp.store.requests import Notices, Requests
 from pbp.store.retries import Retries
 from pbp.store.seats import Seats, bindings_of
+from pbp.store.session import Session
 from pbp.store.sign_ins import SignIns
 from pbp.store.tables import GameRow, Seat, ThreadRow
 from pbp.store.threads import Posts, Threads
@@ -25,7 +26,7 @@ class Transaction(Session):
     """A row that it gives out is saved by changing it. Only this package uses the methods of `Session`."""
 
     def game_names(self) -> Sequence[str]:
-        return self.exec(select(GameRow.name)).all()
+        return self.exec(select(GameRow.name))
 
     def public_keys(self) -> list[str]:
         return sorted(set(self.exec(select(GameRow.public_key))))
@@ -47,18 +48,18 @@ class Transaction(Session):
 
     def ledger(self, game: str, *, lock: bool = False) -> Ledger:
         """With `lock`, others who ask for the lock wait until this transaction ends."""
-        return Ledger(self, self.get_one(GameRow, game, with_for_update=lock or None))
+        return Ledger(self, self.get_one(GameRow, game, lock=lock))
 
     def seats(self, game: str, site: str) -> Seats:
         return Seats(self, game, site)
 
     def seats_of(self, site: str, account: str) -> Sequence[Seat]:
         """An account's seat in each of its games."""
-        return self.exec(select(Seat).filter_by(site=site, account=account).order_by(col(Seat.game))).all()
+        return self.exec(select(Seat).filter_by(site=site, account=account).order_by(col(Seat.game)))
 
     def seats_bound_to(self, gm: str) -> Sequence[Seat]:
         """In every game that has bound this name of its `gms` to an account."""
-        return self.exec(select(Seat).where(col(Seat.gm_as).in_(bindings_of(gm)))).all()
+        return self.exec(select(Seat).where(col(Seat.gm_as).in_(bindings_of(gm))))
 
     @property
     def threads(self) -> Threads:

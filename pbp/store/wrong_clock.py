@@ -20,7 +20,7 @@ def set_back(db: Transaction, games: Collection[str], now: datetime) -> bool:
 
     def pull(table: Any, column: str, *conditions: Any) -> set[str]:
         ahead = update(table).where(getattr(table, column) > now + DRIFT, table.game.in_(games), *conditions)
-        return set(db.exec(ahead.values({column: now}).returning(table.game)).scalars())
+        return {game for (game,) in db.exec(ahead.values({column: now}).returning(table.game))}
 
     touched = pull(Reply, "sent_at", col(Reply.state).in_(UNDELIVERED)) | pull(Arrival, "at")
     touched = touched.union(*(pull(ThreadRow, column) for column in _THREAD_TIMES))

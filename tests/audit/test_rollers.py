@@ -52,7 +52,7 @@ def test_the_upgrade_finds_the_players_of_earlier_rolls(tmp_path):
     list(sample.play())
     with sample.app.database.writing() as db:
         ledger = db.ledger(GAME)
-        ledger.session.execute(text("DROP TABLE roller"))
+        ledger.session.exec(text("DROP TABLE roller"))
         with Operations.context(MigrationContext.configure(ledger.session.connection())):
             v010_rollers.upgrade()
         players = {record.player for record in Log(ledger).all(Filter(character="Mio")) if record.body.draw}

@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from sqlalchemy import event
 
 from pbp.store.requests import Via
+from pbp.store.session import Session
 from pbp.store.sign_ins import Person, new_sign_in_link
 from pbp.store.tables import Listing
 from pbp_adapters import errors
@@ -141,15 +141,15 @@ def test_an_admin_is_the_account_that_first_had_the_name(world, robin):
     assert [client.get("/admin").status_code for client in (by_login, robin)] == [404, 401]
 
 
-def test_a_thousand_games_take_no_more_queries_than_one(world, robin):
+def test_a_thousand_games_take_no_more_queries_than_one(world, robin, monkeypatch):
     def queries(path):
         made.clear()
         robin.page(path)
         return len(made)
 
     made = []
-    with world.desk_database.reading() as db:
-        event.listen(db.get_bind(), "before_cursor_execute", lambda *_: made.append(1))
+    run = Session.exec
+    monkeypatch.setattr(Session, "exec", lambda *arguments: made.append(1) or run(*arguments))
     pages = ("/admin/games/home", "/admin/waiting/home")
     before = list(map(queries, pages))
     with world.desk_database.writing() as db:

@@ -6,8 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 
-from sqlalchemy import event
-from sqlmodel import Session, col, delete, select
+from sqlmodel import col, delete, select
 
 from pbp.proofs import chain
 from pbp.proofs.links import markers_of
@@ -22,6 +21,7 @@ from pbp.store.game_reader import GameReader
 from pbp.store.ledger import Ledger
 from pbp.store.replies import Replies
 from pbp.store.seats import name_key
+from pbp.store.session import Session
 from pbp.store.sign_ins import SignIns
 from pbp.store.tables import (
     FROM_ADMINS,
@@ -60,9 +60,7 @@ def forget_player(
     """Their seats stay, with the characters and the dice, but nothing says whose they were."""
     session, game = ledger.session, ledger.game.name
     traces = _anonymise(ledger, seats, {post.author for post in posts})
-    for arrival in session.exec(
-        select(Arrival).where(Arrival.game == game, col(Arrival.seat).in_(seats))
-    ).all():
+    for arrival in session.exec(select(Arrival).where(Arrival.game == game, col(Arrival.seat).in_(seats))):
         _discard(session, arrival)
     as_guest = {post.id for post in posts if not post.seat}
     erasure = Erasure(ledger, traces, lambda entry: entry.seat in seats or entry.post in as_guest, seats)
@@ -121,7 +119,7 @@ def _erase(ledger: Ledger, erasure: Erasure, posts: Sequence[PostRow], first: in
     for post in GameReader(ledger).posts():
         _clean(post, traces, erased)
     ids = {post.id for post in posts}
-    for arrival in session.exec(select(Arrival).where(Arrival.game == game)).all():
+    for arrival in session.exec(select(Arrival).where(Arrival.game == game)):
         if traces.names(arrival.text) or traces.names(arrival.before):
             arrival.marked = arrival.marked_before = None
         arrival.text, arrival.before = map(traces.without_names, (arrival.text, arrival.before))
@@ -134,7 +132,7 @@ def _erase(ledger: Ledger, erasure: Erasure, posts: Sequence[PostRow], first: in
         thread.status_text = thread.status_digest = ""
     for incident in session.exec(select(Incident)):
         incident.message = traces.without_names(incident.message)
-    event.listen(session, "after_commit", _empty_write_ahead_log, once=True)
+    session.after_commit.add(_empty_write_ahead_log)
     return erasure.erased
 
 
@@ -204,7 +202,7 @@ def _write_again(ledger: Ledger, erased: set[int], rewrite: Rewrite | None) -> N
 
 def _empty_write_ahead_log(session: Session) -> None:
     """SQLite overwrites what is deleted, but keeps older copies of its pages in the write-ahead log."""
-    url = session.get_bind().engine.url
+    url = session.engine.url
     if url.get_backend_name() == "sqlite" and url.database:
         with closing(sqlite3.connect(url.database, timeout=_SECONDS_FOR_READERS)) as database:
             if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:

@@ -1,10 +1,11 @@
 """Erasing a person from what is stored outside their game."""
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from pbp.store.admins import Admins, Quotas
 from pbp.store.listings import Listings
 from pbp.store.requests import Requests
+from pbp.store.session import Session
 from pbp.store.tables import Seat
 
 

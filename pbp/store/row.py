@@ -1,0 +1,45 @@
+"""The base of every table."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy.orm import class_mapper
+from sqlmodel import SQLModel
+
+# Beside its values, a stored row keeps these.
+CHANGED = "_changed"  # the names of the values that have yet to be saved
+QUEUE = "_queue"  # the unsaved rows of the session that last held it, by their `id()`
+
+
+class Row(SQLModel):
+    """SQLModel declares the table and builds its SQL. A row only holds values, and notes their changes.
+
+    Replace a list or a dictionary whole, since a change within it is not noticed.
+    """
+
+    def __init__(self, **values: Any) -> None:
+        vars(self).update(layout_of(type(self)).defaults, **values)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        own = vars(self)
+        if CHANGED in own and own[name] != value:
+            own[CHANGED].add(name)
+            own[QUEUE].setdefault(id(self), self)
+        own[name] = value
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
+class Layout(NamedTuple):
+    columns: tuple[str, ...]
+    key: tuple[str, ...]
+    defaults: dict[str, Any]
+
+
+@cache
+def layout_of(table: type[Row]) -> Layout:
+    mapper = class_mapper(table)
+    names = {column: name for name, column in mapper.columns.items()}
+    defaults = {name: field.default for name, field in table.model_fields.items() if not field.is_required()}
+    return Layout(tuple(names.values()), tuple(names[column] for column in mapper.primary_key), defaults)
