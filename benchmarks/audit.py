@@ -22,6 +22,7 @@ from pbp.demo.sample_game import GAME, SampleGame
 from pbp.desk.rights import named_in
 from pbp.desk.server import new_link, serving
 from pbp.games.context import utc_now
+from pbp.store.row import layout_of
 from pbp.store.tables import Entry, Flag, Flagged, GameRow, PostRow
 
 ROUNDS = 7
@@ -32,11 +33,15 @@ FLAG_EVERY = {Flag.SECRET: 20, Flag.EDITED: 50, Flag.REPEATED: 100, Flag.LATE: 5
 BATCH = 10_000
 
 
+def values_of(row):
+    return {name: getattr(row, name) for name in layout_of(type(row)).columns}
+
+
 def fill(database, total):
     with database.writing() as session:
         game = session.get(GameRow, GAME)
-        entries = [row.model_dump() for row in session.exec(select(Entry).where(Entry.seq > 1))]
-        posts = {row.id: row.model_dump() for row in session.exec(select(PostRow))}
+        entries = [values_of(row) for row in session.exec(select(Entry).where(Entry.seq > 1))]
+        posts = {row.id: values_of(row) for row in session.exec(select(PostRow))}
         start, gap = utc_now() - timedelta(days=365 * YEARS), timedelta(days=365 * YEARS) / total
         for entry in session.exec(select(Entry)):
             entry.at = start

@@ -48,7 +48,7 @@ class Arrivals(Rows):
 
 
 @prepared
-def _oldest(game: str, count: int) -> Select[tuple[Arrival, PostRow]]:
+def _oldest(game: str, count: int) -> Select[Arrival, PostRow]:
     waiting = select(Arrival, PostRow).outerjoin(PostRow).where(Arrival.game == game)
     return waiting.order_by(col(Arrival.at), col(Arrival.id)).limit(count)
 

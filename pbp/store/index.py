@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import takewhile, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlmodel import col, select
 
@@ -32,7 +32,7 @@ class _Earlier(NamedTuple):
 
 
 @prepared
-def _latest_before(game: str, seq: int) -> Select[tuple[int, str, int | None, str | None]]:
+def _latest_before(game: str, seq: int) -> Select[int, str, Any, Any]:
     earlier = select(Entry.seq, Entry.kind, Entry.round, Entry.likeness).filter_by(game=game)
     return earlier.where(Entry.seq < seq).order_by(col(Entry.seq).desc()).limit(_LONGEST_ROUND)
 

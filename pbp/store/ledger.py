@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+from typing import Any
 from urllib.parse import quote
 
 from sqlmodel import col, select
@@ -229,7 +230,7 @@ def _url_of(game: str, seq: int) -> SelectOfScalar[str]:
 
 
 @prepared
-def _used(game: str, requests: Several) -> SelectOfScalar[str | None]:
+def _used(game: str, requests: Several) -> SelectOfScalar[Any]:
     return select(Entry.request).where(Entry.game == game, col(Entry.request).in_(requests))
 
 
@@ -240,5 +241,5 @@ def _set_ups(game: str) -> SelectOfScalar[Entry]:
 
 
 @prepared
-def _state(game: str) -> Select[tuple[str, Json]]:
+def _state(game: str) -> Select[str, Json]:
     return select(StateRow.key, StateRow.value).filter_by(game=game)

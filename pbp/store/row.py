@@ -40,6 +40,6 @@ class Layout(NamedTuple):
 @cache
 def layout_of(table: type[Row]) -> Layout:
     mapper = class_mapper(table)
-    names = {column: name for name, column in mapper.columns.items()}
+    names: dict[object, str] = {column: name for name, column in mapper.columns.items()}
     defaults = {name: field.default for name, field in table.model_fields.items() if not field.is_required()}
     return Layout(tuple(names.values()), tuple(names[column] for column in mapper.primary_key), defaults)

@@ -5,10 +5,10 @@ It stands in for SQLAlchemy's `Session`, whose bookkeeping would take most of th
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, TypeVarTuple, overload
 from weakref import WeakValueDictionary
 
-from sqlalchemy import Connection, Engine, Executable
+from sqlalchemy import Connection, Engine, TextClause, UpdateBase
 from sqlalchemy.exc import DBAPIError, NoResultFound
 from sqlalchemy.orm.exc import StaleDataError
 from sqlmodel import delete, insert, select, update
@@ -18,6 +18,8 @@ from pbp.store.row import CHANGED, QUEUE, Row, layout_of
 from pbp.store.statements import Prepared, Selected, selected_by
 
 Value = TypeVar("Value")
+Values = TypeVarTuple("Values")
+Other = UpdateBase | TextClause
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 
@@ -70,9 +72,9 @@ class Session:
     @overload
     def exec(self, statement: SelectOfScalar[Value] | Prepared[SelectOfScalar[Value]]) -> Found[Value]: ...
     @overload
-    def exec(self, statement: Select[Value] | Prepared[Select[Value]]) -> Found[Value]: ...
+    def exec(self, statement: Select[*Values] | Prepared[Select[*Values]]) -> Found[tuple[*Values]]: ...
     @overload
-    def exec(self, statement: Executable | Prepared[Executable]) -> Found[Any]: ...
+    def exec(self, statement: Other | Prepared[Other]) -> Found[Any]: ...
     def exec(self, statement: Any) -> Found[Any]:
         """Where one table or column is selected, it gives that. Otherwise it gives tuples."""
         if self._unsaved:

@@ -1,6 +1,6 @@
 """The threads that games are played in, and their posts as last seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -85,9 +85,10 @@ class Posts(Rows):
         threads = self._session.exec(_other_threads(thread.game, thread.site, thread.id)) if ids else ()
         return {row.forum_id: row for row in self._among(threads, ids)} if threads else {}
 
-    def between(self, after: int | None, before: int | None) -> Sequence[str]:
-        """The ids of those between two positions that are not deleted. None leaves that end open."""
-        return self._session.exec(_between(self._thread.id, after, before))
+    def between(self, after: int | None, before: int | None, *, but: Container[str] = ()) -> list[PostRow]:
+        """Those between two positions that are not deleted. None leaves that end open."""
+        ids = [id for id in self._session.exec(_between(self._thread.id, after, before)) if id not in but]
+        return sorted(self.known(ids).values(), key=lambda row: (row.position, row.id))
 
     def position(self, id: str | None) -> int | None:
         return self._session.exec(_position(self._thread.id, id)).first()

@@ -173,8 +173,7 @@ class ChangeRecorder:
             return
         after = None if pages.from_start else min(positions)
         before = None if pages.to_end else max(positions)
-        missing = [id for id in self._posts.between(after, before) if id not in seen]
-        for row in sorted(self._posts.known(missing).values(), key=lambda row: (row.position, row.id)):
+        for row in self._posts.between(after, before, but=seen):
             if not self._may_be_displaced(row, pages, seen):
                 self._miss(row)
 
