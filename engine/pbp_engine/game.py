@@ -136,7 +136,7 @@ class Game:
     def advance(self, until: datetime, now: datetime) -> list[Event]:
         """Play what falls due at or before `until`. New deadlines run from `now`."""
         with self._changing(now) as table:
-            while (due := next_due(table)) and due.at <= until:
+            while due := next_due(table, until):
                 table.journal.at = due.at
                 due.play()
         return table.journal.events

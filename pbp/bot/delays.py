@@ -17,11 +17,13 @@ _COPIES_WORTH_TELLING = 3
 
 def review_delays(app: App, game: GameContext, waits: Waits, health: Health, clock_lead: timedelta) -> None:
     with app.database.reading() as db:
-        replies = db.replies(game.name).undelivered()
+        replies = db.replies(game.name).held_up(_COPIES_WORTH_TELLING)
+    wrong_clock = clock_fault(game.forum, app.clock(), clock_lead)
+    edit_wait = waits.on(Target(Write.EDIT)) if game.config.status_post else None
+    if not (replies or wrong_clock or edit_wait or health.has_any(Subject(Scope.GAME, game.name))):
+        return
     posts = [reply for reply in replies if not reply.to_seat]
     messages = [reply for reply in replies if reply.to_seat]
-    edit_wait = waits.on(Target(Write.EDIT)) if game.config.status_post else None
-    wrong_clock = clock_fault(game.forum, app.clock(), clock_lead)
     delays = {
         Aspect.HELD_REPLIES: _held(game, posts, app.clock()),
         Aspect.OUTBOX: _long(_wait_on(posts, waits), "Replies")

@@ -30,7 +30,7 @@ class GameLoop:
         self._database, self._clock = app.database, app.clock
         self._poll = self._gap = game.forum.settings.poll
         self._last_read = self._read_began = AT_ONCE
-        self._is_set_up = False
+        self._is_set_up = self._has_arrivals = False
         self._warned: set[str] = set()
         self._bot_name = game.forum.settings.username
         self._played = Played()
@@ -116,9 +116,12 @@ class GameLoop:
         if reread:
             self._reread_at = now + REREAD_GAP
         self.sent_since_read = False
-        self._plan_next_read()
+        self._has_arrivals |= reader.has_arrivals
+        self._plan_next_read(reader)
 
     def has_work(self) -> bool:
+        if self._has_arrivals:
+            return True
         with self._database.reading() as db:
             due_at = db.ledger(self.game.name).game.due_at or NEVER
             arrived = db.arrivals.oldest(self.game.name, 1)
@@ -128,8 +131,10 @@ class GameLoop:
     def play(self, context: ForumContext, mail_read_at: datetime) -> Played:
         fetched = Fetched()
         faults: list[str] = []
+        self._has_arrivals = False
         while True:
-            with self._database.writing() as db:
+            # What is played is synced before a reply shows it. An edit of the status post does not do that.
+            with self._database.writing(synced=self.game.config.status_post) as db:
                 processor = ArrivalProcessor(db, self._app, context, self.game, fetched, self._bot_name)
                 played = processor.play(mail_read_at, self._read_began)
             self.game = played.game or self.game
@@ -174,12 +179,9 @@ class GameLoop:
         elif not self.awaits_mail:
             self.read_at = min(self.read_at, now + min(self._poll, _LOOK_FOR_REPLY))
 
-    def _plan_next_read(self) -> None:
-        name, now, watched = self.game.name, self._clock(), None not in self._tokens
-        with self._database.reading() as db:
-            expecting = db.replies(name).unseen()
-            last_post = max(row.posted_at for row in db.threads.active(name))
+    def _plan_next_read(self, reader: ThreadReader) -> None:
+        now, watched, expecting = self._clock(), None not in self._tokens, reader.expects_reply
         self._last_read = now
-        quiet = quiet_gap(self._poll, now - last_post, watched=watched)
+        quiet = quiet_gap(self._poll, now - reader.posted_at, watched=watched)
         self._gap = self._poll if expecting or self.is_behind else quiet
         self.read_at = NEVER if watched and not expecting else now + self._gap

@@ -84,6 +84,10 @@ class Health:
     def has(self, subject: Subject) -> bool:
         return str(subject) in self._stored
 
+    def has_any(self, subject: Subject) -> bool:
+        """In any aspect."""
+        return not self._stored.isdisjoint(subject.stored_names())
+
     def alert(self, subject: Subject, message: str) -> None:
         """Tell of something that went wrong and is over."""
         self.alerts += 1

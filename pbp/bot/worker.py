@@ -252,7 +252,8 @@ class ForumWorker:
                     loop.send()
             with suppress(OperationError):  # a database that fails has been reported above
                 review_delays(self._app, loop.game, self._waits, self.health, loop.clock_lead)
-            tell_gm(self._app, loop.game, self._waits, self.health)
+            if self.health.has_any(loop.subject):
+                tell_gm(self._app, loop.game, self._waits, self.health)
             with suppress(OperationError):
                 self._leave_if_done(loop)
             self.on_progress()

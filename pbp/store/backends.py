@@ -6,13 +6,22 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    PoolProxiedConnection,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError, PendingRollbackError
 
 from pbp.errors import UsageError
 
 _BUSY_SECONDS = 60
-_POOL = {"max_overflow": -1, "pool_use_lifo": True}  # the connection last used has the warmest cache
 # With these, each end notices within a minute that the other's machine has vanished.
 _POSTGRES = {
     "connect_timeout": 10,
@@ -44,9 +53,29 @@ class Sqlite:
         self.name, self.path = str(path), path
         path.parent.mkdir(parents=True, exist_ok=True)
         url = URL.create("sqlite", database=str(path))
-        self.engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, **_POOL)
+        self.engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1)
         event.listen(self.engine, "do_connect", self._create)
         event.listen(self.engine, "connect", _prepare_sqlite)
+        self._kept: list[PoolProxiedConnection] = []
+
+    def connect(self) -> PoolProxiedConnection:
+        try:
+            return self._kept.pop()
+        except IndexError:
+            return self.engine.raw_connection()
+
+    def release(self, connection: PoolProxiedConnection) -> None:
+        """One is kept at hand, since a trip to the pool takes longer than a small transaction."""
+        if self._kept or not connection.is_valid:
+            connection.close()
+        else:
+            connection.rollback()
+            self._kept.append(connection)
+
+    def close(self) -> None:
+        while self._kept:
+            self._kept.pop().close()
+        self.engine.dispose()
 
     def lock(self, name: str) -> Lock:
         return _FileLock(self.path.with_name(f"{self.path.name}.locks") / name)
@@ -66,13 +95,22 @@ class Postgres:
         try:
             url = make_url(address).set(drivername="postgresql+psycopg")
             self.engine = create_engine(
-                url, connect_args=_POSTGRES, pool_pre_ping=True, paramstyle="format", **_POOL
+                url, connect_args=_POSTGRES, pool_pre_ping=True, paramstyle="format", max_overflow=-1
             )
         except ImportError:
             raise UsageError("PostgreSQL needs the extra `postgres`: install pbp again with it.") from None
         except (ArgumentError, ValueError):
             raise UsageError("The database's address should look like postgresql://user@host/name.") from None
         self.name = f"{url.database} on {url.host or 'this machine'}"
+
+    def connect(self) -> PoolProxiedConnection:
+        return self.engine.raw_connection()
+
+    def release(self, connection: PoolProxiedConnection) -> None:
+        connection.close()
+
+    def close(self) -> None:
+        self.engine.dispose()
 
     def lock(self, name: str) -> Lock:
         return _AdvisoryLock(self.engine, name)

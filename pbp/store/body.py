@@ -4,7 +4,7 @@ It is stored, hashed and exported as one flat JSON object, whose keys and their 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, TypeVar
@@ -152,5 +152,5 @@ def _load_draw(request: str, draw: Mapping[str, Any]) -> Draw:
 
 def _picked(group: type[Group], stored: Mapping[str, Any], **others: Any) -> Group:
     """Each field is stored under its own name, but for the `others`."""
-    own = {field.name: stored[field.name] for field in fields(group) if field.name in stored}
+    own = {name: stored[name] for name in group.__dataclass_fields__ if name in stored}
     return group(**own | others)

@@ -23,12 +23,12 @@ def snapshot(source: Connection, file: Path) -> None:
             with closing(sqlite3.connect(file)) as copy:
                 source.connection.backup(copy)
         else:
-            with closing(Session(target.engine)) as session:
+            with closing(Session(target)) as session:
                 session.begin(target.begin_writing)
                 fill(session.connection(), source)
                 session.commit()
     finally:
-        target.engine.dispose()
+        target.close()
 
 
 def fill(target: Connection, source: Connection) -> None:

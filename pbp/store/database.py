@@ -24,11 +24,11 @@ class Database:
     def __init__(self, location: Path | str) -> None:
         """A SQLite file or a postgresql:// address, as it is. Most callers want `open_database`."""
         self._backend = Sqlite(location) if isinstance(location, Path) else Postgres(location)
-        self.name = self._backend.name
+        self.name, self._explained = self._backend.name, _Explaining(self._backend)
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        with self._explained(), closing(Transaction(self._backend.engine)) as db:
+        with self._explained, closing(Transaction(self._backend)) as db:
             db.begin(self._backend.begin_reading)
             yield db
 
@@ -39,7 +39,7 @@ class Database:
         One that is not `synced` does not wait for the disk. It outlasts a crash of the bot, but a power cut
         may take it back, unless a synced one has followed. So use it only for work that can be done again.
         """
-        with self._explained(), closing(Transaction(self._backend.engine)) as db:
+        with self._explained, closing(Transaction(self._backend)) as db:
             db.begin(self._backend.begin_writing if synced else self._backend.begin_unsynced)
             yield db
             db.commit()
@@ -48,7 +48,7 @@ class Database:
         return self._backend.lock(name)
 
     def take(self, lock: Lock) -> bool:
-        with self._explained():
+        with self._explained:
             return lock.take()
 
     @contextmanager
@@ -89,15 +89,22 @@ class Database:
             snapshot(session.connection(), file)
 
     def close(self) -> None:
-        self._backend.engine.dispose()
+        self._backend.close()
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (DBAPIError, self._backend.engine.dialect.loaded_dbapi.Error) as error:
+
+class _Explaining:
+    """A context in which the driver's errors become one plain line."""
+
+    def __init__(self, backend: Sqlite | Postgres) -> None:
+        self._name, self._errors = backend.name, (DBAPIError, backend.engine.dialect.loaded_dbapi.Error)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, self._errors):
             cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
-            raise OperationError(f"The database {self.name} cannot be used: {cause}.") from error
+            raise OperationError(f"The database {self._name} cannot be used: {cause}.") from error
 
 
 def open_database(config: Config) -> Database:

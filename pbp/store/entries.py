@@ -5,9 +5,9 @@ An entry's body (see `body.py`) names its parts by their salted digests, so that
 and `text0`, `text1`… for each piece of people's text in the state.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from pbp.store import reports
 from pbp.store.body import Body, load_body
@@ -18,6 +18,7 @@ from pbp_engine.values.events import Change, Event, EventKind, Json, Whisper
 from pbp_engine.values.report import Aside, Line, Report, Strong
 
 FORGOTTEN = "(forgotten)"
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,20 @@ def parts_of(event: Event, author: Author | None, edit: Edit | None) -> dict[str
     return parts | texts | _filled({"author": author and vars(author), "edit": edit and vars(edit)})
 
 
+def _read_once(read: Callable[[Entry], Value]) -> Callable[[Entry], Value]:
+    """It is kept with the entry, until a part of that is erased."""
+
+    def remembered(entry: Entry) -> Value:
+        own = vars(entry)
+        if read.__name__ not in own or own[read.__name__][0] is not own["parts"]:
+            own[read.__name__] = own["parts"], read(entry)
+        value: Value = own[read.__name__][1]
+        return value
+
+    return remembered
+
+
+@_read_once
 def body_of(entry: Entry) -> Body:
     return load_body(entry.body)
 
@@ -82,6 +97,7 @@ def command_of(entry: Entry) -> str:
     return command
 
 
+@_read_once
 def report_of(entry: Entry) -> Report:
     if is_erased(entry, "words"):
         return _stand_in(entry)

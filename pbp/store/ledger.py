@@ -24,6 +24,8 @@ _BATCH = 500
 _KEY_LENGTH = 24
 _NO_EXTRAS = Extras()
 _SET_UP = (EventKind.OPEN, EventKind.MOVE, EventKind.TERMS, EventKind.RULES)
+# A verb that is spelled like one of these kinds has a seat.
+_IS_SET_UP = col(Entry.seat).is_(None) & col(Entry.kind).in_(_SET_UP)
 
 
 class Ledger:
@@ -172,7 +174,7 @@ class Ledger:
 
     def sealed_since(self) -> int | None:
         """The entry from which every reply has a seal: 1, unless release 0.1.0 began the game."""
-        return min((entry.seq for entry in self._set_ups() if entries.body_of(entry).seals), default=None)
+        return min(self.session.exec(_first_seals(self.game.name)), default=None)
 
     def main_threads(self) -> set[int]:
         """The game's, and those that it has moved from."""
@@ -236,8 +238,13 @@ def _used(game: str, requests: Several) -> SelectOfScalar[Any]:
 
 @prepared
 def _set_ups(game: str) -> SelectOfScalar[Entry]:
-    """A verb that is spelled like one of these kinds has a seat."""
-    return select(Entry).filter_by(game=game, seat=None).where(col(Entry.kind).in_(_SET_UP))
+    return select(Entry).where(Entry.game == game, _IS_SET_UP)
+
+
+@prepared
+def _first_seals(game: str) -> SelectOfScalar[int]:
+    says_so = col(Entry.body)["seals"].as_string().is_not(None)
+    return select(Entry.seq).where(Entry.game == game, _IS_SET_UP, says_so)
 
 
 @prepared

@@ -11,6 +11,7 @@ from pbp.store.statements import SelectOfScalar, Several, Update, prepared
 from pbp.store.tables import Delivery, GameRow, Reply, ThreadRow
 
 UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
+UNSEEN = (Delivery.UNSURE, Delivery.ACCEPTED)
 # By way of the games, so that the index on game and state spares reading every reply ever sent.
 IS_UNDELIVERED = col(Reply.game).in_(select(GameRow.name)) & col(Reply.state).in_(UNDELIVERED)
 _TRIES_IN_LINE = 3  # after which a private message lets later ones by
@@ -26,9 +27,11 @@ class Replies(Rows):
 
     def unseen(self, thread: int | None = None) -> Sequence[Reply]:
         """Those that have been sent, and should appear."""
-        return self._session.exec(
-            _in_states(self._game, Several((Delivery.UNSURE, Delivery.ACCEPTED)), thread)
-        )
+        return self._session.exec(_in_states(self._game, Several(UNSEEN), thread))
+
+    def held_up(self, copies: int) -> Sequence[Reply]:
+        """Those that wait or are held, and those that have not appeared after so many copies."""
+        return self._session.exec(_held_up(self._game, copies))
 
     def stranded_in(self, threads: Sequence[ThreadRow]) -> Sequence[Reply]:
         """Those for these threads that have not appeared, and that no moderator holds."""
@@ -68,12 +71,11 @@ class Replies(Rows):
         """Note that it is about to leave. False if it has changed since it was read."""
         return bool(self._session.exec(_claim(reply.id, reply.state, reply.sends, reply.text, now)))
 
-    def settle(self, reply: Reply, state: Delivery, now: datetime, **counts: int) -> None:
-        """Note what became of a reply that was claimed."""
-        erased = {"text": ""} if state == Delivery.DELIVERED else {}
-        stored = self._session.get(Reply, reply.id, lock=True)
-        if stored and stored.state == Delivery.UNSURE:
-            stored.sqlmodel_update({"state": state, "sent_at": now, **counts, **erased})
+    def settle(self, reply: Reply, state: Delivery, now: datetime, *, is_refused: bool = False) -> None:
+        """Note what became of a reply that was claimed. If it waits again, it does not count as sent."""
+        sends = reply.sends + (state != Delivery.WAITING)
+        text = "" if state == Delivery.DELIVERED else None
+        self._session.exec(_settle(reply.id, state, now, sends, reply.refusals + is_refused, text))
 
     def hold(self, reply: Reply) -> None:
         waiting = update(Reply).filter_by(id=reply.id, state=Delivery.WAITING)
@@ -84,6 +86,12 @@ class Replies(Rows):
 def _in_states(game: str, states: Several, thread: int | None) -> SelectOfScalar[Reply]:
     wanted = select(Reply).where(Reply.game == game, col(Reply.state).in_(states))
     return wanted if thread is None else wanted.filter_by(thread=thread)
+
+
+@prepared
+def _held_up(game: str, copies: int) -> SelectOfScalar[Reply]:
+    undelivered = select(Reply).where(Reply.game == game, col(Reply.state).in_(UNDELIVERED))
+    return undelivered.where(col(Reply.state).not_in(UNSEEN) | (Reply.sends >= copies))
 
 
 @prepared
@@ -113,3 +121,10 @@ def _claim(id: int, state: Delivery, sends: int, text: str, now: datetime) -> Up
     """By its text too: `pbp forget` may have rewritten it, and SQLite gives out an id again."""
     same = update(Reply).filter_by(id=id, state=state, sends=sends, text=text)
     return same.values(state=Delivery.UNSURE, sent_at=now, sends=Reply.sends + 1).returning(col(Reply.id))
+
+
+@prepared
+def _settle(id: int, state: Delivery, now: datetime, sends: int, refusals: int, text: str | None) -> Update:
+    claimed = update(Reply).filter_by(id=id, state=Delivery.UNSURE)
+    settled = claimed.values(state=state, sent_at=now, sends=sends, refusals=refusals)
+    return settled if text is None else settled.values(text=text)

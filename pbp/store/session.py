@@ -8,12 +8,13 @@ from functools import cache, cached_property
 from typing import Any, TypeVar, TypeVarTuple, overload
 from weakref import WeakValueDictionary
 
-from sqlalchemy import Connection, Engine, TextClause, UpdateBase
+from sqlalchemy import Connection, TextClause, UpdateBase
 from sqlalchemy.exc import DBAPIError, NoResultFound
 from sqlalchemy.orm.exc import StaleDataError
 from sqlmodel import delete, insert, select, update
 from sqlmodel.sql.expression import Select, SelectOfScalar
 
+from pbp.store.backends import Postgres, Sqlite
 from pbp.store.row import CHANGED, QUEUE, Row, layout_of
 from pbp.store.statements import Prepared, Selected, selected_by
 
@@ -28,19 +29,19 @@ class Found(list[Value]):
         return self[0] if self else None
 
     def one(self) -> Value:
-        if not self:
-            raise NoResultFound("A row that should be there is missing.")
-        return self[0]
+        [only] = self
+        return only
 
 
 class Session:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, backend: Sqlite | Postgres) -> None:
+        self._backend, self.engine = backend, backend.engine
         self.after_commit: set[Callable[[Session], None]] = set()
-        self._driver = engine.raw_connection()
+        self._driver = backend.connect()
         self._cursor = self._driver.cursor()
         self._rows: WeakValueDictionary[tuple[Any, ...], Row] = WeakValueDictionary()
         self._unsaved: dict[int, Row] = {}  # in the order of their first changes
+        self._may_be_stale = False  # since a statement has changed rows in the database alone
 
     def begin(self, statements: Iterable[str]) -> None:
         """By those that the backend gives."""
@@ -56,7 +57,7 @@ class Session:
     def close(self) -> None:
         """Whatever has not been committed is taken back."""
         self._unsaved.clear()
-        self._driver.close()
+        self._backend.release(self._driver)
 
     def connection(self) -> Connection:
         """For what concerns whole tables, such as a migration."""
@@ -80,18 +81,23 @@ class Session:
         if self._unsaved:
             self.flush()
         if isinstance(statement, Prepared):
-            return self._found(*self._run(statement))
-        result = self._connection.execute(statement)
-        return self._found(result.all() if result.returns_rows else (), selected_by(statement))
+            found, selected = self._run(statement)
+        else:
+            result = self._connection.execute(statement)
+            found, selected = result.all() if result.returns_rows else (), selected_by(statement)
+        self._may_be_stale |= not selected
+        return self._found(found, selected)
 
     def get(self, table: type[AnyRow], key: Any, *, lock: bool = False) -> AnyRow | None:
         """With `lock`, others who ask for the lock wait until this transaction ends."""
-        found: Found[AnyRow] = self.exec(Prepared(_finding(table, lock), _as_tuple(key)))
-        return found.first()
+        key = key if isinstance(key, tuple) else (key,)
+        row: Any = None if lock or self._may_be_stale else self._rows.get((table, *key))
+        return row or self.exec(Prepared(_finding(table, lock), key)).first()
 
     def get_one(self, table: type[AnyRow], key: Any, *, lock: bool = False) -> AnyRow:
-        found: Found[AnyRow] = self.exec(Prepared(_finding(table, lock), _as_tuple(key)))
-        return found.one()
+        if row := self.get(table, key, lock=lock):
+            return row
+        raise NoResultFound(f"A row of {table.__name__} is missing.")
 
     def add(self, row: Row) -> None:
         """A new row, or one from an earlier transaction whose changes this one should save."""
@@ -109,7 +115,8 @@ class Session:
     def delete(self, row: Row) -> None:
         self._unsaved.pop(id(row), None)
         if vars(row).pop(CHANGED, None) is not None:
-            self.exec(Prepared(_deleting(type(row)), _key_of(row)))
+            self.flush()
+            self._run(Prepared(_deleting(type(row)), _key_of(row)))
             self._rows.pop((type(row), *_key_of(row)), None)
 
     def flush(self) -> None:
@@ -150,13 +157,15 @@ class Session:
             found = self._cursor.fetchall() if self._cursor.description else ()
         except self.engine.dialect.loaded_dbapi.Error as error:
             raise DBAPIError(compiled.sql, None, error) from error
-        return list(map(compiled.converted, found)), compiled.selected
+        return compiled.converted(found), compiled.selected
 
     def _found(self, found: Sequence[Sequence[Any]], selected: Selected) -> Found[Any]:
         if len(selected) == 1:
             [table] = selected
-            return Found(self._row(table, each) if table else each[0] for each in found)
-        return Found(self._rows_in(each, selected) if any(selected) else tuple(each) for each in found)
+            return Found([self._row(table, each) if table else each[0] for each in found])
+        return Found(
+            [self._rows_in(each, selected) for each in found] if any(selected) else map(tuple, found)
+        )
 
     def _rows_in(self, values: Sequence[Any], selected: Selected) -> tuple[Any, ...]:
         parts, start = [], 0
@@ -178,10 +187,6 @@ class Session:
             own[CHANGED], own[QUEUE] = set(), self._unsaved
         vars(row).update(own)
         return row
-
-
-def _as_tuple(key: Any) -> tuple[Any, ...]:
-    return key if isinstance(key, tuple) else (key,)
 
 
 def _key_of(row: Row) -> tuple[Any, ...]:

@@ -32,11 +32,13 @@ class Compiled(NamedTuple):
         values = (*arguments, *self.constants)
         return [convert(values[at]) if convert else values[at] for at, convert in self.picks]
 
-    def converted(self, found: Sequence[Any]) -> list[Any]:
-        values = list(found)
+    def converted(self, found: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
+        rows: Sequence[Any] = list(map(list, found)) if self.converters else found
         for at, convert in self.converters:
-            values[at] = convert(values[at])
-        return values
+            for values in rows:
+                if values[at] is not None:
+                    values[at] = convert(values[at])
+        return rows
 
 
 class Prepared(NamedTuple, Generic[Statement]):

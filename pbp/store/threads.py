@@ -2,22 +2,35 @@
 
 from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlmodel import col, func, select, update
 
 from pbp.store.rows import Rows
 from pbp.store.session import Session
-from pbp.store.statements import SelectOfScalar, Several, prepared
+from pbp.store.statements import Select, SelectOfScalar, Several, prepared
 from pbp.store.tables import Entry, PostRow, Seat, ThreadRow
 from pbp_adapters.posts import Post, Thread
 
 _IDS_A_QUERY = 256
 
 
+class Seen(NamedTuple):
+    """As much of a `PostRow` as tells whether its post has changed."""
+
+    position: int
+    seat: int | None
+    missed: int
+    text: str
+    html: str
+
+
 class Threads(Rows):
     def __getitem__(self, id: int) -> ThreadRow:
         return self._session.get_one(ThreadRow, id)
+
+    def address(self, id: int) -> Thread:
+        return Thread(*self._session.exec(_address(id)).one())
 
     def active(self, game: str) -> Sequence[ThreadRow]:
         return self._session.exec(_active(game))
@@ -79,6 +92,11 @@ class Posts(Rows):
     def known(self, ids: Sequence[str]) -> dict[str, PostRow]:
         return {row.forum_id: row for row in self._among([self._thread.id], ids)}
 
+    def seen(self, ids: Sequence[str]) -> dict[str, Seen]:
+        """Far quicker than `known`, for a page on which little has changed."""
+        found = (self._session.exec(_seen(self._thread.id, batch)) for batch in _batches(ids))
+        return {id: Seen(*rest) for batch in found for id, *rest in batch}
+
     def known_elsewhere(self, ids: Sequence[str]) -> dict[str, PostRow]:
         """Those that were seen in another of the game's threads."""
         thread = self._thread
@@ -118,9 +136,17 @@ class Posts(Rows):
         return self._session.exec(played.where(Entry.game == self._thread.game, Entry.seq <= seq)).one()
 
     def _among(self, threads: Sequence[int], ids: Sequence[str]) -> Iterator[PostRow]:
-        for start in range(0, len(ids), _IDS_A_QUERY):
-            batch = ids[start : start + _IDS_A_QUERY]
-            yield from self._session.exec(_among(Several(threads), Several(batch)))
+        for batch in _batches(ids):
+            yield from self._session.exec(_among(Several(threads), batch))
+
+
+def _batches(ids: Sequence[str]) -> Iterator[Several]:
+    return (Several(ids[start : start + _IDS_A_QUERY]) for start in range(0, len(ids), _IDS_A_QUERY))
+
+
+@prepared
+def _address(id: int) -> Select[str, str]:
+    return select(ThreadRow.forum_id, ThreadRow.url).filter_by(id=id)
 
 
 @prepared
@@ -141,6 +167,12 @@ def _other_threads(game: str, site: str, thread: int) -> SelectOfScalar[int]:
 @prepared
 def _among(threads: Several, ids: Several) -> SelectOfScalar[PostRow]:
     return select(PostRow).where(col(PostRow.thread).in_(threads), col(PostRow.forum_id).in_(ids))
+
+
+@prepared
+def _seen(thread: int, ids: Several) -> Select[*tuple[Any, ...]]:
+    wanted = Select(*(getattr(PostRow, name) for name in ("forum_id", *Seen._fields)))
+    return wanted.where(PostRow.thread == thread, col(PostRow.forum_id).in_(ids))
 
 
 @prepared

@@ -29,7 +29,7 @@ def as_post(tally: Tally, kind: str) -> str:
 def _writer(kind: str) -> Writer:
     if kind == "nodebb" or not is_built_in(kind):
         return Markdown()
-    writer = load_profile(kind).writer()
+    writer = load_profile(kind).writer
     return BBCode() if isinstance(writer, Html) else writer  # no editor takes pasted HTML
 
 

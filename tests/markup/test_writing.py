@@ -27,7 +27,7 @@ from pbp_engine.commands.tags import find_tags
 
 KINDS = ("phpbb", "mybb", "smf", "xenforo", "vbulletin", "invision", "spirit")
 MARKUPS = {"markdown": Markdown(), "bbcode": BBCode(), "html": Html()}
-MARKUPS |= {kind: load_profile(kind).writer() for kind in KINDS}
+MARKUPS |= {kind: load_profile(kind).writer for kind in KINDS}
 every_markup = pytest.mark.parametrize("markup", MARKUPS.values(), ids=MARKUPS)
 
 PIECES = [

@@ -10,7 +10,7 @@ from tests.table.support import Tabletop
 
 MARKUPS = {
     **{
-        kind: load_profile(kind).writer()
+        kind: load_profile(kind).writer
         for kind in ("phpbb", "mybb", "smf", "xenforo", "vbulletin", "invision", "spirit")
     },
     "discord": discord_messages.MARKUP,

@@ -25,8 +25,8 @@ class FragileDatabase(Database):
     host = None
 
     @contextmanager
-    def writing(self):
-        with super().writing() as session:
+    def writing(self, **options):
+        with super().writing(**options) as session:
             yield session
             self.host.step()
         self.host.note_commit()

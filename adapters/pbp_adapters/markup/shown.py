@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lxml import etree
 
@@ -96,6 +97,7 @@ class _Plain(Writer):
         return "\n".join(" \t".join(cells) for cells in (header, *rows))
 
 
+@lru_cache(maxsize=100)
 def plain_like(write: Callable[[Sequence[Block]], str]) -> Writer:
     """Writes what readers see of what `write` writes. Only its output tells what a forum lacks."""
 

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import groupby
 from urllib.parse import quote
 
@@ -29,6 +30,8 @@ _OPENINGS = re.compile(
     r"[\[［](?=[^\w\[［]*+(?:[\[［]|roll|dice|$))|^[^\w\[［]{0,9}?[!/！／](?=[^\w\s]*+[^\W\d])", re.IGNORECASE
 )
 
+_TEXTS_KEPT = 512
+
 # Each has a contrast of at least 3.6 with both white and a dark skin's #222222.
 COLOURS = {"good": "#2a8c4a", "bad": "#d9453d", "best": "#ad7400"}
 
@@ -53,6 +56,11 @@ class Writer(ABC):
 
     def write(self, blocks: Sequence[document.Block]) -> str:
         return "\n\n".join(filter(None, map(self._section, _sections(blocks))))
+
+    @cached_property
+    def _text(self) -> Callable[[str], str]:
+        """Names, dice and the signs between them recur in every post."""
+        return lru_cache(maxsize=_TEXTS_KEPT)(lambda text: self._escape(self._defused(text)))
 
     @abstractmethod
     def _escape(self, text: str) -> str:
@@ -139,9 +147,6 @@ class Writer(ABC):
         if self.mention and all(re.fullmatch(r"[^\W_]+(?:[-._]+[^\W_]+)*[-_]?", value) for value in used):
             return self.mention.format(text=self._text(account.name), **fields)
         return self.bold.format(self._text(account.name.strip()))
-
-    def _text(self, text: str) -> str:
-        return self._escape(self._defused(text))
 
     def _defused(self, text: str) -> str:
         return defused(_OPENINGS.sub(rf"\g<0>{HAIR_SPACE}", one_line(text)), self.breaker)

@@ -150,6 +150,7 @@ class Profile:
         """Reads a post's HTML. Soup is slow to make, and most posts were there at the last visit too."""
         return lru_cache(maxsize=4096)(HtmlReader(**self.reading).read)
 
+    @cached_property
     def writer(self) -> Writer:
         flavour = dict(self.writing)
         return _MARKUPS[flavour.pop("markup", "bbcode")](**flavour)

@@ -71,7 +71,7 @@ def check_profile(profile: Profile) -> None:
     every_block = (Heading("a"), Paragraph((line,)), Table(("a",), ((line,),)), Folded("a", ("a",)))
     try:
         profile.own_words("<img class='smiley' src='a.png'>")
-        profile.writer().write(every_block)
+        profile.writer.write(every_block)
     except Exception as error:  # a flavour's values are templates and tables, which can be wrong in any way
         raise ValueError(f"[reading] or [writing] cannot be used ({error}).".replace("\n", " ")) from None
 

@@ -95,7 +95,7 @@ class Scraper(Forum):
         return page
 
     def write(self, blocks: Sequence[Block]) -> str:
-        return self._profile.writer().write(blocks)
+        return self._profile.writer.write(blocks)
 
     def reply(self, thread: Thread, text: str, *, under: str | None = None) -> Sent:
         try:

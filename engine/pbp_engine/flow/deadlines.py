@@ -2,14 +2,14 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import chain
 
 from pbp_engine.core import Character, Scene, Table
 from pbp_engine.core.character import AWAY, MISSED, Absence
 from pbp_engine.core.deferred import WAITING
-from pbp_engine.core.phases import awaited, current_phase, owing_a_post
+from pbp_engine.core.phases import awaited, current_phase, owing_a_post, waits_for_another
 from pbp_engine.core.rules import Due
 from pbp_engine.flow import clocks
 from pbp_engine.flow.clocks import CALL_CLOCK, PHASE_CLOCK, Clock
@@ -25,12 +25,20 @@ MISSES_UNTIL_AWAY = 3
 _WORTH_A_NOTE = timedelta(minutes=1)
 
 
-def next_due(table: Table) -> Due | None:
+def next_due(table: Table, until: datetime | None = None) -> Due | None:
+    """With `until`, none that comes later."""
     if clocks.HALTED.get(table):
         return None
     featured = (feature.dues(table) for feature in table.rules.features)
-    dues = chain(_returns(table), _alarm(table), *featured, *map(_deadlines, table.scenes))
-    return min(dues, key=lambda due: due.at, default=None)
+    deadlines = (_deadlines(scene) for scene in table.scenes if not until or _may_be_due(scene, until))
+    dues = chain(_returns(table), _alarm(table), *featured, *deadlines)
+    return min((due for due in dues if not until or due.at <= until), key=lambda due: due.at, default=None)
+
+
+def _may_be_due(table: Table, until: datetime) -> bool:
+    """By the clocks alone, which is far quicker than finding out who is awaited."""
+    running = filter(None, (clocks.running(table, slot) for slot in (PHASE_CLOCK, CALL_CLOCK)))
+    return any((clocks.reminder_time(table, clock) or clock.due) <= until for clock in running)
 
 
 def _returns(table: Table) -> Iterator[Due]:
@@ -52,10 +60,10 @@ def _ring(table: Table) -> None:
 
 def _deadlines(table: Table) -> Iterator[Due]:
     if (clock := clocks.running(table, PHASE_CLOCK)) and (phase := current_phase(table)):
-        if not (awaited(table) or phase.timed):
+        if not ((missing := awaited(table)) or phase.timed):
             if not clock.reminded:
                 yield Due(clock.due, partial(_remind_gm, table, clock))
-        elif owing_a_post(table) or phase.timed:
+        elif phase.timed or not all(map(waits_for_another, missing)):
             if reminder := clocks.reminder_time(table, clock):
                 yield Due(reminder, partial(_remind, table, clock))
             yield Due(clock.due, partial(give_grace if is_owed_grace(table, clock) else _overdue, table))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from pbp_engine.commands.posting import Posting, Tag
-from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS, could_be_live, is_live
+from pbp_engine.commands.recognition import MOST_CANDIDATES, MOST_TAGS, could_be_live, is_live, resembles_dice
 from pbp_engine.commands.secrecy import asks_for_secret
 from pbp_engine.core import Scene, Table
 from pbp_engine.core.journal import is_bookkeeping
@@ -78,6 +78,11 @@ def gets_reply(table: Table, tag: Tag, seat: int) -> bool:
         return True
     word, rules = command.verb, table.rules
     verb = rules.verbs.get(word)
+    # Most tags are plain dice or a plain verb, and need no look at which other verbs are in use.
+    if tag.form == "!" and verb and not (verb.in_use or tag.variant):
+        return True
+    if tag.form != "!" and not (verb or tag.unclosed) and resembles_dice(tag.command):
+        return True
     if any(verb in feature.verbs and feature.claims(table, seat, tag) for feature in rules.features):
         return True
     usages = {

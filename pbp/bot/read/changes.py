@@ -15,6 +15,7 @@ from pbp.store.arrivals import PostArrival
 from pbp.store.prose import marked_from
 from pbp.store.seats import Seats, account_named
 from pbp.store.tables import ArrivalKind, Delivery, PostRow, ThreadRow
+from pbp.store.threads import Seen
 from pbp.store.transaction import Transaction
 from pbp_adapters.pages import PageRange
 from pbp_adapters.posts import Account, Marked, Post
@@ -38,6 +39,13 @@ def may_paste(post: Post) -> bool:
     return bool(_COMMAND.search(post.text) and (not post.html or _QUOTE_OR_CODE.search(post.html)))
 
 
+def _may_differ(post: Post, seen: Seen | None) -> bool:
+    if not seen:
+        return False
+    has_lost_author = bool(seen.seat and not post.author_id)
+    return (seen.text, seen.html, seen.missed) != (post.text, post.html, 0) or has_lost_author
+
+
 class ChangeRecorder:
     def __init__(
         self, db: Transaction, game: GameContext, thread: ThreadRow, bot: Account | None, now: datetime
@@ -55,7 +63,8 @@ class ChangeRecorder:
 
     def record(self, pages: PageRange, *, history: bool = False, complete: bool = True) -> None:
         posts = pages.posts
-        known = self._posts.known([post.id for post in posts])
+        known = self._posts.seen([post.id for post in posts])
+        changed = self._posts.known([post.id for post in posts if _may_differ(post, known.get(post.id))])
         # A moderator may have brought them over from another of the game's threads.
         moved = self._posts.known_elsewhere([post.id for post in posts if post.id not in known])
         if complete:
@@ -63,9 +72,10 @@ class ChangeRecorder:
         last_known = max((index for index, post in enumerate(posts) if post.id in known), default=-1)
         position = min((row.position for row in known.values()), default=0)
         for index, post in enumerate(posts):
-            if row := known.get(post.id):
-                position = row.position
-                self._compare(row, post)
+            if seen := known.get(post.id):
+                position = seen.position
+                if row := changed.get(post.id):
+                    self._compare(row, post)
                 continue
             if at_end := index > last_known and pages.to_end:
                 position = self._end = self._end + 1
@@ -75,6 +85,10 @@ class ChangeRecorder:
             else:
                 self._add(post, position, history=history, late=not at_end)
         self._db.arrivals.add_for_posts(self._game.name, self._arrivals)
+
+    @property
+    def has_arrivals(self) -> bool:
+        return bool(self._arrivals)
 
     @cached_property
     def _seats(self) -> Seats:
@@ -166,7 +180,7 @@ class ChangeRecorder:
         is_pasted = SCHEME in row.text + row.html and row.seat in self._game.gms(self._seats)
         return markers_of(row) if row.own or is_pasted else []
 
-    def _notice_missing(self, pages: PageRange, seen: dict[str, PostRow]) -> None:
+    def _notice_missing(self, pages: PageRange, seen: dict[str, Seen]) -> None:
         """Only a post that lies within the pages can be missing from them."""
         positions = [row.position for row in seen.values()]
         if not positions and not (pages.from_start and pages.to_end):
@@ -177,7 +191,7 @@ class ChangeRecorder:
             if not self._may_be_displaced(row, pages, seen):
                 self._miss(row)
 
-    def _may_be_displaced(self, row: PostRow, pages: PageRange, seen: dict[str, PostRow]) -> bool:
+    def _may_be_displaced(self, row: PostRow, pages: PageRange, seen: dict[str, Seen]) -> bool:
         """phpBB shows the bot its held posts without counting them, so others drop out between two pages."""
         ends = (
             (seen.get(one.posts[-1].id), seen.get(other.posts[0].id)) for one, other in pairwise(pages.pages)

@@ -82,21 +82,22 @@ def check_links(db: Transaction, game: GameContext, row: ThreadRow, changes: Cha
             note_lost(game, "held a post with")
 
 
-def send_lost_again(db: Transaction, row: ThreadRow, forum: Forum, read_at: datetime) -> None:
+def send_lost_again(unseen: Sequence[Reply], forum: Forum, read_at: datetime) -> None:
     """Private messages too: they cannot be read back, and one too many is better than a lost secret."""
-    for reply in _overdue(db, row, read_at, forum.settings.resend_after):
+    for reply in _overdue(unseen, read_at, forum.settings.resend_after):
         is_stored = reply.state == Delivery.ACCEPTED and forum.traits.stores_accepted
         reply.state = Delivery.HELD if is_stored else Delivery.WAITING
 
 
 def search_from(db: Transaction, row: ThreadRow, now: datetime, resend_after: timedelta) -> int | None:
     """The position of a post that came before every overdue reply, however far back one may have appeared."""
-    overdue = [reply.last for reply in _overdue(db, row, now, resend_after) if not reply.to_seat]
+    unseen = db.replies(row.game).unseen(row.id)
+    overdue = [reply.last for reply in _overdue(unseen, now, resend_after) if not reply.to_seat]
     return db.posts(row).position_played_by(min(overdue)) if overdue else None
 
 
-def _overdue(db: Transaction, row: ThreadRow, now: datetime, resend_after: timedelta) -> Iterator[Reply]:
-    for reply in db.replies(row.game).unseen(row.id):
+def _overdue(unseen: Sequence[Reply], now: datetime, resend_after: timedelta) -> Iterator[Reply]:
+    for reply in unseen:
         # Ever more slowly, in case each copy does arrive.
         patience = resend_after * 4 ** min(max(reply.sends - 3, 0), 8)
         if reply.sent_at and now >= reply.sent_at + patience:

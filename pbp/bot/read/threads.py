@@ -3,12 +3,14 @@
 from datetime import datetime, timedelta
 from functools import partial
 
+from pbp.bot.backoff import AT_ONCE
 from pbp.bot.read.changes import ChangeRecorder
 from pbp.bot.read.confirmation import check_links, check_markers, confirm, search_from, send_lost_again
 from pbp.bot.read.vote_pages import vote_pages
 from pbp.games.context import App, GameContext
 from pbp.games.forum_time import clock_lead
 from pbp.store.erasure.forget import forget_account
+from pbp.store.replies import UNSEEN
 from pbp.store.tables import ThreadRow
 from pbp.store.transaction import Transaction
 from pbp_adapters.errors import Blocked, Unsupported
@@ -43,6 +45,9 @@ class ThreadReader:
         self.warnings: set[str] = set()  # of what the pages did not show
         self.clock_lead = timedelta()
         self.is_behind = False  # more older pages are due than one read takes
+        self.has_arrivals = False
+        self.expects_reply = False  # one that was sent has yet to appear
+        self.posted_at = AT_ONCE  # when someone else last posted
 
     @property
     def bot_name(self) -> str:
@@ -56,6 +61,7 @@ class ThreadReader:
         self._bot = bot_account(self._forum)
         for row in threads:
             self._read(row, reread)
+            self.posted_at = max(self.posted_at, row.posted_at)
 
     def _read(self, row: ThreadRow, reread: bool) -> None:
         began = self._clock()
@@ -67,21 +73,23 @@ class ThreadReader:
         first = pages = to_end(look_back=reread)
         self.warnings.update(*(page.warnings for page in first.pages))
         if voting := vote_pages(self._database, self._game, row, first, began):
-            with self._database.writing() as db:
+            with self._database.writing(synced=False) as db:
                 self._record(db, row, voting, complete=False)
         if first.turned_page:
             # A deletion between two requests slides a post onto the page already read, so read them twice.
-            with self._database.writing() as db:
+            with self._database.writing(synced=False) as db:
                 self._record(db, row, first, complete=False)
             pages = to_end()
         self.clock_lead = clock_lead(self._forum, self._clock())
-        with self._database.writing() as db:
+        with self._database.writing(synced=False) as db:
             if not self._record(db, row, pages).in_doubt:
                 row.cursor, row.cursor_post = first.pages[-1].cursor, first.pages[-1].posts[0].id
             row.read_at = began - self.clock_lead
             row.reread_at = began if reread else row.reread_at
             row.audited_at = began if first.from_start else min(row.audited_at, began)
-            send_lost_again(db, row, self._forum, began)
+            unseen = db.replies(row.game).unseen(row.id)
+            send_lost_again(unseen, self._forum, began)
+            self.expects_reply |= any(reply.state in UNSEEN for reply in unseen)
         for _ in range(OLD_PAGES_A_READ):
             if _is_audit_due(row, began):
                 self._reread_old_page(row, began, slowly=is_seldom_read)
@@ -96,7 +104,7 @@ class ThreadReader:
         pages: tuple[Page, ...] = (page,)
         if page.previous and self._gap_before(row, page):
             pages = (self._forum.page(row.thread, page.previous), page)
-        with self._database.writing() as db:
+        with self._database.writing(synced=False) as db:
             if not self._record(db, row, PageRange(pages)).in_doubt:
                 row.audit_cursor = page.next
                 row.audit_post = page.posts[-1].id
@@ -112,6 +120,7 @@ class ThreadReader:
         db.threads.add(row)
         changes = ChangeRecorder(db, self._game, row, self._bot, self._clock())
         changes.record(pages, complete=complete)
+        self.has_arrivals |= changes.has_arrivals
         if changes.markers or changes.orphans:
             ledger = db.ledger(row.game)
             check_markers(ledger, changes.markers)
@@ -123,6 +132,8 @@ class ThreadReader:
         return changes
 
     def _knows(self, row: ThreadRow, not_after: int | None, post_id: str) -> bool:
+        if post_id == row.cursor_post and not_after is None:
+            return True
         with self._database.reading() as db:
             position = db.posts(row).position(post_id)
         return position is not None and (not_after is None or position <= not_after)

@@ -1,17 +1,19 @@
 """Writing replies into the outbox, in the same transaction as the entries that they show."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 from pbp.bot.link_support import checks_sent, loses_links
+from pbp.bot.send.fitting import drafts, has_a_count, marker_of, written
 from pbp.bot.send.sealing import Draft, Sealer, length_of
 from pbp.games.context import GameContext, Signer
 from pbp.proofs import chain
 from pbp.proofs.receipts import REPEATS, STATUS, Marker
 from pbp.render.receipt import receipt_lines
 from pbp.render.reply import Layout
-from pbp.render.splitting import runs, split
+from pbp.render.splitting import split
 from pbp.store import reports
 from pbp.store.entries import body_of, report_of, whispers_of
 from pbp.store.ledger import Ledger
@@ -21,17 +23,14 @@ from pbp.store.threads import Threads
 from pbp_adapters.document import Block
 from pbp_adapters.forum import Forum
 from pbp_engine.values.events import Whisper
-from pbp_engine.values.report import Aside, Report, tally_in
+from pbp_engine.values.report import Aside, Report
 
 LEARNED_LIMIT = "pbp.max_length"
 REPLIES_A_POST = 2
 LONGEST_ANSWER = 4_000  # such as `help`, which is sent whole even where posts are very short
-MOST_POSTS_FOR_LINKS = 5  # that a count of votes may take, so that each name keeps its link
 _SAFE_SHARE = 0.9  # of a post, since the entries before and after may join a reply
 _POSTED_AGAIN: Report = ((Aside("Posted again, as my first reply was deleted."),),)
 _CUT_SHORT: Report = ((Aside("The rest is too long to send. The GM’s log has it."),),)
-_WIDEST_NOTE = "part 999/999"
-_LEAST_SHARE = 0.1  # of a part that its words get
 
 
 def max_length(forum: Forum) -> int:
@@ -62,7 +61,7 @@ class Outbox:
             return
         unsent = self._unsent_ending_at(game.receipted, thread, under)
         # A reply in several parts is worth writing again only if a new count may replace it.
-        if (len(unsent) == 1 or (unsent and _has_a_count(entries))) and not self._ends_in_new_terms():
+        if (len(unsent) == 1 or (unsent and has_a_count(entries))) and not self._ends_in_new_terms():
             entries = self._ledger.between(unsent[0].first, unsent[0].last) + entries
             for part in unsent:
                 self._replies.remove(part)
@@ -93,17 +92,16 @@ class Outbox:
         """`repeats` has the checks of posts with these entries that the thread may show without a receipt."""
         sealer = self._sealer(thread)
         unshown = self._ledger.unshown(entries[0].seq, entries[-1].seq)
-        for draft in self._drafts(entries, sealer, unshown, top, repeats):
-            # It counts as sent, so that no later entry joins it and it keeps those lines.
-            self._add(
-                draft.marker, sealer.write(draft), thread=thread, under=under, sends=min(len(repeats), 1)
-            )
+        draft_of = partial(self._draft, unshown=unshown, top=top, repeats=repeats)
+        for marker, text in written(entries, sealer, draft_of):
+            # With `repeats` it counts as sent, so that no later entry joins it and it keeps those lines.
+            self._add(marker, text, thread=thread, under=under, sends=min(len(repeats), 1))
 
     def count_replies(self, entries: Sequence[Entry], unshown: Collection[int], thread: int) -> int:
         """How many they would take."""
         sealer = self._sealer(thread)
         cautious = replace(sealer, limit=int(sealer.limit * _SAFE_SHARE))
-        return sum(1 for _ in self._drafts(entries, cautious, unshown))
+        return sum(1 for _ in drafts(entries, cautious, partial(self._draft, unshown=unshown)))
 
     def whisper(self, entries: Sequence[Entry], thread: int, *, only: int | None = None) -> None:
         """All that these entries tell one person goes together."""
@@ -113,7 +111,7 @@ class Outbox:
         ):
             theirs = [(entry, whisper.report) for entry, whisper in told if seat in whisper.seats]
             self._tell(
-                seat, [report for _, report in theirs], _marker([entry for entry, _ in theirs]), thread
+                seat, [report for _, report in theirs], marker_of([entry for entry, _ in theirs]), thread
             )
 
     def whisper_off_record(self, whispers: Sequence[Whisper], thread: int) -> None:
@@ -206,35 +204,12 @@ class Outbox:
             unlinked=unlinked,
         )
 
-    def _drafts(
-        self,
-        entries: Sequence[Entry],
-        sealer: Sealer,
-        unshown: Collection[int],
-        top: Report = (),
-        repeats: Sequence[str] = (),
-    ) -> Iterator[Draft]:
-        measured: dict[Marker, tuple[Draft, float]] = {}
-
-        def fullness(groups: Sequence[list[Entry]]) -> float:
-            run = _joined(groups)
-            blocks = self._layout.blocks(top) + self._layout.body(run, unshown)
-            lines = [*receipt_lines(self._ledger, run, unshown), *(f"{REPEATS} {check}" for check in repeats)]
-            draft = Draft(blocks, _marker(run), lines)
-            measured[draft.marker] = draft, sealer.fullness(draft)
-            return measured[draft.marker][1]
-
-        for run in map(_joined, runs(_with_silent_neighbours(entries), fullness)):
-            draft, full = measured[_marker(run)]
-            if 1 < full < MOST_POSTS_FOR_LINKS and _has_a_count(run):
-                parts = list(_parts(draft, sealer))
-                if len(parts) <= MOST_POSTS_FOR_LINKS:
-                    yield from parts
-                    continue
-            if full > 1:
-                # Most of a long summary is its links' addresses, which are not worth further posts.
-                full = sealer.fullness(draft := draft.without_links())
-            yield from [draft] if full <= 1 else _parts(draft, sealer)
+    def _draft(
+        self, run: Sequence[Entry], unshown: Collection[int], top: Report = (), repeats: Sequence[str] = ()
+    ) -> Draft:
+        blocks = [*(self._layout.blocks(top) if top else ()), *self._layout.body(run, unshown)]
+        lines = [*receipt_lines(self._ledger, run, unshown), *(f"{REPEATS} {check}" for check in repeats)]
+        return Draft(blocks, marker_of(run), lines)
 
     def _messages(self, reports: Sequence[Report]) -> list[Sequence[Block]]:
         limit = min(max_length(self._forum), self._forum.traits.max_whisper_length or max_length(self._forum))
@@ -270,41 +245,3 @@ class Outbox:
                 status=marker.note == STATUS,
             )
         )
-
-
-def _parts(whole: Draft, sealer: Sealer) -> Iterator[Draft]:
-    """One entry that is too long by itself."""
-    widest = replace(whole, blocks=(), marker=replace(whole.marker, note=_WIDEST_NOTE))
-    # Where the receipt alone all but fills a post, cutting finer would only make more posts.
-    room = max(1, sealer.fullness(widest) + _LEAST_SHARE)
-    parts = split(whole.blocks, lambda blocks: sealer.fullness(replace(widest, blocks=blocks)) / room)
-    for number, blocks in enumerate(parts, 1):
-        yield replace(whole, blocks=blocks, marker=replace(whole.marker, note=f"part {number}/{len(parts)}"))
-
-
-def _with_silent_neighbours(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """Each entry that speaks, with the silent ones beside it, so that no post is only a receipt.
-
-    Counts of one vote that follow each other go together too, since only the last of them is shown.
-    """
-    groups: list[list[Entry]] = [[]]
-    spoken: Report = ()
-    for entry in entries:
-        report = report_of(entry)
-        if report and spoken and not ((tally := tally_in(report)) and tally == tally_in(spoken)):
-            groups.append([])
-        groups[-1].append(entry)
-        spoken = report or spoken
-    return groups
-
-
-def _has_a_count(entries: Sequence[Entry]) -> bool:
-    return any(tally_in(report_of(entry)) for entry in entries)
-
-
-def _joined(groups: Sequence[list[Entry]]) -> list[Entry]:
-    return [entry for group in groups for entry in group]
-
-
-def _marker(run: Sequence[Entry]) -> Marker:
-    return Marker(run[0].seq, run[-1].seq, run[-1].head)

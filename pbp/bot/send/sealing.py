@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from pbp.proofs.keys import Key
 from pbp.proofs.links import fragment
@@ -11,7 +10,6 @@ from pbp.proofs.seals import Seal, check_of, sealed_message, tokens_of
 from pbp_adapters.document import Block, Folded, Line, Link, Paragraph, Table
 from pbp_adapters.forum import Forum
 from pbp_adapters.markup.shown import plain_like
-from pbp_adapters.markup.writer import Writer
 
 LONGEST_ADDRESS = 2_000  # that the post's words may make of it: some forums take no more
 
@@ -42,7 +40,7 @@ class Sealer:
         return length_of(self._written(draft, Seal(self.since, "0" * 64, "0" * 96))) / self.limit
 
     def write(self, draft: Draft) -> str:
-        words = self._plain.write(draft.blocks)
+        words = plain_like(self.forum.write).write(draft.blocks)
         check = check_of(tokens_of(words))
         signed = sealed_message(self.table, self._lines(draft), self.since, check)
         seal = Seal(self.since, check, self.key.sign(signed))
@@ -51,10 +49,6 @@ class Sealer:
             if length_of(text) <= self.limit:
                 return text
         return self._written(draft, seal)
-
-    @cached_property
-    def _plain(self) -> Writer:
-        return plain_like(self.forum.write)
 
     def _lines(self, draft: Draft) -> list[str]:
         under = [f"{UNDER}{self.table} {self.dialect}"] if self.address else []

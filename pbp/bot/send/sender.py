@@ -111,12 +111,12 @@ class ReplySender:
         return False
 
     def _deliver(self, game: GameContext, reply: Reply) -> None:
-        # Written down first: after a crash, nobody knows whether it left.
+        # Written down first, since after a crash nobody knows whether it left. That syncs its entries too.
         with self._database.writing() as db:
             # A copy that has just lost the forum's lock may still be at work.
             if not db.replies(game.name).claim(reply, self._clock()):
                 return
-            thread = db.threads[reply.thread].thread
+            thread = db.threads.address(reply.thread)
             to = db.seats(game.name, game.site).account(reply.to_seat) if reply.to_seat else None
             subject = _subject(reply, db.replies(game.name).count_sent_like(reply)) if to else ""
         try:
@@ -128,8 +128,7 @@ class ReplySender:
             log.warning("Game %s: %s The reply is sent again only if it does not appear.", game.name, error)
             self._settle(reply, Delivery.UNSURE)
         except errors.ForumError as error:
-            refusals = reply.refusals + isinstance(error, _SETBACKS)
-            self._settle(reply, Delivery.WAITING, sends=reply.sends, refusals=refusals)
+            self._settle(reply, Delivery.WAITING, is_refused=isinstance(error, _SETBACKS))
             raise
         else:
             self.waits.end(*targets_of(reply))
@@ -153,9 +152,10 @@ class ReplySender:
         held = self._forum.held_posts(row.thread, row.cursor)
         return any(str(marker) == reply.marker for post in held for marker in markers_of(post))
 
-    def _settle(self, reply: Reply, state: Delivery, **counts: int) -> None:
-        with self._database.writing() as db:
-            db.replies(reply.game).settle(reply, state, self._clock(), **counts)
+    def _settle(self, reply: Reply, state: Delivery, *, is_refused: bool = False) -> None:
+        # If this is lost, a post that was accepted stays unsure, and is looked for all the same.
+        with self._database.writing(synced=state != Delivery.ACCEPTED) as db:
+            db.replies(reply.game).settle(reply, state, self._clock(), is_refused=is_refused)
         if state != Delivery.WAITING:
             self.waits.keep_gap()
 

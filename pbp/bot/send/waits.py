@@ -119,7 +119,9 @@ class Waits:
         self._save(())
 
     def _all(self) -> list[Wait]:
-        now, waits = self._clock(), _STORED.validate_json(self._memory.get(_WAITS, "[]"))
+        if _WAITS not in self._memory:
+            return []
+        now, waits = self._clock(), _STORED.validate_json(self._memory[_WAITS])
         return [wait for wait in waits if wait.refused_at <= now < wait.until + _REMEMBERED_FOR]
 
     def _drop(self, is_over: Callable[[Wait], bool]) -> None:
