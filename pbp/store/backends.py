@@ -1,5 +1,7 @@
 """What differs between SQLite and PostgreSQL: connecting, and the locks that copies of the bot share."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -19,7 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import ArgumentError, DBAPIError, PendingRollbackError
 
-from pbp.errors import UsageError
+from pbp.errors import OperationError, UsageError
 
 _BUSY_SECONDS = 60
 # With these, each end notices within a minute that the other's machine has vanished.
@@ -43,26 +45,66 @@ class Lock(Protocol):
     def release(self) -> None: ...
 
 
-class Sqlite:
+class Backend(ABC):
+    # The statements that begin each kind of transaction.
+    begin_reading: Sequence[str]
+    begin_writing: Sequence[str]
+    begin_unsynced: Sequence[str]
+
+    def __init__(self, name: str, engine: Engine) -> None:
+        self.name, self.engine = name, engine
+        self.errors: tuple[type[Exception], ...] = (DBAPIError, engine.dialect.loaded_dbapi.Error)
+
+    @abstractmethod
+    def lock(self, name: str) -> Lock: ...
+
+    def begin(self, statements: Sequence[str]) -> PoolProxiedConnection:
+        connection = self._connect()
+        try:
+            for statement in statements:
+                connection.cursor().execute(statement)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def release(self, connection: PoolProxiedConnection) -> None:
+        """Whatever has not been committed is taken back."""
+        connection.close()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def explained(self, error: Exception) -> OperationError:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
+        return OperationError(f"The database {self.name} cannot be used: {cause}.")
+
+    def _connect(self) -> PoolProxiedConnection:
+        return self.engine.raw_connection()
+
+
+class Sqlite(Backend):
     # A writer takes its lock at once: one that reads first could not wait for it later.
     begin_reading = ("BEGIN",)
     begin_writing = ("PRAGMA synchronous=FULL", "BEGIN IMMEDIATE")
     begin_unsynced = ("PRAGMA synchronous=NORMAL", "BEGIN IMMEDIATE")
 
     def __init__(self, path: Path) -> None:
-        self.name, self.path = str(path), path
+        self.path = path
         path.parent.mkdir(parents=True, exist_ok=True)
         url = URL.create("sqlite", database=str(path))
-        self.engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1)
+        super().__init__(
+            str(path), create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1)
+        )
         event.listen(self.engine, "do_connect", self._create)
         event.listen(self.engine, "connect", _prepare_sqlite)
         self._kept: list[PoolProxiedConnection] = []
 
-    def connect(self) -> PoolProxiedConnection:
+    def _connect(self) -> PoolProxiedConnection:
         try:
             return self._kept.pop()
         except IndexError:
-            return self.engine.raw_connection()
+            return super()._connect()
 
     def release(self, connection: PoolProxiedConnection) -> None:
         """One is kept at hand, since a trip to the pool takes longer than a small transaction."""
@@ -75,7 +117,7 @@ class Sqlite:
     def close(self) -> None:
         while self._kept:
             self._kept.pop().close()
-        self.engine.dispose()
+        super().close()
 
     def lock(self, name: str) -> Lock:
         return _FileLock(self.path.with_name(f"{self.path.name}.locks") / name)
@@ -85,7 +127,7 @@ class Sqlite:
             self.path.touch(0o600)  # it holds the games' secrets
 
 
-class Postgres:
+class Postgres(Backend):
     # One snapshot for a whole read, as SQLite gives, so that an export agrees with its own header.
     begin_reading = ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",)
     begin_writing = ()
@@ -94,23 +136,14 @@ class Postgres:
     def __init__(self, address: str) -> None:
         try:
             url = make_url(address).set(drivername="postgresql+psycopg")
-            self.engine = create_engine(
+            engine = create_engine(
                 url, connect_args=_POSTGRES, pool_pre_ping=True, paramstyle="format", max_overflow=-1
             )
         except ImportError:
             raise UsageError("PostgreSQL needs the extra `postgres`: install pbp again with it.") from None
         except (ArgumentError, ValueError):
             raise UsageError("The database's address should look like postgresql://user@host/name.") from None
-        self.name = f"{url.database} on {url.host or 'this machine'}"
-
-    def connect(self) -> PoolProxiedConnection:
-        return self.engine.raw_connection()
-
-    def release(self, connection: PoolProxiedConnection) -> None:
-        connection.close()
-
-    def close(self) -> None:
-        self.engine.dispose()
+        super().__init__(f"{url.database} on {url.host or 'this machine'}", engine)
 
     def lock(self, name: str) -> Lock:
         return _AdvisoryLock(self.engine, name)

@@ -23,10 +23,8 @@ def snapshot(source: Connection, file: Path) -> None:
             with closing(sqlite3.connect(file)) as copy:
                 source.connection.backup(copy)
         else:
-            with closing(Session(target)) as session:
-                session.begin(target.begin_writing)
+            with Session(target, target.begin_writing, writes=True) as session:
                 fill(session.connection(), source)
-                session.commit()
     finally:
         target.close()
 

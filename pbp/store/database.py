@@ -3,10 +3,10 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
 from pbp.config.settings import Config
 from pbp.errors import OperationError
@@ -24,32 +24,28 @@ class Database:
     def __init__(self, location: Path | str) -> None:
         """A SQLite file or a postgresql:// address, as it is. Most callers want `open_database`."""
         self._backend = Sqlite(location) if isinstance(location, Path) else Postgres(location)
-        self.name, self._explained = self._backend.name, _Explaining(self._backend)
+        self.name = self._backend.name
 
-    @contextmanager
-    def reading(self) -> Iterator[Transaction]:
-        with self._explained, closing(Transaction(self._backend)) as db:
-            db.begin(self._backend.begin_reading)
-            yield db
+    def reading(self) -> Transaction:
+        return Transaction(self._backend, self._backend.begin_reading, writes=False)
 
-    @contextmanager
-    def writing(self, *, synced: bool = True) -> Iterator[Transaction]:
+    def writing(self, *, synced: bool = True) -> Transaction:
         """One transaction. It may hold up every other writer, so never wait for a network in it.
 
         One that is not `synced` does not wait for the disk. It outlasts a crash of the bot, but a power cut
         may take it back, unless a synced one has followed. So use it only for work that can be done again.
         """
-        with self._explained, closing(Transaction(self._backend)) as db:
-            db.begin(self._backend.begin_writing if synced else self._backend.begin_unsynced)
-            yield db
-            db.commit()
+        begin = self._backend.begin_writing if synced else self._backend.begin_unsynced
+        return Transaction(self._backend, begin, writes=True)
 
     def lock(self, name: str) -> Lock:
         return self._backend.lock(name)
 
     def take(self, lock: Lock) -> bool:
-        with self._explained:
+        try:
             return lock.take()
+        except self._backend.errors as error:
+            raise self._backend.explained(error) from error
 
     @contextmanager
     def alone(self, name: str) -> Iterator[None]:
@@ -90,21 +86,6 @@ class Database:
 
     def close(self) -> None:
         self._backend.close()
-
-
-class _Explaining:
-    """A context in which the driver's errors become one plain line."""
-
-    def __init__(self, backend: Sqlite | Postgres) -> None:
-        self._name, self._errors = backend.name, (DBAPIError, backend.engine.dialect.loaded_dbapi.Error)
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        if isinstance(error, self._errors):
-            cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
-            raise OperationError(f"The database {self._name} cannot be used: {cause}.") from error
 
 
 def open_database(config: Config) -> Database:

@@ -207,10 +207,9 @@ class Ledger:
 
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
+            self.session.delete_by_key(StateRow, (self.game.name, change.key))
             if change.after is not None:
-                self.session.put(StateRow(game=self.game.name, key=change.key, value=change.after))
-            elif row := self.session.get(StateRow, (self.game.name, change.key)):
-                self.session.delete(row)
+                self.session.add(StateRow(game=self.game.name, key=change.key, value=change.after))
 
 
 @prepared

@@ -7,7 +7,7 @@ from sqlmodel import case, col, func, select, update
 
 from pbp.store.rows import Rows
 from pbp.store.session import Session
-from pbp.store.statements import SelectOfScalar, Several, Update, prepared
+from pbp.store.statements import SelectOfScalar, Update, prepared
 from pbp.store.tables import Delivery, GameRow, Reply, ThreadRow
 
 UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
@@ -23,11 +23,11 @@ class Replies(Rows):
         self._session, self._game = session, game
 
     def undelivered(self, thread: int | None = None) -> Sequence[Reply]:
-        return self._session.exec(_in_states(self._game, Several(UNDELIVERED), thread))
+        return self._session.exec(_undelivered(self._game, thread))
 
-    def unseen(self, thread: int | None = None) -> Sequence[Reply]:
+    def unseen(self) -> Sequence[Reply]:
         """Those that have been sent, and should appear."""
-        return self._session.exec(_in_states(self._game, Several(UNSEEN), thread))
+        return self._session.exec(_unseen(self._game))
 
     def held_up(self, copies: int) -> Sequence[Reply]:
         """Those that wait or are held, and those that have not appeared after so many copies."""
@@ -83,8 +83,13 @@ class Replies(Rows):
 
 
 @prepared
-def _in_states(game: str, states: Several, thread: int | None) -> SelectOfScalar[Reply]:
-    wanted = select(Reply).where(Reply.game == game, col(Reply.state).in_(states))
+def _unseen(game: str) -> SelectOfScalar[Reply]:
+    return select(Reply).where(Reply.game == game, col(Reply.state).in_(UNSEEN))
+
+
+@prepared
+def _undelivered(game: str, thread: int | None) -> SelectOfScalar[Reply]:
+    wanted = select(Reply).where(Reply.game == game, col(Reply.state).in_(UNDELIVERED))
     return wanted if thread is None else wanted.filter_by(thread=thread)
 
 

@@ -5,20 +5,25 @@ from typing import Any, NamedTuple
 
 from sqlalchemy.orm import class_mapper
 from sqlmodel import SQLModel
+from sqlmodel.main import SQLModelMetaclass
 
 # Beside its values, a stored row keeps these.
 CHANGED = "_changed"  # the names of the values that have yet to be saved
 QUEUE = "_queue"  # the unsaved rows of the session that last held it, by their `id()`
 
 
-class Row(SQLModel):
+class _WithoutOrmState(SQLModelMetaclass):
+    def __call__(cls, **values: Any) -> Any:
+        row: Any = object.__new__(cls)  # type: ignore[arg-type]
+        vars(row).update(layout_of(cls).defaults, **values)
+        return row
+
+
+class Row(SQLModel, metaclass=_WithoutOrmState):
     """SQLModel declares the table and builds its SQL. A row only holds values, and notes their changes.
 
     Replace a list or a dictionary whole, since a change within it is not noticed.
     """
-
-    def __init__(self, **values: Any) -> None:
-        vars(self).update(layout_of(type(self)).defaults, **values)
 
     def __setattr__(self, name: str, value: Any) -> None:
         own = vars(self)
@@ -43,3 +48,7 @@ def layout_of(table: type[Row]) -> Layout:
     names: dict[object, str] = {column: name for name, column in mapper.columns.items()}
     defaults = {name: field.default for name, field in table.model_fields.items() if not field.is_required()}
     return Layout(tuple(names.values()), tuple(names[column] for column in mapper.primary_key), defaults)
+
+
+def key_of(row: Row) -> tuple[Any, ...]:
+    return tuple(map(vars(row).__getitem__, layout_of(type(row)).key))

@@ -4,10 +4,13 @@ Building and running one through SQLAlchemy takes many times as long as the data
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from dataclasses import dataclass
+from types import NoneType
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import sqlalchemy
 from sqlalchemy import Dialect, Update, bindparam
+from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlmodel.sql.expression import Select, SelectOfScalar
 
@@ -17,53 +20,9 @@ __all__ = ["Prepared", "Select", "SelectOfScalar", "Selected", "Several", "Updat
 
 Arguments = ParamSpec("Arguments")
 Statement = TypeVar("Statement", covariant=True)
-Convert = Callable[[Any], Any]
+Conversions = Sequence[tuple[int, Callable[[Any], Any]]]  # of the values that need one, by their places
 Selected = Sequence[type[Row] | None]  # a whole row of that table, or a single value
-
-
-class Compiled(NamedTuple):
-    sql: str
-    constants: tuple[Any, ...]
-    picks: Sequence[tuple[int, Convert | None]]  # for each parameter, its place in arguments and constants
-    converters: Sequence[tuple[int, Convert]]  # of the columns that need one
-    selected: Selected
-
-    def parameters(self, arguments: Sequence[Any]) -> list[Any]:
-        values = (*arguments, *self.constants)
-        return [convert(values[at]) if convert else values[at] for at, convert in self.picks]
-
-    def converted(self, found: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
-        rows: Sequence[Any] = list(map(list, found)) if self.converters else found
-        for at, convert in self.converters:
-            for values in rows:
-                if values[at] is not None:
-                    values[at] = convert(values[at])
-        return rows
-
-
-class Prepared(NamedTuple, Generic[Statement]):
-    """A statement with its arguments, for `Session.exec`."""
-
-    build: Callable[..., Statement]
-    arguments: tuple[Any, ...]
-
-    def compiled(self, dialect: Dialect) -> tuple[Compiled, list[Any]]:
-        """With its arguments in one flat list."""
-        flat: list[Any] = []
-        shape: list[int | None] = []
-        for argument in self.arguments:
-            if argument is None:
-                shape.append(None)
-            elif type(argument) is Several:
-                shape.append(len(argument))
-                flat += argument
-            else:
-                shape.append(_SINGLE)
-                flat.append(argument)
-        key = (self.build, dialect.name, *shape)
-        if key not in _COMPILED:
-            _COMPILED[key] = _compile(self.build, shape, dialect)
-        return _COMPILED[key], flat
+Shape = tuple[type | int, ...]  # each argument's type, or for `Several` its length
 
 
 class Several(list[Any]):
@@ -74,13 +33,63 @@ class Several(list[Any]):
         self += self[:1] * ((1 << (len(self) - 1).bit_length()) - len(self))
 
 
-_SINGLE = -1
-_COMPILED: dict[tuple[Any, ...], Compiled] = {}
+@dataclass(slots=True)
+class Compiled:
+    sql: str
+    constants: Sequence[Any]
+    order: Sequence[int]  # of each parameter, among the arguments and then the constants
+    encoding: Conversions
+    decoding: Conversions
+    selected: Selected
+
+    def run(self, cursor: DBAPICursor, arguments: Sequence[Any]) -> Sequence[Sequence[Any]]:
+        given = [*arguments, *self.constants]
+        for at, encode in self.encoding:
+            if given[at] is not None:
+                given[at] = encode(given[at])
+        cursor.execute(self.sql, tuple(map(given.__getitem__, self.order)))
+        found: Sequence[Any] = cursor.fetchall() if cursor.description else ()
+        if found and self.decoding:
+            found = list(map(list, found))
+            for at, decode in self.decoding:
+                for values in found:
+                    if values[at] is not None:
+                        values[at] = decode(values[at])
+        return found
+
+
+_COMPILED: dict[tuple[object, Shape, str], Compiled] = {}
+
+
+@dataclass(slots=True)
+class Prepared(Generic[Statement]):
+    """A statement with its arguments, for `Session.exec`."""
+
+    build: Callable[..., Statement]
+    shape: Shape
+    arguments: Sequence[Any]  # with each of `Several` in a place of its own
+
+    def compiled(self, dialect: Dialect) -> Compiled:
+        key = self.build, self.shape, dialect.name
+        return _COMPILED.get(key) or _COMPILED.setdefault(key, _compile(self.build, self.shape, dialect))
 
 
 def prepared(build: Callable[Arguments, Statement]) -> Callable[Arguments, Prepared[Statement]]:
     """`build` is given placeholders, so it may ask of an argument only whether it is None."""
-    return lambda *arguments: Prepared(build, arguments)  # type: ignore[return-value]
+
+    def with_arguments(*arguments: Any) -> Prepared[Statement]:
+        shape: Shape = tuple(map(type, arguments))
+        if Several not in shape:
+            return Prepared(build, shape, arguments)
+        sizes: list[type | int] = []
+        flat: list[Any] = []
+        for argument in arguments:
+            is_several = type(argument) is Several
+            sizes.append(len(argument) if is_several else type(argument))
+            flat += argument if is_several else (argument,)
+        return Prepared(build, tuple(sizes), flat)
+
+    return with_arguments  # type: ignore[return-value]
 
 
 def selected_by(statement: object) -> Selected:
@@ -88,33 +97,29 @@ def selected_by(statement: object) -> Selected:
     return [each["expr"] if isinstance(each["expr"], type) else None for each in described]
 
 
-def _compile(build: Callable[..., Any], shape: Sequence[int | None], dialect: Dialect) -> Compiled:
+def _compile(build: Callable[..., Any], shape: Shape, dialect: Dialect) -> Compiled:
     names: list[str] = []
 
-    def placeholder() -> Any:
+    def placeholder(kind: type | int) -> Any:
+        if isinstance(kind, int):
+            return [placeholder(object) for _ in range(kind)]
         names.append(f"argument_{len(names)}")
-        return bindparam(names[-1], None)
+        return None if kind is NoneType else bindparam(names[-1], None)
 
-    def placeholders(size: int) -> Any:
-        return placeholder() if size == _SINGLE else [placeholder() for _ in range(size)]
-
-    statement = build(*(None if size is None else placeholders(size) for size in shape))
+    statement = build(*map(placeholder, shape))
     compiler: SQLCompiler = statement.compile(dialect=dialect)
     expanded = compiler.construct_expanded_state()
     constants = {name: value for name, value in expanded.parameters.items() if name not in names}
     places = {name: at for at, name in enumerate((*names, *constants))}
-    encoders = {
-        name: bind.type.dialect_impl(dialect).bind_processor(dialect)
-        for bind, name in compiler.bind_names.items()
-    }
-    decoders = [
-        column.type.dialect_impl(dialect).result_processor(dialect, None)
-        for column in statement.exported_columns
-    ]
+    types = {name: bind.type.dialect_impl(dialect) for bind, name in compiler.bind_names.items()}
+    encoders = ((places[name], types[name].bind_processor(dialect)) for name in types.keys() & places)
+    found = (column.type.dialect_impl(dialect) for column in statement.exported_columns)
+    decoders = enumerate(kind.result_processor(dialect, None) for kind in found)
     return Compiled(
         sql=expanded.statement,
         constants=tuple(constants.values()),
-        picks=[(places[name], encoders.get(name)) for name in expanded.positiontup or ()],
-        converters=[(at, decode) for at, decode in enumerate(decoders) if decode],
+        order=[places[name] for name in expanded.positiontup or ()],
+        encoding=[(at, encode) for at, encode in encoders if encode],
+        decoding=[(at, decode) for at, decode in decoders if decode],
         selected=selected_by(statement),
     )

@@ -84,19 +84,18 @@ def check_links(db: Transaction, game: GameContext, row: ThreadRow, changes: Cha
 
 def send_lost_again(unseen: Sequence[Reply], forum: Forum, read_at: datetime) -> None:
     """Private messages too: they cannot be read back, and one too many is better than a lost secret."""
-    for reply in _overdue(unseen, read_at, forum.settings.resend_after):
+    for reply in overdue_of(unseen, read_at, forum.settings.resend_after):
         is_stored = reply.state == Delivery.ACCEPTED and forum.traits.stores_accepted
         reply.state = Delivery.HELD if is_stored else Delivery.WAITING
 
 
-def search_from(db: Transaction, row: ThreadRow, now: datetime, resend_after: timedelta) -> int | None:
+def search_from(db: Transaction, row: ThreadRow, overdue: Sequence[Reply]) -> int | None:
     """The position of a post that came before every overdue reply, however far back one may have appeared."""
-    unseen = db.replies(row.game).unseen(row.id)
-    overdue = [reply.last for reply in _overdue(unseen, now, resend_after) if not reply.to_seat]
-    return db.posts(row).position_played_by(min(overdue)) if overdue else None
+    lasts = [reply.last for reply in overdue if reply.thread == row.id and not reply.to_seat]
+    return db.posts(row).position_played_by(min(lasts)) if lasts else None
 
 
-def _overdue(unseen: Sequence[Reply], now: datetime, resend_after: timedelta) -> Iterator[Reply]:
+def overdue_of(unseen: Sequence[Reply], now: datetime, resend_after: timedelta) -> Iterator[Reply]:
     for reply in unseen:
         # Ever more slowly, in case each copy does arrive.
         patience = resend_after * 4 ** min(max(reply.sends - 3, 0), 8)

@@ -5,7 +5,14 @@ from functools import partial
 
 from pbp.bot.backoff import AT_ONCE
 from pbp.bot.read.changes import ChangeRecorder
-from pbp.bot.read.confirmation import check_links, check_markers, confirm, search_from, send_lost_again
+from pbp.bot.read.confirmation import (
+    check_links,
+    check_markers,
+    confirm,
+    overdue_of,
+    search_from,
+    send_lost_again,
+)
 from pbp.bot.read.vote_pages import vote_pages
 from pbp.games.context import App, GameContext
 from pbp.games.forum_time import clock_lead
@@ -58,16 +65,19 @@ class ThreadReader:
         """With `reread`, the last page but one too."""
         with self._database.reading() as db:
             threads = [row for row in db.threads.active(self._game.name) if row.site == self._game.site]
+            unseen = db.replies(self._game.name).unseen()
+            now = self._clock()
+            overdue = list(overdue_of(unseen, now, self._forum.settings.resend_after))
+            searches = [search_from(db, row, overdue) for row in threads]
         self._bot = bot_account(self._forum)
-        for row in threads:
-            self._read(row, reread)
+        for row, not_after in zip(threads, searches, strict=True):
+            self._read(row, not_after, reread, judged_at=now if unseen else None)
             self.posted_at = max(self.posted_at, row.posted_at)
 
-    def _read(self, row: ThreadRow, reread: bool) -> None:
+    def _read(self, row: ThreadRow, not_after: int | None, reread: bool, judged_at: datetime | None) -> None:
+        """Replies that were overdue at `judged_at` are sent again, if this read does not find them."""
         began = self._clock()
         is_seldom_read = began - row.read_at > _AUDIT_GAP
-        with self._database.reading() as db:
-            not_after = search_from(db, row, began, self._forum.settings.resend_after)
         known = partial(self._knows, row, not_after)
         to_end = partial(read_to_end, self._forum, row.thread, row.cursor, known, began_with=row.cursor_post)
         first = pages = to_end(look_back=reread)
@@ -87,9 +97,10 @@ class ThreadReader:
             row.read_at = began - self.clock_lead
             row.reread_at = began if reread else row.reread_at
             row.audited_at = began if first.from_start else min(row.audited_at, began)
-            unseen = db.replies(row.game).unseen(row.id)
-            send_lost_again(unseen, self._forum, began)
-            self.expects_reply |= any(reply.state in UNSEEN for reply in unseen)
+            if judged_at:
+                unseen = [reply for reply in db.replies(row.game).unseen() if reply.thread == row.id]
+                send_lost_again(unseen, self._forum, judged_at)
+                self.expects_reply |= any(reply.state in UNSEEN for reply in unseen)
         for _ in range(OLD_PAGES_A_READ):
             if _is_audit_due(row, began):
                 self._reread_old_page(row, began, slowly=is_seldom_read)
