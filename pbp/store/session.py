@@ -107,8 +107,7 @@ class Session:
     def get(self, table: type[AnyRow], key: Any, *, lock: bool = False) -> AnyRow | None:
         """With `lock`, others who ask for the lock wait until this transaction ends."""
         key = key if isinstance(key, tuple) else (key,)
-        held = None if lock or self._may_be_stale else self._held.get((table, *key))
-        row: Any = held and held()
+        row: Any = None if lock or self._may_be_stale else self._held_at((table, *key))
         return row or self.exec(row_statements.finding(table, key, lock=lock)).first()
 
     def get_one(self, table: type[AnyRow], key: Any, *, lock: bool = False) -> AnyRow:
@@ -177,11 +176,14 @@ class Session:
         key = (table, *map(own.__getitem__, layout.key))
         if key[1] is None:
             return None
-        if (row := (held := self._held.get(key)) and held()) is None:
+        if not (row := self._held_at(key)):
             self._hold(row := object.__new__(table), key)
             own[CHANGED] = set()
         vars(row).update(own)
         return row
+
+    def _held_at(self, key: tuple[Any, ...]) -> Row | None:
+        return held() if (held := self._held.get(key)) else None
 
     def _hold(self, row: Row, key: tuple[Any, ...]) -> None:
         """Weakly, since one transaction may read a whole ledger."""

@@ -171,7 +171,9 @@ def _among(threads: Several, ids: Several) -> SelectOfScalar[PostRow]:
 
 @prepared
 def _seen(thread: int, ids: Several) -> Select[*tuple[Any, ...]]:
-    wanted = Select(*(getattr(PostRow, name) for name in ("forum_id", *Seen._fields)))
+    wanted: Select[*tuple[Any, ...]] = Select(
+        *(getattr(PostRow, name) for name in ("forum_id", *Seen._fields))
+    )
     return wanted.where(PostRow.thread == thread, col(PostRow.forum_id).in_(ids))
 
 

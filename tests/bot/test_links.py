@@ -234,5 +234,7 @@ def test_each_part_has_its_own_marker_and_one_signature(world, monkeypatch):
     world.wait(hours=1)
     world.run()
     assert [receipt.marker.label for receipt in world.receipts()] == ["✓ 1", "✓ 2 (1/2)", "✓ 2 (2/2)"]
-    assert sum(message.startswith(b"pbp1 seal\n") for message in signed) == 2
+    assert (
+        sum(message.startswith(b"pbp1 seal\n") for message in signed) == 2 + 1
+    )  # and one for trying it whole
     assert check(world).ok
