@@ -38,6 +38,7 @@ class SavedThread:
         self.versions: dict[str, list[SavedPost]] = {}  # of each post, oldest first
         self.last: SavedPost | None = None
         self._intact_bytes = 0
+        self._lacks_line_end = False  # as an editor may leave the last line
         if path.exists():
             for post in self._read():
                 self._remember(post)
@@ -54,7 +55,7 @@ class SavedThread:
         if not news:
             return
         # Escaped, since some readers of JSON Lines take these for the end of a line.
-        text = "".join(post.model_dump_json() + "\n" for post in news)
+        text = "\n" * self._lacks_line_end + "".join(post.model_dump_json() + "\n" for post in news)
         content = re.sub("[\x85\u2028\u2029]", lambda odd: f"\\u{ord(odd[0]):04x}", text).encode()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("ab") as file:
@@ -63,6 +64,7 @@ class SavedThread:
             file.flush()
             os.fsync(file.fileno())
         self._intact_bytes += len(content)
+        self._lacks_line_end = False
         for post in news:
             self._remember(post)
 
@@ -72,23 +74,24 @@ class SavedThread:
 
     def _read(self) -> Iterator[SavedPost]:
         with self.path.open("rb") as file:
-            for number, line in enumerate(file, 1):
-                content = line.removeprefix(b"\xef\xbb\xbf").strip(b"\0 \r\n")
-                if not line.endswith(b"\n") and (self.last or _OPENING.startswith(content[: len(_OPENING)])):
-                    return  # torn by a crash: its post is fetched again
-                if content:
-                    yield self._parsed(content, number)
+            lines = (line for chunk in file for line in chunk.splitlines(keepends=True))
+            for number, line in enumerate(lines, 1):
+                line_itself, is_ended = line.removeprefix(b"\xef\xbb\xbf"), line.endswith((b"\n", b"\r"))
+                content = line_itself.strip(b"\0 \r\n")
+                try:
+                    if content or not is_ended:
+                        yield SavedPost.model_validate_json(content if is_ended else line_itself)
+                except ValidationError:
+                    if not is_ended and (self.last or _OPENING.startswith(content[: len(_OPENING)])):
+                        return  # torn by a crash: its post is fetched again
+                    raise self._damaged(number) from None
                 self._intact_bytes += len(line)
+                self._lacks_line_end = not is_ended
 
-    def _parsed(self, line: bytes, number: int) -> SavedPost:
-        try:
-            return SavedPost.model_validate_json(line)
-        except ValidationError:
-            if self.last:
-                raise UsageError(
-                    f"Line {number} of {self.path} is damaged. Mend or delete that line."
-                ) from None
-            raise UsageError(f"{self.path} is not an archive. Choose another name with --out.") from None
+    def _damaged(self, number: int) -> UsageError:
+        if self.last:
+            return UsageError(f"Line {number} of {self.path} is damaged. Mend or delete that line.")
+        return UsageError(f"{self.path} is not an archive. Choose another name with --out.")
 
 
 def _saved(post: Post, thread: Thread, title: str, cursor: str) -> SavedPost:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from pbp.archive.saved_thread import SavedThread
+from pbp_adapters.posts import Page, Post, Thread
 from tests.browser import chromium, page  # noqa: F401
 from tests.forums.gm import table
 from tests.standins.discord import DiscordStandIn
@@ -220,3 +222,13 @@ def test_the_book_loads_nothing_runs_nothing_and_fits_a_phone(archive, site, thr
     assert page.locator("script, img, iframe, [href^=javascript]").count() == 0
     page.get_by_text("<b>Mallory</b>").last.scroll_into_view_if_needed()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_an_archive_that_an_editor_saved_again_loses_no_post(tmp_path, line_end):
+    file, thread = tmp_path / "keep.jsonl", Thread("1", "https://forum.example/t/1")
+    posts = tuple(Post(id=id, author="Ann", author_id="2", text="Hello") for id in "123")
+    SavedThread(file).add(thread, Page(posts=posts[:2], cursor="1"))
+    file.write_bytes(line_end.join(file.read_bytes().splitlines()))
+    SavedThread(file).add(thread, Page(posts=posts[2:], cursor="1"))
+    assert list(SavedThread(file).versions) == ["1", "2", "3"]
