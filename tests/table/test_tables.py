@@ -22,6 +22,10 @@ def table():
         "01-03 - gold\n04-05 - silver\n06 - dust",
         "1-3\ngold\n4-5\nsilver\n6\ndust",
         "Roll,Result\n1-3,gold\n4-5,silver\n6,dust",
+        'Roll,Result\n1-3,"gold"\n4-5,silver\n6,"dust"',
+        '"d6"\t"Result"\n"1-3"\t"gold"\n"4-5"\t"silver"\n"6"\t"dust"',
+        '"d6";"Result"\n"1-3";"gold"\n"4-5";"silver"\n"6";"dust"',
+        "1.0 gold\n2.0 gold\n3.0 gold\n4.0 silver\n5.0 silver\n6.0 dust",
         "- gold\n- gold\n- gold\n- silver\n- silver\n- dust\n\nThat is all.",
     ],
 )
@@ -61,6 +65,15 @@ def test_the_dice_follow_from_the_list(table, typed, dice):
 def test_a_faulty_list_is_refused(table, pasted, why):
     reply = table.say("gm", f"!table Loot\n{pasted}")
     assert not reply["ok"] and why in reply.text
+
+
+@pytest.mark.parametrize(
+    ("pasted", "rolled"),
+    [("1.5 miles\n2.25 miles", "2.25 miles"), ("1.rope\n2.1d1 gems", "1 gems"), ('1 a\n2 "Run!"', '"Run!"')],
+)
+def test_a_rows_own_fraction_and_quotes_stay(table, pasted, rolled):
+    table.say("gm", f"!table Loot\n{pasted}")
+    assert table.say("gm", "!table Loot", 2, *[1] * ("gems" in rolled)).text.endswith(f"“{rolled}”")
 
 
 def test_a_story_under_a_roll_replaces_nothing(table):

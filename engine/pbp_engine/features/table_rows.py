@@ -15,12 +15,14 @@ LONGEST_ROW = 300
 _MOST_HEADINGS = 3  # more lines above the rows are prose, or a list without numbers
 _TYPED_ROW = re.compile(r"([0-9]{1,9})(?: ?- ?([0-9]{1,9}))?(?:[:.)] ?| )(.+)")
 _PASTED_ROW = re.compile(
-    r"[(#]?(?P<bottom>[0-9]{1,9})"
+    r"[(#]?(?P<bottom>[0-9]{1,9})(?:\.0(?= ))?"
     r"(?: ?(?:[-–—]|to) ?(?P<top>[0-9]{1,9})(?![0-9d])%?"
     r"|(?P<up>\+| or (?:more|higher))|(?P<down>-(?= )| or (?:less|lower)))?"
-    r"(?:(?:[:.)|;]|,(?![0-9])| [-–—:|](?![0-9])|[-–—](?=[A-Z])| )[ |]*(?P<text>.*))?"
+    r"(?:(?:[:)|;]|\.(?![0-9]++(?!d))|,(?![0-9])| [-–—:|](?![0-9])|[-–—](?=[A-Z])| )[ |]*(?P<text>.*))?"
 )
 _TOTALS = r"([0-9]{1,9}(?: ?[-–—] ?[0-9]{1,9})?)"
+# As a spreadsheet saves a row: `3,"Rope, 50 ft"` or `"3","Rope"`. The quotes of `3 "Run!"` are its own.
+_QUOTED_CELLS = re.compile(rf'(?:"{_TOTALS}"[,; ]|{_TOTALS}[,;])"(?P<text>.*)"')
 _LISTED_TOTALS = re.compile(r"[0-9]{1,3}(?:(?:, ?|/| or )[0-9]{1,3})+(?=[ :.)])")
 _AMOUNT = re.compile(r"[0-9]+ (?!to [0-9]|or )\w")
 _DIE = r"[0-9]{0,2}d(?:[0-9]{1,4}|%)"
@@ -140,7 +142,7 @@ def _numbered(pasted: str) -> tuple[str, list[_Row]]:
     """What stands above the rows, and the rows. A line between two belongs to the one above it."""
     heading: list[str] = []
     rows: list[tuple[re.Match[str], list[str]]] = []  # each with the lines under it
-    for line in _with_plain_totals(list(_lines(pasted))):
+    for line in _with_plain_totals([_unquoted(line) for line in _lines(pasted)]):
         found = _PASTED_ROW.fullmatch(_BULLET.sub("", line))
         if found and rows and _is_after_a_story(found, *rows[-1]):
             break
@@ -161,6 +163,11 @@ def _numbered(pasted: str) -> tuple[str, list[_Row]]:
     return " ".join(heading), [
         _row(found, " ".join(text)) for (found, _), text in zip(rows, texts, strict=True)
     ]
+
+
+def _unquoted(line: str) -> str:
+    found = _QUOTED_CELLS.fullmatch(line)
+    return "{}: {}".format(found[1] or found[2], found["text"].replace('""', '"')) if found else line
 
 
 def _with_plain_totals(lines: list[str]) -> list[str]:
