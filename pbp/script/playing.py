@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,19 +93,21 @@ def _of_the_step(events: Sequence[Event]) -> dict[str, object]:
 
 
 def _problems(played: Played) -> Iterator[str]:
-    step, facts = played.step, {key.casefold(): value for key, value in played.facts.items()}
+    step, facts = played.step, {_folded(key): value for key, value in played.facts.items()}
     for key, wanted in _flat(step.expect, facts):
-        if key.casefold() not in facts:
+        if _folded(key) not in facts:
             near = nearest(key, played.facts)
             yield f"there is no fact {key}." + (f" Did you mean {near}?" if near else "")
-        elif (found := _written(facts[key.casefold()])) not in _ways_to_write(wanted):
+        elif (found := _written(facts[_folded(key)])) not in _ways_to_write(wanted):
             yield f"expected {key} = {_written(wanted)}, but it is {found}."
     # A commitment is random, and could hold any number by chance.
     public = re.sub("[0-9a-f]{64}", "…", "\n".join(text for _, text in played.public))
     private = "\n".join(text for _, text in played.private)
-    yield from (f"the reply does not say {_written(text)}." for text in step.says if text not in public)
-    yield from (f"the reply says {_written(text)}." for text in step.says_not if text in public)
-    yield from (f"no private message says {_written(text)}." for text in step.whispers if text not in private)
+    yield from (f"the reply does not say {_written(text)}." for text in step.says if not _holds(public, text))
+    yield from (f"the reply says {_written(text)}." for text in step.says_not if _holds(public, text))
+    yield from (
+        f"no private message says {_written(text)}." for text in step.whispers if not _holds(private, text)
+    )
 
 
 def _ways_to_write(wanted: object) -> set[str]:
@@ -117,11 +120,25 @@ def _flat(
 ) -> Iterator[tuple[str, object]]:
     """Without quotes, TOML reads `Ash.hp` as a table within a table. Some facts are tables themselves."""
     for key, value in wanted.items():
-        if isinstance(value, dict) and not isinstance(facts.get(f"{at}{key}".casefold()), dict):
+        if isinstance(value, dict) and not isinstance(facts.get(_folded(f"{at}{key}")), dict):
             yield from _flat(value, facts, f"{at}{key}.")
         else:
             yield f"{at}{key}", value
 
 
 def _written(value: object) -> str:
-    return "nothing" if value is None else json.dumps(value, ensure_ascii=False, default=str, sort_keys=True)
+    text = json.dumps(value, ensure_ascii=False, default=str, sort_keys=True)
+    return "nothing" if value is None else _composed(text)
+
+
+def _holds(reply: str, text: str) -> bool:
+    return _composed(text) in _composed(reply)
+
+
+def _folded(key: str) -> str:
+    return _composed(key).casefold()
+
+
+def _composed(text: str) -> str:
+    """An editor may save ë as an e and its dots."""
+    return unicodedata.normalize("NFC", text)

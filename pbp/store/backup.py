@@ -50,7 +50,7 @@ def restore(config: Config, file: Path) -> tuple[list[str], Path | None]:
             _replace_file(config.database, folder / _DATABASE, aside)
         else:
             _replace_tables(Database(config.database), folder / _DATABASE, aside)
-        write_private(config.key_file, (folder / _KEY).read_text(encoding="utf-8"))
+        write_private(config.key_file, read_key(folder / _KEY).export().hex() + "\n")
     if any(aside.iterdir()):
         return games, aside
     aside.rmdir()

@@ -6,6 +6,7 @@ from collections import UserDict
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+from pbp.config.textfile import open_text
 from pbp.errors import OperationError
 from pbp.proofs.keys import Key
 
@@ -26,7 +27,8 @@ def write_private(path: Path, text: str) -> None:
 
 def read_key(path: Path) -> Key:
     try:
-        return Key(bytes.fromhex(path.read_text(encoding="utf-8-sig")))
+        with open_text(path) as file:
+            return Key(bytes.fromhex(file.read()))
     except ValueError:
         raise OperationError(f"{path} does not hold a pbp key. Restore it from a backup.") from None
 

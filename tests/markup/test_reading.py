@@ -41,6 +41,7 @@ MARKDOWN = {
 }
 
 BBCODE = {
+    "one\rtwo\r\nthree": "one\ntwo\nthree",
     '[QUOTE="a [b], post: 1"]x[quote]y[/quote]z[/QUOTE]mine': "mine",
     "mine[quote]never closed [[1d6]]": "mine",
     "[quote][code][/quote][/code][[1d4]][/quote]mine": "mine",

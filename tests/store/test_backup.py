@@ -6,6 +6,7 @@ from pbp.config.settings import load_config
 from pbp.errors import OperationError, UsageError
 from pbp.games.locks import while_stopped
 from pbp.store.backup import back_up, restore
+from pbp.store.private import make_key, read_key
 from tests.forked import pbp
 
 
@@ -56,3 +57,10 @@ def test_nothing_is_restored_under_a_running_bot(world):
     config = load_config(world.config)
     with while_stopped(config), pytest.raises(OperationError, match="is running"), while_stopped(config):
         pass
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_key_that_was_saved_again_on_windows(tmp_path, encoding):
+    key = make_key(file := tmp_path / "pbp.key")
+    file.write_text(file.read_text(), encoding, newline="\r\n")
+    assert read_key(file).public == key.public

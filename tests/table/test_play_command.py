@@ -1,6 +1,7 @@
 """`pbp play`, and script files as people save them."""
 
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -108,3 +109,11 @@ def test_systems_are_found_by_name_in_any_case():
 def test_thousands_of_nested_brackets_are_refused(tmp_path, line):
     with pytest.raises(UsageError, match=r"line 4: .* nested 20 deep"):
         list(play_script(saved(tmp_path, f'[[post]]\nby = "a"\ntext = "x"\n{line}\n')))
+
+
+def test_a_letter_and_its_accent_may_be_saved_apart(tmp_path):
+    file = tmp_path / "script.toml"
+    step = '[[post]]\nby = "a"\ntext = "!join Zoë pal=Noël"\nexpect = { "Zoë".pal = "Noël" }\nsays = "Zoë"\n'
+    file.write_text(unicodedata.normalize("NFD", step + 'says_not = "Zoë"'), "utf-8")
+    with pytest.raises(OperationError, match='the reply says "Zoë"'):
+        list(play_script(file))

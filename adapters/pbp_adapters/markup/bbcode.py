@@ -106,7 +106,7 @@ def _element(tag: re.Match[str]) -> str:
 
 
 def _pieces(source: str, *, marking: bool) -> Iterator[str]:
-    source = _MARKED_CODE.sub(HOLE, source.replace("\r", ""))
+    source = _MARKED_CODE.sub(HOLE, re.sub(r"\r\n?", "\n", source))
     position = depth = quote_start = 0
     while tag := _TAG.search(source, position):
         closing, name = bool(tag[1]), tag[2].lower()
