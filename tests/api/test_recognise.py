@@ -160,3 +160,12 @@ def test_a_time_that_makes_no_sense_is_unreadable():
 def test_an_answer_is_read_however_it_was_saved(encoding):
     content = nodebb_topic(content="NAME").replace("NAME", "Zoë’s turn").encode(encoding)
     assert saved_files.saved_page(content)[1].posts[0].text == "Zoë’s turn"
+
+
+@pytest.mark.parametrize(
+    "pagination", [{"currentPage": 1, "pageCount": "many"}, {"currentPage": None, "pageCount": 2}]
+)
+def test_an_answer_whose_page_numbers_are_no_numbers_is_an_error(pagination):
+    post = {"pid": 1, "uid": 0, "content": "<p>Hello</p>", "timestamp": 0}
+    with pytest.raises(errors.Unreadable, match="not what its API should give"):
+        saved_page(json.dumps({"tid": 1, "title": "Keep", "posts": [post], "pagination": pagination}))

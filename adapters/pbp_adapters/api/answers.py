@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from html import unescape
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic.dataclasses import dataclass
 
 from pbp_adapters.errors import FateUnknown, Unreadable
 from pbp_adapters.posts import Page, Post
@@ -20,7 +20,10 @@ _MISSHAPEN = (ArithmeticError, AttributeError, LookupError, OSError, RuntimeErro
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class NumberedPage:
-    """One of a thread's numbered pages. Unlike a `Page`, it is empty if all its posts are hidden."""
+    """One of a thread's numbered pages. Unlike a `Page`, it is empty if all its posts are hidden.
+
+    It refuses a field of the wrong type.
+    """
 
     posts: tuple[Post, ...]
     number: int = 1
