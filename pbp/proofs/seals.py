@@ -30,7 +30,7 @@ _STAMMER = re.compile(r"(?<=,),|(?<=\.\.)\.|(?<=\?\?)\?|(?<=!!)!")
 _MASK = "*#■█"
 _WORD = re.compile(f"[A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u1fff{_MASK}]+")
 _TOKEN = re.compile(f"[0-9]+|{_WORD.pattern}|[^\t-\r \xa0\u2000-\u2009\u2028\u2029\u202f\u205f\u3000]")
-_OTHER_MASKS = re.compile(r"[\[<(]censored[\]>)]|[#@$%&*!]{2,}[#@$%&*]", re.IGNORECASE)
+_OTHER_MASKS = re.compile(r"[\[<(]censored[\]>)]|(?<![#@$%&*!])[#@$%&*!]{2,}[#@$%&*]", re.IGNORECASE)
 _MOST_GUESSES = 100
 _SUM_BYTES = 12
 _SUM_LIMIT = 1 << 8 * _SUM_BYTES

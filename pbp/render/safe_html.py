@@ -18,7 +18,7 @@ _ATTRIBUTES = {"*": set(), "a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}
 _RELATION = "nofollow noopener noreferrer"
 # Only ever used on the cleaner's own output, whose shape is fixed.
 _IMAGE = re.compile(r'<img((?: \w+="[^"]*")*)>')
-_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
+_ATTRIBUTE = re.compile(r' (\w+)="([^"]*)"')
 _SMILEY = re.compile(r"\W.{0,15}|8-?\)")
 
 

@@ -11,7 +11,7 @@ from lxml import etree
 Element = etree._Element
 
 _SPACES = " \t\r\n"
-_PARTS = re.compile(r"(.*?)\s*(?:(?<!\S)@([\w-]+))?\s*(?:=~ (.*))?", re.DOTALL)
+_PARTS = re.compile(r"(.*?)(?<!\s)\s*+(?:(?<!\S)@([\w-]+))?\s*+(?:=~ (.*))?", re.DOTALL)
 
 
 class Selector:

@@ -39,7 +39,11 @@ _PASTED = re.compile(
 )
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 DEEPEST = 20
-_TOO_DEEP = f"this has too many brackets or digits. Lists and tables may be nested {DEEPEST} deep at most."
+_TOO_DEEP = (
+    f"this has too many brackets, dots or digits. Lists and tables may be nested {DEEPEST} deep at most."
+)
+_DOT_OR_END_OF_NAME = re.compile(rf"{_STRING_OR_COMMENT}|[.=,\n]")
+_LONGEST_EVIDENCE = 500  # of a line, since some patterns of advice are slow on a long one
 _STRAIGHT_QUOTES = 'Use straight quotes ("), not curly ones.'
 # The first pattern that is found in the line, or in tomllib's complaint below it, gives the advice.
 _ADVICE = {
@@ -105,13 +109,15 @@ class TomlText:
     def __init__(self, text: str) -> None:
         self._text = _PASTED.sub(lambda found: found["kept"] or " ", re.sub(r"\r\n?", "\n", text))
         lines = self._text.split("\n")
+        if (offset := _too_many_dots(self._text)) is not None:
+            raise BadToml(self._line_at(offset), _TOO_DEEP)
         try:
             self.table = tomllib.loads(self._text)
         except tomllib.TOMLDecodeError as error:
             position = _POSITION.search(str(error))
             number = int(position[1]) if position and position[1] else self._line_at(self._starts()[-1])
             complaint = _POSITION.sub("", str(error))
-            evidence = f"{lines[number - 1]}\n{complaint}"
+            evidence = f"{lines[number - 1][:_LONGEST_EVIDENCE]}\n{complaint[:_LONGEST_EVIDENCE]}"
             advice = next(advice for sign, advice in _ADVICE.items() if re.search(sign, evidence))
             raise BadToml(number, f"this is not valid TOML ({complaint}). {advice}") from None
         except (RecursionError, ValueError):
@@ -140,6 +146,16 @@ class TomlText:
 
     def _line_at(self, offset: int) -> int:
         return self._text.count("\n", 0, offset) + 1
+
+
+def _too_many_dots(text: str) -> int | None:
+    """Where a name such as a.b.c gets too deep: tomllib would need time and memory by its square."""
+    dots = 0
+    for token in _DOT_OR_END_OF_NAME.finditer(text):
+        dots = 0 if token[0] in "=,\n" else dots + (token[0] == ".")
+        if dots > DEEPEST:
+            return token.start()
+    return None
 
 
 def _is_too_deep(table: dict[str, Any]) -> bool:

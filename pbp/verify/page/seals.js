@@ -14,7 +14,7 @@ const TOKEN = new RegExp(
   `[0-9]+|${WORD}|[^\\t-\\r \\xa0\\u2000-\\u2009\\u2028\\u2029\\u202f\\u205f\\u3000]`,
   "gu",
 );
-const OTHER_MASKS = /[[<(]censored[\]>)]|[#@$%&*!]{2,}[#@$%&*]/gi;
+const OTHER_MASKS = /[[<(]censored[\]>)]|(?<![#@$%&*!])[#@$%&*!]{2,}[#@$%&*]/gi;
 const SUM_LIMIT = 2n ** 96n;
 
 function tokensOf(text) {

@@ -13,7 +13,6 @@ from pbp_engine.dice.tree import Group
 Names = Mapping[str, int | str]  # what each @name stands for
 Faces = tuple[int, ...]
 AT_NAME = re.compile(r"@([\w.]*\w)")
-_CHOICE = re.compile(r"(.+?) if (.+?) else (.+)")
 # count(6), count(10, @hunger), highest(), pairs(@challenge)
 _READING = re.compile(
     r"\b(?:count\( ?(?P<face>-?\d+|@[\w.]+) ?(?:,(?= ?@))?|(?P<how>highest|lowest|pairs)\()"
@@ -58,8 +57,9 @@ def names_in(formula: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def branches(formula: str) -> tuple[tuple[str, str], ...]:
     """Each with its condition. The last has none."""
-    choice = _CHOICE.fullmatch(formula)
-    return ((choice[1], choice[2]), *branches(choice[3])) if choice else ((formula, ""),)
+    first, _, rest = formula.partition(" if ")
+    condition, _, others = rest.partition(" else ")
+    return ((first, condition), *branches(others)) if first and condition and others else ((formula, ""),)
 
 
 def _reading(found: re.Match[str]) -> Reading:

@@ -8,6 +8,7 @@ from pbp_engine.systems.mafia.names import Roster, whom
 from pbp_engine.systems.mafia.phrases import Form, Phrase
 
 _ONESELF = ("me", "myself", "self")
+MOST_VOTES = 50  # that are read of one post, since each is compared with every name
 _LONGEST_UNKNOWN_NAME = 2  # in words: more, after a "vote" with no colon, are a sentence
 
 
@@ -35,7 +36,7 @@ def read_vote(
 ) -> Reading:
     """Of several votes in one post, the last stands."""
     choice, doubt = None, None
-    for phrase in phrases:
+    for phrase in list(phrases)[-MOST_VOTES:]:
         if phrase.form is Form.UNVOTE:
             choice, doubt = "", None
             continue

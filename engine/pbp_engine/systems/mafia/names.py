@@ -31,7 +31,7 @@ _CLAUSE_ENDS = re.compile(r"(?<=\w)\W*?(?:[,;—–]|--|\.\.| - )")
 _BETWEEN_WORDS = re.compile(r"[\s/]+")
 _POSSESSIVE = re.compile(r"['’]s\W*$", re.IGNORECASE)
 _SAME_PLAYER = ("slot", "spot", "replacement", "successor", "wagon")
-_IN_BRACKETS = re.compile(r"\((.+?)\)")
+_IN_BRACKETS = re.compile(r"\((.{1,100}?)\)")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 

@@ -1,6 +1,7 @@
 """Finding the votes in a post."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,8 +11,8 @@ from pbp_engine.kit import ProseLine
 
 _TAGS = re.compile(r"\[(v|vote|uv|unv|unvote)\](.{0,200}?)(?:\[/\1\]|$)", re.IGNORECASE)
 _KEYWORD = re.compile(
-    r"(?P<hashes>#+ ?)?(?<![a-z0-9])(?:(?P<unvote>un[- ]?vote|unovte|unvtoe)|(?:re-?|random)?vote)(?![a-z'’])"
-    r"(?P<colon> ?[:：])?",
+    r"(?P<hashes>(?<!#)#++ ?)?(?<![a-z0-9])"
+    r"(?:(?P<unvote>un[- ]?vote|unovte|unvtoe)|(?:re-?|random)?vote)(?![a-z'’])(?P<colon> ?[:：])?",
     re.IGNORECASE,
 )
 # What may stand between the start of a clause and a vote that has no colon.
@@ -55,7 +56,9 @@ def after_commands(lines: Sequence[ProseLine]) -> list[Phrase]:
 
 
 def _is_command(keyword: re.Match[str]) -> bool:
-    return bool(_COMMAND_OPENING.search(keyword.string, 0, keyword.start()))
+    return bool(
+        _COMMAND_OPENING.search(keyword.string, max(0, keyword.start() - len("[[ ")), keyword.start())
+    )
 
 
 def phrases_of_command(verb: str, rest: str) -> list[Phrase]:
@@ -93,7 +96,8 @@ def _in_line(line: ProseLine) -> Iterator[tuple[int, Phrase]]:
 
 def _bold_around(line: ProseLine, keyword: re.Match[str]) -> tuple[int, int] | None:
     middle = (keyword.start() + keyword.end()) // 2
-    return next(((start, end) for start, end in line.bold if start <= middle < end), None)
+    begun = bisect_right(line.bold, middle, key=lambda stretch: stretch[0])
+    return line.bold[begun - 1] if begun and middle < line.bold[begun - 1][1] else None
 
 
 def _form(keyword: re.Match[str], bold: tuple[int, int] | None, follows_unvote: bool) -> Form | None:

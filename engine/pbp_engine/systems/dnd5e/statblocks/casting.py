@@ -67,7 +67,7 @@ def _number(pattern: str, text: str) -> int | None:
 
 def _spells(text: str, unread: list[str]) -> list[str]:
     spells = []
-    for name in filter(None, (each.strip(" .-") for each in re.split(r",(?![^()]*\))", text))):
+    for name in filter(None, (each.strip(" .-") for each in re.split(r",(?![^()]{0,200}\))", text))):
         words = index_of(name.partition("(")[0]).split("-")
         # Where lines were joined, a sentence may follow the last name.
         counts = range(LONGEST_NAME, 0, -1) if len(words) > LONGEST_NAME else [len(words)]

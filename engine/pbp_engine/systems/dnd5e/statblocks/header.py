@@ -123,8 +123,8 @@ def _fields(text: str) -> dict[str, str]:
 def _bonuses(text: str, known: dict[str, str], unread: list[str]) -> dict[str, int]:
     """Of `Dex +5, Con +3`."""
     bonuses = {}
-    unread += re.findall(r"\(.*?\)", text)
-    text = re.sub(r"\(.*?\)", "", text)
+    unread += re.findall(r"\(.{0,200}?\)", text)
+    text = re.sub(r"\(.{0,200}?\)", "", text)
     for item in filter(None, (each.strip(" .-") for each in re.split(r"[,;]|(?<=\d) (?=[A-Za-z])", text))):
         found = re.fullmatch(r"(.+?):? ?([+-] ?1?\d)", item)
         if found and (name := known.get(index_of(found[1]))):
