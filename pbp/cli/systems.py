@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pbp.errors import UsageError
-from pbp.games.systems import load_system, replaced_verbs, shipped_files, system_names
+from pbp.games.systems import load_system, shipped_files, system_names, warnings_about
 from pbp_engine.game import System
 
 
@@ -42,8 +42,8 @@ def _describe(system: System) -> None:
     print(f"{system.title}\n  !{system.example}")
     for verb in system.verbs:
         print(f"  !{verb.usages[0]}\n      {verb.about.splitlines()[0] if verb.about else ''}")
-    if replaced := replaced_verbs(system):
-        print(replaced)
+    for warning in warnings_about(system):
+        print(warning)
 
 
 def _copy(name: str, to: Path) -> None:

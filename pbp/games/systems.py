@@ -68,11 +68,17 @@ def rules_with(system: System, options: Mapping[str, Any], also_known: Collectio
         raise UsageError(str(error)) from None
 
 
-def replaced_verbs(system: System) -> str:
-    """A sentence that names any shared verbs that a house file's moves put out of reach."""
+def warnings_about(system: System) -> list[str]:
+    """What a house file does that its author may not have meant."""
+    from pbp_engine.systems.house import HouseSystem
+
     moves = () if system.extends_shared else system.verbs
     names = [move.name for move in moves if move.name in SHARED_USAGES and move.kind != "question"]
-    return f"These moves take the place of verbs that every game has: {', '.join(names)}." if names else ""
+    replaced = (
+        f"These moves take the place of verbs that every game has: {', '.join(names)}. "
+        "Where the bot says to type one, that plays the move."
+    )
+    return [replaced] * bool(names) + (system.warnings() if isinstance(system, HouseSystem) else [])
 
 
 def house_system(name: str, text: str, file: Path | None = None) -> System:

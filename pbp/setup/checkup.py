@@ -11,7 +11,7 @@ from pbp.games import lockout
 from pbp.games.context import ForumContext, GameContext, utc_now
 from pbp.games.forum_time import clock_fault, clock_lead
 from pbp.games.forums import open_as_guest
-from pbp.games.systems import replaced_verbs
+from pbp.games.systems import warnings_about
 from pbp.setup.findings import Finding, fail, note, ok, wait
 from pbp.setup.hosting_findings import FORUM_WIDE, hosting_findings
 from pbp.setup.page_findings import page_findings
@@ -145,8 +145,7 @@ class Checkup:
             )
         if game.config.status_post and bot and not self._forum.traits.edits:
             yield note(subject, "the bot cannot edit its posts on this forum, so it keeps no status post.")
-        if replaced := replaced_verbs(game.rules.system):
-            yield note(subject, f"{replaced} Where the bot says to type one, that plays the move.")
+        yield from (note(subject, warning) for warning in warnings_about(game.rules.system))
         if held := self._records[game.name].replies[Delivery.HELD]:
             advice = "Ask a moderator to approve them."
             yield note(subject, f"the forum holds {held} of the bot's posts. {advice}")

@@ -92,6 +92,10 @@ def test_a_house_system_shows_its_mistake_by_line_and_loses_nothing(world):
     )
     assert "100 kB at most" in too_big.text and "# Mine" in too_big.text
 
+    assert (
+        "actions stands under" in world.morgan.post("/house/keep", key=key, text="[values]\nactions = 2").text
+    )
+
     text = f"# !damage Ash 3 [[1d6]]\n{HOUSE}"
     assert "The system is now" in world.morgan.post("/house/keep", key=key, text=text).text
     assert world.run() == []

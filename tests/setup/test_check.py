@@ -98,6 +98,14 @@ def test_a_missing_right_to_private_messages(check, site, right):
     assert (done.code, "Ask its staff" in one(done.lines("note"), f"{right} private messages")) == (0, True)
 
 
+def test_a_rule_of_the_game_that_stands_among_a_house_files_values(check, run):
+    check()
+    Path("mine.toml").write_text("[values]\ngrit = 1\nactions = 2")
+    Path("config.toml").write_text(Path("config.toml").read_text() + '\nsystem = "mine.toml"')
+    assert "On line 3, actions stands under [values]" in one(run("check").lines("note"), "to the top")
+    assert "On line 3, actions stands under [values]" in run("systems", "mine.toml").out
+
+
 def test_moves_that_put_a_shared_verb_out_of_reach(check, run):
     check()
     Path("mine.toml").write_text('[moves.next]\nroll = "1d6"\n[moves.hit]\nroll = "1d6"')

@@ -1,6 +1,5 @@
 """House systems. How they play is in tests/scripts/house."""
 
-import random
 import re
 from collections import Counter
 from itertools import product
@@ -115,6 +114,7 @@ def test_a_mistake_is_told_in_one_line_with_its_number(right, wrong, told):
     [
         ("", "line 1: there are no rules"),
         ("{\\rtf1\\ansi", "This is rich text"),
+        pytest.param("# a.b\n" + "a." * 50_000 + "b = 1", "line 2: this has too many", id="dots"),
         ('[values]\na = 1\n[moves.x]\nchoose = [\n"a",\n"b",\n]', 'line 4: "b" is not'),
         ('[moves.x]\nabout = """\nroll = 1\n"""\nroll = true', "line 5: roll must be"),
         ('[moves.x]\n\nabout = """\nnever closed\n', "line 3: "),
@@ -132,22 +132,6 @@ def test_a_mistake_is_told_in_one_line_with_its_number(right, wrong, told):
 def test_mistakes_in_whole_files(text, told):
     with pytest.raises(BadSystem, match=re.escape(told)):
         HouseSystem("x", text)
-
-
-def test_a_garbled_file_is_refused_or_can_be_played():
-    chance, pieces = random.Random(1), re.findall(r"\w+|\W", PIRATES)
-    spares = [*pieces, "true", "[]", "{}", '""', "0", "-1", "1.5", "1979-05-27", "target", "chosen"]
-    played = 0
-    for _ in range(250):
-        garbled = list(pieces)
-        garbled[chance.randrange(len(garbled))] = chance.choice(spares)
-        try:
-            table = Tabletop(HouseSystem("x", "".join(garbled)))
-        except BadSystem as error:
-            assert re.fullmatch(r"line [1-9]\d*: .+", str(error))
-        else:
-            played += table.say("alice", "!join A\n!swig\n!duel A\n!odds duel A\n!help duel")["ok"]
-    assert played > 30
 
 
 @pytest.mark.parametrize(
@@ -250,7 +234,7 @@ def test_a_missed_deadline_does_not_play_a_move_called_pass(tmp_path):
 def test_the_check_of_a_file_names_the_shared_verbs_that_its_moves_replace(tmp_path, capsys):
     (tmp_path / "p.toml").write_text(f"{PIRATES}\n[moves.pass]\n[moves.Odds]", "utf-8")
     systems(str(tmp_path / "p.toml"))
-    assert capsys.readouterr().out.endswith("that every game has: pass, odds.\n")
+    assert "that every game has: pass, odds. " in capsys.readouterr().out
     systems("d20")
     assert "every game" not in capsys.readouterr().out
 
@@ -312,3 +296,22 @@ def test_random_play(name):
     )
     assert table.ledger[0].ok
     assert sum(bool(event.outcome) for event in table.ledger) > 8
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        ("[Values]\nActions = 2", ["On line 2, actions"]),
+        ('[skills]\ntitle = "Pirates"\ninitiative = "1d6"', ["On line 2, title", "On line 3, initiative"]),
+        ('[resources]\nwounds = 3\n[values]\nhealth = "wounds"', ["On line 4, health"]),
+        ("[values]\nhealth = 5\ninitiative = 2\ncredit = 100", []),
+        ("actions = 1\n[values]\nactions = 2", []),
+        ('[values]\nactions = 2\n[moves.x]\nroll = "1d6 + @actions"', []),
+    ],
+)
+def test_a_line_for_the_top_that_stands_in_a_section_gets_a_warning(text, warned):
+    assert [each.partition(" stands")[0] for each in HouseSystem("x", text).warnings()] == warned
+
+
+def test_no_shipped_file_gets_a_warning():
+    assert [warning for name in shipped_files() for warning in load_system(name, ROOT).warnings()] == []

@@ -13,7 +13,7 @@ from pbp.desk.game_view import GameView
 from pbp.desk.gm.table import seat_of_gm, send_as_gm
 from pbp.errors import UsageError
 from pbp.games.listed_setup import HOUSE
-from pbp.games.systems import LARGEST_FILE, mistake_in_house_text, shipped_files
+from pbp.games.systems import LARGEST_FILE, house_system, mistake_in_house_text, shipped_files, warnings_about
 from pbp.store.desk_commands import Progress
 
 _NEW_HOUSE = f"config system={HOUSE}"
@@ -94,7 +94,9 @@ def send_house(
         typed = Typed(_NEW_HOUSE, seen=seen, button=True, pasted=text)
         if play:
             return send_as_gm(context, game, typed)
-        return _house_page(context, game, text, preview=preview(game, seat_of_gm(context, game), typed))
+        outlook = preview(game, seat_of_gm(context, game), typed)
+        warnings = warnings_about(house_system("house", text))
+        return _house_page(context, game, text, preview=outlook, warnings=warnings)
     except UsageError as refusal:
         return _house_page(context, game, text, str(refusal))
 
@@ -102,5 +104,11 @@ def send_house(
 def _house_page(
     context: Context, game: GameView, text: str, refusal: str = "", **found: object
 ) -> HTMLResponse:
-    values = {"line": None, "preview": None, "shipped": list(shipped_files()), "largest": LARGEST_FILE}
+    values = {
+        "line": None,
+        "preview": None,
+        "warnings": (),
+        "shipped": list(shipped_files()),
+        "largest": LARGEST_FILE,
+    }
     return context.page("gm/house", refusal, game=game, text=text, **values | found)

@@ -23,6 +23,7 @@ from pbp_engine.systems.house import cards
 from pbp_engine.systems.house.checks import CheckedRuleset
 from pbp_engine.systems.house.formulas import Scope
 from pbp_engine.systems.house.help import about, usage
+from pbp_engine.systems.house.misplaced import misplaced_keys
 from pbp_engine.systems.house.move_format import Move
 from pbp_engine.systems.house.moves import play_move
 from pbp_engine.systems.house.odds import say_odds
@@ -54,7 +55,7 @@ class HouseSystem(HouseSheets):
             raise BadSystem(error.line, error.problem) from None
         except BadValue as mistake:
             raise BadSystem(toml.line_of(mistake.path), str(mistake)) from None
-        self.definition = toml.table
+        self.definition, self._toml = toml.table, toml
         self.name, self.title, self.example = name, ruleset.title or defuse(name), ruleset.example
         moves = [self._verb(move) for move in ruleset.moves.values()]
         self.verbs = moves if "odds" in ruleset.moves else [*moves, self._odds_verb()]
@@ -67,6 +68,15 @@ class HouseSystem(HouseSheets):
         }
         self.initiative_each_round = ruleset.initiative == CARDS
         self._phases = [self._phase(name, whose) for name, whose in ruleset.phases.items()]
+
+    def warnings(self) -> list[str]:
+        """About lines that are allowed, but may not do what was meant."""
+        return [
+            f"On line {self._toml.line_of((section, key))}, {key} stands under [{section}], "
+            f"so it is only a value on each sheet. To set the game’s {key}, move that line to the top, "
+            "above every [section]."
+            for section, key in misplaced_keys(self.ruleset, self._toml.table)
+        ]
 
     def _verb(self, move: Move) -> Verb:
         play = partial(play_move, system=self, move=move)
