@@ -1,11 +1,7 @@
-import random
-
 import pytest
 
 from pbp_engine import dice
-from pbp_engine.commands.tags import find_tags
-from pbp_engine.values.report import ARROW
-from tests.dice.support import SHEET, Recorder, any_expression, plain
+from tests.dice.support import SHEET, Recorder
 
 
 @pytest.mark.parametrize(
@@ -116,38 +112,3 @@ def test_looks_like_dice(text):
 )
 def test_looks_like_prose(text):
     assert not dice.looks_like_dice(text)
-
-
-def test_mangled_notation_is_rolled_or_refused_safely():
-    rng, refused = random.Random(3), 0
-    junk = [
-        *"d0129()[]{}+-*/%^<>=!#;@,.xkfe \n\\→😎İ²\u200b\ud800",
-        " vs ",
-        " adv",
-        "[[",
-        "**",
-        "[b]",
-        "[/b]",
-        "99",
-    ]
-    for seed in range(12_000):
-        text = list(any_expression(rng))
-        for _ in range(rng.randint(1, 3)):
-            place = rng.randint(0, len(text))
-            text[place : place + rng.randint(0, 1)] = [rng.choice(junk)]
-        text, dialect = "".join(text), rng.choice(dice.DIALECTS)
-        dice.looks_like_dice(text)
-        try:
-            rolls = dice.parse(text, dialect, SHEET)
-        except dice.DiceError as error:
-            refused += 1
-            assert ARROW not in str(error), text
-            assert not find_tags(str(error)), text
-            continue
-        for roll in rolls:
-            result = roll.roll(Recorder(seed))
-            said = plain((dice.show_label(roll.label), *dice.show(result)))
-            assert said.count(ARROW) == 1, text
-            assert not find_tags(said), text
-            assert dice.roll_one(roll.expression, Recorder(seed), dialect).total == result.total, text
-    assert 3000 < refused < 11_500

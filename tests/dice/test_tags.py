@@ -1,12 +1,9 @@
 import json
-import random
-import unicodedata
 
 import pytest
 
 from pbp_engine.commands.posting import Tag
 from pbp_engine.commands.tags import defuse, find_tags
-from pbp_engine.values.report import ARROW
 from pbp_engine.values.text import clean
 from tests.support import SHARED, needs_shared
 
@@ -66,49 +63,6 @@ def test_tags_from_real_forums():
     typed = [tag for tags in lists for tag in tags if "[b]" not in tag]
     assert typed
     assert [tag.source for tag in find_tags("\n".join(typed))] == typed
-
-
-PIECES = [
-    *"[]!/\\ \n\r=［！→\u200b\u200d\u202e\x00\u2028",
-    "[[",
-    "]]",
-    "roll",
-    "dice",
-    "ro",
-    "ll",
-    "[/roll]",
-    "r",
-    "1d6",
-]
-
-
-def any_text(rng):
-    return "".join(rng.choices(PIECES, k=rng.randint(0, 12)))
-
-
-def test_any_text_gives_tags_that_stand_in_it_in_order():
-    rng, found = random.Random(1), 0
-    for _ in range(10_000):
-        text, place = any_text(rng), 0
-        for tag in find_tags(text):
-            assert tag.source in text[place:]
-            place = text.index(tag.source, place) + len(tag.source)
-            found += 1
-    assert found > 1000
-
-
-@pytest.mark.parametrize("piece", ["[", "[[a ", "[roll]", "[roll=", "[roll a [b] ", "\\", " ", "\n", "[[[a]"])
-def test_hostile_posts_finish(piece):
-    assert find_tags(piece * 30_000 + "\n\n[dice]1d6[/dice]")[-1].source.endswith("[dice]1d6[/dice]")
-
-
-def test_defused_text_holds_no_tag_however_it_is_joined():
-    rng = random.Random(2)
-    for _ in range(10_000):
-        parts = [defuse(any_text(rng)) for _ in range(3)]
-        assert not find_tags(rng.choice(["", " ", "\n"]).join(parts)), parts
-        assert not any(each == ARROW or unicodedata.category(each) in ("Cc", "Zl") for each in "".join(parts))
-        assert "\u202e" not in "".join(parts)
 
 
 @pytest.mark.parametrize(

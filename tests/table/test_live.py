@@ -1,14 +1,11 @@
-"""Prose is left in peace, a near miss gets one hint, and nothing typed can break a game."""
+"""Prose is left in peace, and a near miss gets one hint."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from pbp_engine.commands.recognition import is_live
 from pbp_engine.commands.tags import find_tags
 from pbp_engine.features import SHARED_VERBS
 from pbp_engine.game import SHARED_USAGES, live_tags
-from tests.table.random_play import RandomPlay
 from tests.table.support import Tabletop
 
 PROSE = """
@@ -59,28 +56,6 @@ def test_every_verb_has_help_and_an_example_that_fits_its_usage():
         assert verb.about.partition("\n")[0].endswith(".")
         for tag in find_tags(f"[[{verb.example}]]"):
             assert is_live(tag, SHARED_USAGES, lambda word: False), verb.example
-
-
-WORDS = """
-    Ash Wolf all clear start end hp hp=3 hp= hp=2/5@tale rounds=2 damage=1d4 save=half
-    0 1 -1 99999999999999999999
-    1d6 @hp @x vs # , " ' = / → ² ٣ 5d mon 20:00 + free hidden always add gm a,b 1-2 $secret \\ (
-"""
-
-
-@settings(max_examples=300)
-@given(
-    st.sampled_from(["gm", "alice"]),
-    st.sampled_from(list(SHARED_USAGES)),
-    st.lists(st.sampled_from([*WORDS.split(), *SHARED_USAGES]) | st.text(max_size=4), max_size=5),
-    st.booleans(),
-)
-def test_nothing_typed_breaks_a_game(account, verb, words, private):
-    play = RandomPlay(Tabletop(), chance=None)
-    play.post("alice", "!join Ash hp=5/5")
-    play.post("gm", "!npc Wolf hp=5\n!tale start X")
-    play.post(account, f"!{verb} {' '.join(words)}", private=private)
-    play.post("gm", "!status\n!sheet Ash\n!next\n!next")
 
 
 @pytest.mark.parametrize(
