@@ -32,7 +32,7 @@ def is_rolled(text, dialect):
         said = plain((dice.show_label(roll.label), *dice.show(result)))
         assert said.count(ARROW) == 1
         assert not find_tags(said)
-        assert dice.roll_one(roll.expression, Recorder(1), dialect).total == result.total
+        assert dice.replay(roll.expression, Recorder(1), dialect).total == result.total
     return True
 
 
