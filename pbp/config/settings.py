@@ -11,7 +11,7 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from pbp.config.textfile import read_text
+from pbp.config.textfile import read_text, resolve
 from pbp.config.tomlfile import TomlFile
 from pbp.errors import UsageError
 from pbp_engine.values.toml import BadValue, OneOrMore, Section, suggestion, under, validate
@@ -99,10 +99,6 @@ def load_config(path: Path) -> Config:
 def unsaved_config(path: Path, text: str = "") -> Config:
     """What a file there with that text would give."""
     return _config(TomlFile(path, text))
-
-
-def resolve(folder: Path, path: str) -> Path:
-    return folder / Path(path).expanduser()
 
 
 def desk_address(url: str, given_as: str) -> str:

@@ -1,11 +1,17 @@
 """Reading a file that a person wrote, however their editor saved it."""
 
+import os
 from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 
 from w3lib.encoding import read_bom
 
 from pbp.errors import UsageError
+
+
+def resolve(folder: Path, path: str) -> Path:
+    """`Path.expanduser` would raise for `~draft.toml`, where the ~ stands for nobody's home."""
+    return folder / os.path.expanduser(path)  # noqa: PTH111
 
 
 def open_text(path: Path, errors: str = "strict") -> "TextIOWrapper[BufferedReader]":

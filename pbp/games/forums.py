@@ -14,7 +14,8 @@ from typing import Any, get_args, get_type_hints
 from urllib.parse import quote, quote_plus, urlsplit
 
 from pbp.config.profiles import ProfileModel, read_profile
-from pbp.config.settings import HostingConfig, resolve, unknown
+from pbp.config.settings import HostingConfig, unknown
+from pbp.config.textfile import resolve
 from pbp.config.tomlfile import BadKey
 from pbp.errors import UsageError
 from pbp_adapters.errors import BadSettings

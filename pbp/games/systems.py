@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from pbp.config.textfile import read_text
+from pbp.config.textfile import read_text, resolve
 from pbp.errors import UsageError
 from pbp_engine.game import SHARED_USAGES, BadOption, Rules, System, rules_for
 from pbp_engine.values.text import nearest
@@ -38,7 +38,7 @@ def house_file(name: str, folder: Path) -> Path | None:
     # A game that was set up on Windows should work on a server too.
     written = PureWindowsPath(name).as_posix() if "\\" in name else name
     if "." in name or "/" in written:
-        return folder / Path(written).expanduser()
+        return resolve(folder, written)
     return shipped_files().get(name.lower())
 
 

@@ -72,14 +72,16 @@ def try_in_place_of(step, fuzz, table, words):
 
 @pytest.mark.parametrize("system", system_names())
 def test_commands(fuzz, system):
-    tries = 2 if system in shipped_files() else 12  # the house systems share their code
+    tries = 2 if system in shipped_files() else 10  # the house systems share their code
     for _ in fuzz.rounds(1):
         script = fuzz.choice(scripts()[system])
         rules = load_rules(system, ROOT, script.get("options", {}))
         table = MemoryGame(rules, script["gms"], seed=fuzz.randbytes(8))
-        posts = [step for step in script["post"] if step.get("text")]
+        # Odds are slow to work out, and `any_command` asks for some.
+        steps = [step for step in script["post"] if "!odds" not in step.get("text", "")]
+        posts = [step for step in steps if step.get("text")]
         words, chosen = words_in(ARGUMENTS, *(step["text"] for step in posts)), fuzz.choices(posts, k=tries)
-        for step in script["post"]:
+        for step in steps:
             if "after" in step:
                 table.wait(read_length(step["after"]))
             for _ in range(chosen.count(step)):

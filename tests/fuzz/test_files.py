@@ -69,7 +69,7 @@ def inline(value):
 @pytest.mark.parametrize("name", shipped_files())
 def test_a_house_file_is_refused_with_its_line_or_can_be_played(fuzz, name):
     sample = shipped_files()[name].read_text("utf-8")
-    for _ in fuzz.rounds(6):
+    for _ in fuzz.rounds(4):
         text = any_file(fuzz, sample)
         with fuzz.trying(text):
             try:

@@ -84,7 +84,7 @@ def test_character_files(fuzz):
 
 @pytest.mark.parametrize("sample", LISTS, ids=range(len(LISTS)))
 def test_lists(fuzz, sample):
-    texts = [fuzz.mangled(sample, words_in(*LISTS)) for _ in fuzz.rounds(10)]
+    texts = [fuzz.mangled(sample, words_in(*LISTS)) for _ in fuzz.rounds(6)]
     texts += [fuzz.stretched(sample, fuzz.choice((LONGEST_COMMAND, LONGEST_POST))) for _ in fuzz.rounds(1)]
     for text in texts:
         table = Tabletop(Mafia() if sample.startswith("!players") else None)

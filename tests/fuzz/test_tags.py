@@ -72,7 +72,7 @@ def test_the_longest_posts(fuzz):
 @pytest.mark.parametrize("piece", ["[", "[[a ", "[roll=", "[roll a [b] ", "\\", " ", "\n", "[[[a]"])
 def test_a_tag_is_found_after_any_run_of_openings(fuzz, piece):
     with fuzz.trying(piece):
-        tags = find_tags(piece * (LONGEST_POST // len(piece)) + "\n\n[dice]1d6[/dice]")
+        tags = find_tags(piece * 10_000 + "\n\n[dice]1d6[/dice]")
     assert tags[-1].source.endswith("[dice]1d6[/dice]")
 
 

@@ -75,7 +75,7 @@ def test_votes_in_any_thread(fuzz, game):
             assert "Vote count" in as_post(tally, "phpbb")
 
 
-@pytest.mark.parametrize("piece", ["#", "(", "\nvote: no such name"])
+@pytest.mark.parametrize("piece", ["#", "(", "\nvote: for nobody whom this game has ever heard of"])
 def test_a_vote_is_found_after_any_long_run(fuzz, piece):
     table = Tabletop(Mafia())
     post(table, "gm", GAMES["mafia"][1])

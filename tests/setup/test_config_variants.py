@@ -91,3 +91,8 @@ def test_what_cannot_be_put_right_is_named(game, forum, thread, says):
 def test_a_thread_finds_its_forum_in_the_config(address, name):
     forums = {"outer": {"url": "https://forum.example/"}, "inner": {"url": f"{HOME}/index.php"}}
     assert forum_with(address, forums | {"reddit": {"kind": "reddit"}}) == name
+
+
+def test_a_file_whose_name_begins_with_a_tilde(game, tmp_path):
+    (tmp_path / "~draft.toml").write_text('title = "Draft"\n[values]\ngrit = 1')
+    assert game('kind = "practice"', '"keep"', 'system = "~draft.toml"').rules.system.title == "Draft"

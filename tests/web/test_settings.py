@@ -86,6 +86,8 @@ def test_a_mistake_in_the_config(tmp_path, keys, advice):
         ("[writing]\nblod = ''", "blod"),
         ("[writing]\nbold = '{text}'", "cannot be used"),
         ("[address]\npatterns = 't='", "needs a group"),
+        ("[selectors]\nid = '@id =~ a{9999999999}'", "too large"),
+        ("account_cookie = 'a{9999999999}'", "too large"),
     ],
 )
 def test_a_mistake_in_a_profile(tmp_path, text, advice):

@@ -34,7 +34,7 @@ def load_profile(
     if own or selectors:
         try:
             check_profile(profile)
-        except (ValueError, re.error) as error:
+        except (ValueError, re.error, OverflowError) as error:  # the last, for a{9999999999}
             raise BadSettings(f"A mistake in {own.path if own else 'the selectors'}: {error}") from None
     return profile
 

@@ -29,7 +29,7 @@ class Selector:
             try:
                 list(_matches(choice, etree.Element("html")))
                 re.compile(_compiled(choice)[2] or "")
-            except (SelectorError, etree.XPathError, re.error) as error:
+            except (SelectorError, etree.XPathError, re.error, OverflowError) as error:
                 raise ValueError(f"“{choice}”: {error}") from None
 
     def narrowed_to(self, source: str) -> "Selector":
