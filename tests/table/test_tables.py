@@ -59,6 +59,7 @@ def test_the_dice_follow_from_the_list(table, typed, dice):
         ("d20\n1-3 a\n4-6 b", "No row has the total 7"),
         ("5-7 a\n8-9 b", "Put their dice"),
         ("1 a\n2 " + "b" * 301, "300 characters"),
+        pytest.param("1 a\n2 b" + "|" * 50_000 + "c", "300 characters", id="columns"),
         ("\n".join(f"{n}. a" for n in range(1, 202)), "2 to 200 rows"),
     ],
 )

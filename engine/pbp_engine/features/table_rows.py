@@ -13,6 +13,7 @@ from pbp_engine.values.wording import Misread, quote
 MOST_ROWS = 200
 LONGEST_ROW = 300
 _MOST_HEADINGS = 3  # more lines above the rows are prose, or a list without numbers
+_MOST_COLUMNS = 20  # of each half of a table that is printed in halves
 _TYPED_ROW = re.compile(r"([0-9]{1,9})(?: ?- ?([0-9]{1,9}))?(?:[:.)] ?| )(.+)")
 _PASTED_ROW = re.compile(
     r"[(#]?(?P<bottom>[0-9]{1,9})(?:\.0(?= ))?"
@@ -131,7 +132,8 @@ def _one_column(lines: Iterable[str]) -> Iterator[str]:
     width = 0
     for line in lines:
         cells = re.split(r" ?\| ?", line)
-        width = width or next((n for n in range(2, len(cells)) if cells[:n] == cells[n : 2 * n]), 0)
+        widths = range(2, min(len(cells), _MOST_COLUMNS + 1))
+        width = width or next((n for n in widths if cells[:n] == cells[n : 2 * n]), 0)
         if width and len(cells) > width:
             yield from (" | ".join(cells[at : at + width]) for at in range(0, len(cells), width))
         else:
