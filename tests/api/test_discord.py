@@ -6,6 +6,7 @@ import pytest
 from pbp_adapters import errors
 from pbp_adapters.document import Mention, Paragraph
 from pbp_adapters.posts import Account, Thread
+from tests.api.support import assert_steps_over_empty_pages
 from tests.standins import connect
 from tests.standins.discord import BOT_ROLE, GUILD, HISTORY, PARENT, SEND_IN_THREADS, DiscordStandIn
 
@@ -55,12 +56,7 @@ def test_a_long_run_of_notices_is_stepped_over(site, game, bot, thread):
     for _ in range(250):
         site.post(game, "Alice", "", type=PIN_NOTICE)
     last = site.post(game, "Alice", "[[1d6]]")
-    page = bot.page(thread)
-    while page.next:
-        page = bot.page(thread, page.next)
-    assert [post.id for post in page.posts] == [last.id]
-    page = bot.page(thread, page.previous)
-    assert ([post.author for post in page.posts], page.previous) == (["Morgan"], None)
+    assert_steps_over_empty_pages(bot, thread, last)
 
 
 def test_hidden_content_is_an_error_and_not_an_edit_to_nothing(site, bot, thread):

@@ -4,6 +4,7 @@ from pbp_adapters import errors
 from pbp_adapters.document import Mention, Paragraph
 from pbp_adapters.markup.words import visible
 from pbp_adapters.posts import Account
+from tests.api.support import assert_steps_over_empty_pages
 from tests.standins import connect
 from tests.standins.discourse import WHISPER, DiscourseStandIn, refusal
 
@@ -40,12 +41,7 @@ def test_pages_of_nothing_but_whispers_are_stepped_over(site, game, bot, thread,
     for _ in range(65):
         site.post(game, "Morgan", "For staff", post_type=WHISPER)
     last = site.post(game, "Alice", "[[1d20]]")
-    page = bot.page(thread)
-    while page.next:
-        page = bot.page(thread, page.next)
-    assert [post.id for post in page.posts] == [last.id]
-    page = bot.page(thread, page.previous)
-    assert ([post.author for post in page.posts], page.previous) == (["Morgan"], None)
+    assert_steps_over_empty_pages(bot, thread, last)
 
 
 @pytest.mark.parametrize("redirects", [False, True])
