@@ -52,7 +52,8 @@ def games(
     context: Viewing, forum: str, find: str = "", page: Annotated[int, Query(ge=1)] = 1
 ) -> HTMLResponse:
     health = ForumHealth(context, forum)
-    found, last = [game for game in health.games if game.matches(find)], page * GAMES_A_PAGE
+    found = [game for game in health.games if game.matches(find)] if find else health.games
+    last = page * GAMES_A_PAGE
     shown = found[last - GAMES_A_PAGE : last]
     return context.page(
         "admin/games", forum=health, games=shown, find=find, page=page, more=len(found) > last
