@@ -39,6 +39,10 @@ class Unreadable(ForumError):
     """A page that yields no posts, is cut short or is too large."""
 
 
+class CutShort(Unreadable):
+    """The next try may bring the whole page."""
+
+
 class TooFast(ForumError):
     """With `only_here`, the limit is on this thread or this recipient, and other places may be written to."""
 

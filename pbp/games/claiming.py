@@ -32,12 +32,16 @@ def own_thread(forum: Forum, address: str, *accounts: str, is_admin: bool = Fals
         topic = forum.look_up(address)
     except errors.BadSettings as error:
         raise Refused(defuse(str(error))) from None
+    except errors.CutShort:
+        raise
     except _HIDDEN:
         raise Refused(_NOT_YOURS) from None
     if not is_admin and topic.starter not in accounts:
         raise Refused(_NOT_YOURS)
     try:
         forum.check_reply(topic.thread)
+    except errors.CutShort:
+        raise
     except errors.ThreadLocked:
         raise Refused("That thread is locked. Ask the staff to open it, or give me another.") from None
     except (*_HIDDEN, errors.Unsupported):

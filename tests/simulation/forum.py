@@ -49,7 +49,7 @@ class UnreliableForum(Forum):
         if site.happens("pages shifted"):
             site.shift_pages(thread.id)
         if site.happens("half a page"):
-            raise errors.Unreadable("The page was cut short.")
+            raise errors.CutShort("The page was cut short.")
         posts = site.shown(thread.id)
         site.on_read(thread.id)
         last = (len(posts) - 1) // PAGE

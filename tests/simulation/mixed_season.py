@@ -79,7 +79,8 @@ class MixedSeason(Host):
             site.post(name, people.gm, "Welcome.")
         if not by_request:
             settings = {"thread": name, "gms": [people.gm], "system": kind.system, "options": kind.options}
-            self.in_config[name] = ListedGame.of(GameConfig(forum=site.name, **settings), None)
+            config = GameConfig(forum=site.name, status_post=kind.status_post, **settings)
+            self.in_config[name] = ListedGame.of(config, None)
         self.people.append(people)
         self._plays[people] = self._play_game(people)
 

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tomllib
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -46,7 +45,7 @@ def copy_thread(site, folder):
 
 
 class OldTale(Tale):
-    options = tomllib.loads((STORED / "config.toml").read_text())["games"][GAME]["options"]
+    system, options = "freeform", {"deadline": "48h"}
     cast = (("Alice", "Ash"), ("Bob", "Birch"))
 
     def set_up(self):

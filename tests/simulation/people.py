@@ -12,6 +12,7 @@ BURST = 24  # the most posts that a game gets between two ticks
 
 class People(ABC):
     system = options = None
+    status_post = False
 
     def __init__(self, host, game, gm="Morgan"):
         self.game, self.gm, self.site = game, gm, host.games[game]
@@ -27,8 +28,9 @@ class People(ABC):
         pass
 
     def ask_for_game(self):
-        options = " ".join(f"{name}={str(value).lower()}" for name, value in self.options.items())
-        request = f"host {self.site.url}/{self.game} name={self.game} system={self.system} {options}"
+        settings = {"name": self.game, "system": self.system, "status_post": self.status_post, **self.options}
+        typed = " ".join(f"{name}={value}".lower() for name, value in settings.items())
+        request = f"host {self.site.url}/{self.game} {typed}"
         if self.random.random() < 0.5:
             self.expected.asked_in = LOBBY
             self.site.post(LOBBY, self.gm, request)
@@ -71,7 +73,7 @@ class People(ABC):
 class Tale(People):
     """Open and secret rolls, in rounds with a deadline."""
 
-    system, options = "freeform", {"deadline": "6h", "status_post": True}
+    system, options, status_post = "freeform", {"deadline": "6h"}, True
     cast = (("Alice", "Alder"), ("Bob", "Beech"), ("Carol", "Cedar"))
 
     def begin(self):

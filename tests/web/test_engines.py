@@ -66,7 +66,7 @@ def test_the_engine_is_recognised_from_a_page_and_from_an_address(engine, server
 
 def test_half_a_page_is_refused(engine, server):
     server.routes["GET"] = [page_of(engine.kind).partition("Wanderer")[0]]
-    with pytest.raises(errors.Unreadable, match="cut short"):
+    with pytest.raises(errors.CutShort, match="cut short"):
         engine.forum.page(engine.at)
 
 

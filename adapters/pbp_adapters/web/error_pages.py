@@ -46,7 +46,7 @@ def why_empty(page: WebPage) -> errors.ForumError:
     if error := diagnose(page):
         return error
     if not page.is_whole:
-        return errors.Unreadable("The page is cut short, and holds no posts.")
+        return errors.CutShort("The page is cut short, and holds no posts.")
     name = page.profile.name
     if not page.posts and not page.message and _lists_threads(page):
         return errors.Unreadable(

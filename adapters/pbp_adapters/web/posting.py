@@ -7,13 +7,13 @@ from urllib.parse import quote
 
 from pbp_adapters.errors import (
     Blocked,
+    CutShort,
     FateUnknown,
     ForumError,
     LinksRefused,
     NotAllowed,
     Rejected,
     TooFast,
-    Unreadable,
     Unsupported,
 )
 from pbp_adapters.posts import Sent
@@ -41,7 +41,7 @@ def open_form(login: Login, recipe: Form, values: Mapping[str, str]) -> tuple[We
     page.check_writable()
     form = recipe.form.element(page.root)
     if not page.is_whole and page.status == 200:
-        raise Unreadable("The page with the form is cut short.")
+        raise CutShort("The page with the form is cut short.")
     if form is None:
         raise diagnose(page, "not_allowed") or NotAllowed(
             "The forum shows this account no form to write in. Ask its staff for the permission."

@@ -7,7 +7,7 @@ from datetime import UTC, tzinfo
 
 from lxml import etree
 
-from pbp_adapters.errors import Unreadable
+from pbp_adapters.errors import CutShort, Unreadable
 from pbp_adapters.markup.html import HtmlReader
 from pbp_adapters.posts import Marked, Page, Post
 from pbp_adapters.web.addresses import parse_address
@@ -48,7 +48,7 @@ def read_posts(page: WebPage, *, zone: tzinfo | None = None, day_first: bool | N
     if not found:
         raise why_empty(page)
     if not page.is_whole:
-        raise Unreadable("The page is cut short, so posts may be missing from it.")
+        raise CutShort("The page is cut short, so posts may be missing from it.")
     clock = Clock()
     if not all(map(exact_time, times)):
         clock = _clock(page, zone, day_first).fitted_to(times, (text_of(each, " ") for each in page.posts))

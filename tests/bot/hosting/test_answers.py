@@ -7,6 +7,7 @@ import pytest
 from pbp.store.requests import Via
 from pbp_adapters import errors
 from pbp_engine.commands.tags import find_tags
+from tests.bot.test_delivery import failing, mend
 from tests.bot.world import Crash
 
 
@@ -54,8 +55,19 @@ def test_a_crash_leaves_one_game_and_one_answer(site, via, method, is_stored):
     assert "ready" in answer and list(site.games()) == ["mire"] and len(site.replies("mire")) == 1
 
 
+@pytest.mark.parametrize("step", ["look_up", "check_reply"])
+def test_a_page_that_is_cut_short_is_no_cause_to_refuse_a_game(site, step):
+    site.tamper = failing(step, errors.CutShort("The page is cut short."))
+    site.board.whisper("Nia", "dicebot", "host mire")
+    site.attempt()
+    mend(site)
+    site.run()
+    [answer] = site.messages("Nia")
+    assert "ready" in answer
+
+
 def test_a_thread_that_does_not_load_holds_up_nobody_and_is_given_up(site):
-    def failing(forum):
+    def broken(forum):
         look_up = forum.look_up
 
         def fail(address):
@@ -65,7 +77,7 @@ def test_a_thread_that_does_not_load_holds_up_nobody_and_is_given_up(site):
 
         forum.look_up = fail
 
-    site.tamper = failing
+    site.tamper = broken
     [worker] = site.start()
     worker.tick()
     site.board.whisper("Eve", "dicebot", "host broken")
