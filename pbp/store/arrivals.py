@@ -9,7 +9,7 @@ from sqlmodel import col, func, select
 from pbp.store.rows import Rows
 from pbp.store.session import Session
 from pbp.store.statements import Select, SelectOfScalar, Several, prepared
-from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage
+from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage, ThreadRow
 
 _REMEMBERED = 500  # more private messages than any forum lists at once
 
@@ -45,6 +45,11 @@ class Arrivals(Rows):
 
     def latest_time(self, post: PostRow) -> datetime | None:
         return self._session.exec(select(func.max(Arrival.at)).where(Arrival.post == post.id)).one()
+
+    def latest_time_in(self, thread: ThreadRow) -> datetime | None:
+        """Of its new posts."""
+        new = (Arrival.game == thread.game, Arrival.kind == ArrivalKind.POST, PostRow.thread == thread.id)
+        return self._session.exec(select(func.max(Arrival.at)).join(PostRow).where(*new)).one()
 
 
 @prepared

@@ -124,6 +124,20 @@ def test_a_post_that_waits_is_not_overtaken_while_the_clock_is_fast(world, monke
     assert [roll["post"] for roll in world.rolls()] == [str(first), str(second)]
 
 
+def test_a_post_that_waits_is_not_overtaken_when_the_forums_clock_goes_back(world, monkeypatch):
+    world.tamper = lambda forum: setattr(forum, "served_at", lambda: world.now)
+    first = world.post("Alice", "[[1d20]]")
+    with monkeypatch.context() as patch:
+        patch.setattr(GameLoop, "has_work", lambda loop: False)
+        world.attempt()
+        world.wait(hours=-1)
+        world.skew = timedelta(hours=1)
+        world.attempt()
+    second = world.post("Bob", "[[1d6]]")
+    world.attempt()
+    assert [roll["post"] for roll in world.rolls()] == [str(first), str(second)]
+
+
 def test_a_heartbeat_from_the_future_shows_no_life(world):
     with world.app.database.writing() as db:
         db.heartbeats.beat("home", world.now + MONTH)

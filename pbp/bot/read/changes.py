@@ -55,7 +55,7 @@ class ChangeRecorder:
         self._read_by = earlier_time(game.forum, now)
         self._posts = db.posts(thread)
         self._arrivals: list[PostArrival] = []
-        self._latest = thread.read_at
+        self._latest, self._last_post_found = thread.read_at, thread.posted_at
         self.markers: list[tuple[Marker, PostRow]] = []  # newly seen in the bot's own words, or a GM's
         self.unmarked: list[PostRow] = []  # the bot's own, with new words but no new marker
         self.orphans: list[PostRow] = []  # whose authors' accounts are gone
@@ -98,6 +98,10 @@ class ChangeRecorder:
     def _end(self) -> int:
         return self._posts.last_position()
 
+    @cached_property
+    def _last_waiting(self) -> datetime | None:
+        return self._db.arrivals.latest_time_in(self._thread)
+
     def _is_own(self, post: Post) -> bool:
         if self._bot:
             return post.author_id == self._bot.id
@@ -133,6 +137,9 @@ class ChangeRecorder:
         # One that shows no time, or none that can be placed, gets the benefit of the doubt.
         shown = None if post.time_is_assumed else post.posted_at
         self._latest = max(self._latest, min(shown or self._latest, self._read_by))
+        # When either clock has gone back, that may lie before the time of a post that still waits.
+        if row.playable and not late and self._latest < self._last_post_found:
+            self._latest = max(self._latest, self._last_waiting or self._latest)
         self._arrive(ArrivalKind.POST, row, self._latest)
 
     def _compare(self, row: PostRow, post: Post) -> None:
