@@ -11,7 +11,7 @@ WEIGHTS = {
     **dict.fromkeys(("message timed out", "answer to a message lost", "429 on messages"), 4),
     **dict.fromkeys(("edit timed out", "answer to an edit lost", "429 on edits"), 8),
     **dict.fromkeys(("host's clock ahead", "host's clock behind"), 2),
-    "crash": 0.2,
+    **dict.fromkeys(("crash", "power cut"), 0.2),
 }
 FAULTS = (*WEIGHTS, "links rewritten", "upgrade from 0.1.0")
 

@@ -1,9 +1,10 @@
 """The machine that the bot runs on in a simulation. It may crash, and its clock may be wrong."""
 
 import random
+import sqlite3
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 from pbp.bot.worker import ForumWorker
@@ -22,15 +23,32 @@ class Crash(BaseException):
 
 
 class FragileDatabase(Database):
-    host = None
+    """A power cut comes just before a synced transaction, and takes back unsynced ones that led up to it."""
+
+    def __init__(self, file, host):
+        super().__init__(file)
+        self._file, self._host = file, host
+        self._on_disk = None  # what the coming power cut will leave
 
     @contextmanager
-    def writing(self, **options):
-        with super().writing(**options) as session:
+    def writing(self, *, synced=True):
+        if synced and self._on_disk:
+            self._host.crash()
+        if not (synced or self._on_disk) and self._host.faults.happens("power cut"):
+            self._on_disk = sqlite3.connect(":memory:")
+            with closing(sqlite3.connect(self._file)) as file:
+                file.backup(self._on_disk)
+        with super().writing(synced=synced) as session:
             yield session
-            self.host.step()
-        self.host.note_commit()
-        self.host.step()
+            self._host.step()
+        self._host.note_commit()
+        self._host.step()
+
+    def recover(self):
+        if self._on_disk:
+            with closing(self._on_disk) as on_disk, closing(sqlite3.connect(self._file)) as file:
+                on_disk.backup(file)
+            self._on_disk = None
 
 
 class Memory(dict):
@@ -48,8 +66,7 @@ class Host(ABC):
         self.sites, self.memories = [], defaultdict(Memory)
         self.games = {}  # the site of each
         self.expected = defaultdict(Expected)  # by game
-        self.database = FragileDatabase(folder / "pbp.db")
-        self.database.host = self
+        self.database = FragileDatabase(folder / "pbp.db", self)
         self.app = App(self.database, key, self.clock)
 
     @abstractmethod
@@ -68,9 +85,12 @@ class Host(ABC):
     def step(self):
         self.steps += 1
         if self.steps == self.crash_at or self.faults.happens("crash"):
-            for site in self.sites:
-                site.just_sent.clear()
-            raise Crash
+            self.crash()
+
+    def crash(self):
+        for site in self.sites:
+            site.just_sent.clear()
+        raise Crash
 
     def note_commit(self):
         for site in self.sites:
@@ -87,6 +107,7 @@ class Host(ABC):
             for worker in self.workers:
                 worker.tick()
         except Crash:
+            self.database.recover()
             self.start()
 
     def length(self, game):
