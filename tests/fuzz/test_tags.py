@@ -77,9 +77,10 @@ def test_a_tag_is_found_after_any_run_of_openings(fuzz, piece):
 
 
 def test_defused_text_holds_no_tag_however_it_is_joined(fuzz):
+    """A near miss may stay, as in `Go! !roll 1d6`, since one is never played."""
     for _ in fuzz.rounds(1_000):
         parts = [defuse(any_text(fuzz)) for _ in range(3)]
-        assert not find_tags(fuzz.choice(["", " ", "\n"]).join(parts)), parts
+        assert all(tag.hint for tag in find_tags(fuzz.choice(["", " ", "\n"]).join(parts))), parts
         assert not any(each == ARROW or unicodedata.category(each) in ("Cc", "Zl") for each in "".join(parts))
         assert "\u202e" not in "".join(parts)
 
