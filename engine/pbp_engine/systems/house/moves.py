@@ -74,11 +74,11 @@ def _take_turn(scene: Scene, ruleset: Ruleset, move: Move, actor: Character) -> 
         used = sum(ruleset.moves[name].action for name in made if name in ruleset.moves)
         left = ruleset.actions - used - move.action
         is_free = scene.progress.answer and scene.progress.answer.called
-        later = ("To post ahead, type ", Typed("queue COMMAND"), ".")
         if left < 0 and not is_free:
-            raise NoActionLeft(actor, f" has used {used} of this round’s {ruleset.actions} actions. ", later)
+            spent = f" has used {used} of this round’s {ruleset.actions} actions. "
+            raise NoActionLeft(actor, spent, kit.POST_AHEAD)
         if table.in_combat and actor not in table.waiting and not (is_free or scene.is_gm or scene.deferred):
-            raise NoActionLeft("It is not ", actor, "’s turn. ", later)
+            raise NoActionLeft("It is not ", actor, "’s turn. ", kit.POST_AHEAD)
     if left > 0:
         scene.attend(actor)
         return [(Aside(f"{kit.counted(left, 'action')} left"),)]
