@@ -61,7 +61,6 @@ def test_every_verb_has_help_and_an_example_that_fits_its_usage():
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("long rest", "rest long"),
         ("End combat", "combat end"),
         ("start tale The ford", "tale start The ford"),
     ],

@@ -166,6 +166,7 @@ def test_a_verb_is_suggested_only_if_it_was_meant(table, text, meant):
     [
         ("alice", "!lr", "A GM types `!rest long`."),
         ("gm", "!LR", "Did you mean `!rest long`?"),
+        ("gm", "!long rest", "Did you mean `!rest long`?"),
         ("alice", "!short rest", "A GM types `!rest short`."),
         ("alice", "!End turn.", "To do nothing, type `!pass`."),
         ("gm", "!end turn", "To move the game on, type `!next`."),
