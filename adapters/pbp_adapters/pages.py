@@ -30,6 +30,21 @@ class PageRange:
     def to_end(self) -> bool:
         return self.pages[-1].next is None
 
+    def filled_from(self, other: "PageRange") -> "PageRange":
+        """With the posts that another read has found before any of these, each in its place."""
+        before: dict[str, list[Post]] = {post.id: [] for post in self.posts}
+        gap: list[Post] = []
+        for post in other.posts:
+            if post.id in before:
+                before[post.id], gap = gap, []
+            else:
+                gap.append(post)
+        filled = (
+            replace(page, posts=tuple(each for post in page.posts for each in (*before[post.id], post)))
+            for page in self.pages
+        )
+        return replace(self, pages=tuple(filled))
+
 
 def read_to_end(
     forum: Forum,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from itertools import count
 
 import pytest
 
@@ -117,6 +118,26 @@ def test_new_posts_that_slide_onto_an_earlier_page_are_found(world):
     for post in chat[:30]:
         world.board.delete(post)
     rolls = [world.post("bob", "[[1d6]]") for _ in range(35)]
+    world.run()
+    assert world.requests() == [f"post:{post}" for post in rolls]
+
+
+@pytest.mark.parametrize("at_request", [1, 2, 3, 4])
+def test_a_post_that_slides_between_two_requests_keeps_its_place(world, at_request):
+    chat = world.post("alice", "talk")
+    rolls = [world.board.post("keep", "bob", "[[1d6]]") for _ in range(12)]  # all with one time
+
+    def deleting(forum):
+        page, requests = forum.page, count(1)
+
+        def read(*arguments):
+            if next(requests) == at_request:
+                world.board.delete(chat)
+            return page(*arguments)
+
+        forum.page = read
+
+    world.tamper = deleting
     world.run()
     assert world.requests() == [f"post:{post}" for post in rolls]
 

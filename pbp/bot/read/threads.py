@@ -87,9 +87,9 @@ class ThreadReader:
                 self._record(db, row, voting, complete=False)
         if first.turned_page:
             # A deletion between two requests slides a post onto the page already read, so read them twice.
-            with self._database.writing(synced=False) as db:
-                self._record(db, row, first, complete=False)
             pages = to_end()
+            with self._database.writing(synced=False) as db:
+                self._record(db, row, first.filled_from(pages), complete=False)
         self.clock_lead = clock_lead(self._forum, self._clock())
         with self._database.writing(synced=False) as db:
             if not self._record(db, row, pages).in_doubt:
