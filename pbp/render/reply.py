@@ -27,7 +27,6 @@ def _safe(text: str) -> str:
 class Layout:
     def __init__(self, ledger: Ledger, seats: Seats, rules: Rules, desk_url: str | None) -> None:
         self._ledger, self._seats, self._rules, self._desk_url = ledger, seats, rules, desk_url
-        self._renderer = Renderer(self._person, self._command, _safe, ledger.url_of)
 
     def body(self, entries: Sequence[Entry], unshown: Collection[int] = ()) -> list[Block]:
         """All that a reply says of these entries, above its receipt."""
@@ -45,7 +44,7 @@ class Layout:
         return self.blocks(whole)
 
     def blocks(self, said: report.Report) -> list[Block]:
-        return self._renderer.blocks(said)
+        return Renderer(self._person, self._command, _safe, self._ledger.url_of).blocks(said)
 
     def _command(self, command: str) -> str:
         return self._rules.spell(unmarked(defuse(command) if find_tags(f". {command}") else command))

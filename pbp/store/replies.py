@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 
-from sqlmodel import case, col, func, select, update
+from sqlmodel import col, func, select, update
 
 from pbp.store.rows import Rows
 from pbp.store.session import Session
@@ -65,7 +66,12 @@ class Replies(Rows):
 
     def next_in_line(self, site: str) -> Sequence[Reply]:
         """The first for each place. One whose fate is unknown holds back the rest, to keep them in order."""
-        return self._session.exec(_next_in_line(self._game, site))
+        firsts: dict[object, Reply] = {}
+        for reply in sorted(self._session.exec(_queued(self._game, site)), key=attrgetter("first", "id")):
+            is_hopeless = reply.to_seat and reply.refusals >= _TRIES_IN_LINE
+            firsts.setdefault(reply.id if is_hopeless else (reply.thread, reply.under, reply.to_seat), reply)
+        heads = (reply for reply in firsts.values() if reply.state == Delivery.WAITING)
+        return sorted(heads, key=lambda reply: (reply.refusals, reply.to_seat is not None))
 
     def claim(self, reply: Reply, now: datetime) -> bool:
         """Note that it is about to leave. False if it has changed since it was read."""
@@ -105,20 +111,11 @@ def _ending_at(game: str, last: int, thread: int) -> SelectOfScalar[Reply]:
 
 
 @prepared
-def _next_in_line(game: str, site: str) -> SelectOfScalar[Reply]:
-    hopeless = ~_IS_PUBLIC & (col(Reply.refusals) >= _TRIES_IN_LINE)
-    line = (col(Reply.thread), col(Reply.under), col(Reply.to_seat), case((hopeless, col(Reply.id))))
-    order = (col(Reply.first), col(Reply.id))
-    queued = (
-        select(col(Reply.id), func.row_number().over(partition_by=line, order_by=order).label("place"))
-        .join(ThreadRow)
-        .where(ThreadRow.site == site, ThreadRow.active)
-        .where(Reply.game == game, col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE)))
-        .subquery()
+def _queued(game: str, site: str) -> SelectOfScalar[Reply]:
+    queued = select(Reply).where(
+        Reply.game == game, col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE))
     )
-    firsts = select(queued.c.id).where(queued.c.place == 1)
-    heads = select(Reply).where(col(Reply.id).in_(firsts), Reply.state == Delivery.WAITING)
-    return heads.order_by(col(Reply.refusals), ~_IS_PUBLIC, *order)
+    return queued.join(ThreadRow).where(ThreadRow.site == site, ThreadRow.active)
 
 
 @prepared
