@@ -3,24 +3,24 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
+from pbp.bot.game_loop import GameLoop
 from pbp.bot.incidents import Delay, Health
 from pbp.bot.send.waits import Target, Wait, Waits, Write, targets_of
 from pbp.games.context import App, GameContext
 from pbp.games.forum_time import clock_fault
-from pbp.store.incidents import Aspect, Cause, Scope, Subject
+from pbp.store.incidents import Aspect, Cause
+from pbp.store.replies import COPIES_WORTH_TELLING
 from pbp.store.tables import Delivery, Reply
 
 LONG = timedelta(minutes=5)
 _HELD_FOR_GOOD = timedelta(days=7)  # no forum says that a moderator has turned a post down
-_COPIES_WORTH_TELLING = 3
 
 
-def review_delays(app: App, game: GameContext, waits: Waits, health: Health, clock_lead: timedelta) -> None:
-    with app.database.reading() as db:
-        replies = db.replies(game.name).held_up(_COPIES_WORTH_TELLING)
-    wrong_clock = clock_fault(game.forum, app.clock(), clock_lead)
+def review_delays(app: App, loop: GameLoop, waits: Waits, health: Health) -> None:
+    game, replies = loop.game, loop.backlog().replies
+    wrong_clock = clock_fault(game.forum, app.clock(), loop.clock_lead)
     edit_wait = waits.on(Target(Write.EDIT)) if game.config.status_post else None
-    if not (replies or wrong_clock or edit_wait or health.has_any(Subject(Scope.GAME, game.name))):
+    if not (replies or wrong_clock or edit_wait or health.has_any(loop.subject)):
         return
     posts = [reply for reply in replies if not reply.to_seat]
     messages = [reply for reply in replies if reply.to_seat]
@@ -34,7 +34,7 @@ def review_delays(app: App, game: GameContext, waits: Waits, health: Health, clo
         Aspect.DEADLINES: Delay(Cause.CLOCK, wrong_clock) if wrong_clock else None,
     }
     for aspect, delay in delays.items():
-        subject = Subject(Scope.GAME, game.name, aspect)
+        subject = loop.subject.about(aspect)
         if delay:
             health.report_delay(subject, delay)
         else:
@@ -67,7 +67,7 @@ def _held(game: GameContext, posts: Iterable[Reply], now: datetime) -> Delay | N
 
 def _lost(game: GameContext, posts: Iterable[Reply]) -> Delay | None:
     copies = max((post.sends for post in posts if post.state != Delivery.HELD), default=0)
-    if copies < _COPIES_WORTH_TELLING:
+    if copies < COPIES_WORTH_TELLING:
         return None
     return Delay(
         Cause.LOST,

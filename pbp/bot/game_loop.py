@@ -15,6 +15,7 @@ from pbp.bot.send.sender import ReplySender
 from pbp.bot.send.status import update_status
 from pbp.games.context import App, ForumContext, GameContext
 from pbp.store.incidents import Scope, Subject
+from pbp.store.replies import Backlog
 from pbp.store.tables import GameState
 
 POSTS_A_TURN = 10
@@ -34,6 +35,7 @@ class GameLoop:
         self._warned: set[str] = set()
         self._bot_name = game.forum.settings.username
         self._played = Played()
+        self._backlog: Backlog | None = None
         self._reread_at = AT_ONCE
         self._tokens: tuple[str | None, ...] = (None,) * len(game.threads)
         self.read_at = AT_ONCE
@@ -95,6 +97,7 @@ class GameLoop:
             return not has_more_to_say(db, self.game.name, self._clock())
 
     def read(self) -> None:
+        self._backlog = None
         # An admin may have acted since the worker last looked at the list of games.
         if state := record_halts(self._app, self.game):
             self.game = replace(self.game, config=self.game.config.with_values(state=state))
@@ -156,10 +159,18 @@ class GameLoop:
                 return played
             fetched.rounds[played.round_wanted] = beacon.fetch(played.round_wanted, self.game.beacon_urls)
 
+    def backlog(self) -> Backlog:
+        """Ask only after `play`, since the answer is kept for the rest of the visit."""
+        if self._backlog is None:
+            with self._database.reading() as db:
+                self._backlog = db.replies(self.game.name).backlog(self.game.site)
+        return self._backlog
+
     def send(self) -> None:
         self.send_at = AT_ONCE
         for _ in range(POSTS_A_TURN):
-            send_at, reply = self._sender.next_reply(self.game.name) or (NEVER, None)
+            backlog = self.backlog()
+            send_at, reply = self._sender.soonest(backlog.heads) or (NEVER, None)
             if not reply or send_at > self._clock():
                 self.send_at = min(send_at, update_status(self._app, self.game, self._sender.waits))
                 return
@@ -167,7 +178,9 @@ class GameLoop:
             unfinished = self.is_playing and reply.last >= self._played.receipted
             if unfinished or not self._sender.ready:
                 return
-            self._sender.send(self.game, reply)
+            self._backlog = None
+            if self._sender.send(self.game, reply) and backlog.replies == [reply]:
+                self._backlog = Backlog()
             self.sent_at, self.sent_since_read = self._clock(), True
             self.read_at = min(self.read_at, self.sent_at + min(self._poll, _LOOK_FOR_REPLY))
 

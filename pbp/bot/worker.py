@@ -251,7 +251,7 @@ class ForumWorker:
                 with self._guards.of(loop.subject.about(Aspect.REPLIES), loop.sending):
                     loop.send()
             with suppress(OperationError):  # a database that fails has been reported above
-                review_delays(self._app, loop.game, self._waits, self.health, loop.clock_lead)
+                review_delays(self._app, loop, self._waits, self.health)
             if self.health.has_any(loop.subject):
                 tell_gm(self._app, loop.game, self._waits, self.health)
             with suppress(OperationError):

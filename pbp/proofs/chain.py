@@ -11,6 +11,7 @@ from pbp.proofs.receipts import unmarked
 from pbp_engine.values.text import clean, defuse
 
 GENESIS = "0" * 64
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 class Part(TypedDict):
@@ -21,7 +22,7 @@ class Part(TypedDict):
 
 
 def canonical(value: object) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+    return _CANONICAL.encode(value)
 
 
 def digest(value: Mapping[str, object]) -> str:

@@ -3,20 +3,27 @@
 from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
+from typing import NamedTuple
 
 from sqlmodel import col, func, select, update
 
 from pbp.store.rows import Rows
 from pbp.store.session import Session
-from pbp.store.statements import SelectOfScalar, Update, prepared
+from pbp.store.statements import Select, SelectOfScalar, Update, prepared
 from pbp.store.tables import Delivery, GameRow, Reply, ThreadRow
 
 UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
 UNSEEN = (Delivery.UNSURE, Delivery.ACCEPTED)
 # By way of the games, so that the index on game and state spares reading every reply ever sent.
 IS_UNDELIVERED = col(Reply.game).in_(select(GameRow.name)) & col(Reply.state).in_(UNDELIVERED)
+COPIES_WORTH_TELLING = 3
 _TRIES_IN_LINE = 3  # after which a private message lets later ones by
 _IS_PUBLIC = col(Reply.to_seat).is_(None)
+
+
+class Backlog(NamedTuple):
+    replies: Sequence[Reply] = ()  # all that are undelivered, but for those that the forum has just accepted
+    heads: Sequence[Reply] = ()  # those that may go next
 
 
 class Replies(Rows):
@@ -30,9 +37,9 @@ class Replies(Rows):
         """Those that have been sent, and should appear."""
         return self._session.exec(_unseen(self._game))
 
-    def held_up(self, copies: int) -> Sequence[Reply]:
-        """Those that wait or are held, and those that have not appeared after so many copies."""
-        return self._session.exec(_held_up(self._game, copies))
+    def backlog(self, site: str) -> Backlog:
+        found = self._session.exec(_backlog(self._game, site))
+        return Backlog([reply for reply, _ in found], _heads([reply for reply, can_go in found if can_go]))
 
     def stranded_in(self, threads: Sequence[ThreadRow]) -> Sequence[Reply]:
         """Those for these threads that have not appeared, and that no moderator holds."""
@@ -64,15 +71,6 @@ class Replies(Rows):
         showing = (Reply.game == self._game, Reply.first <= seq, Reply.last >= seq, _IS_PUBLIC)
         return self._session.exec(select(func.min(Reply.posted_at)).where(*showing)).one()
 
-    def next_in_line(self, site: str) -> Sequence[Reply]:
-        """The first for each place. One whose fate is unknown holds back the rest, to keep them in order."""
-        firsts: dict[object, Reply] = {}
-        for reply in sorted(self._session.exec(_queued(self._game, site)), key=attrgetter("first", "id")):
-            is_hopeless = reply.to_seat and reply.refusals >= _TRIES_IN_LINE
-            firsts.setdefault(reply.id if is_hopeless else (reply.thread, reply.under, reply.to_seat), reply)
-        heads = (reply for reply in firsts.values() if reply.state == Delivery.WAITING)
-        return sorted(heads, key=lambda reply: (reply.refusals, reply.to_seat is not None))
-
     def claim(self, reply: Reply, now: datetime) -> bool:
         """Note that it is about to leave. False if it has changed since it was read."""
         return bool(self._session.exec(_claim(reply.id, reply.state, reply.sends, reply.text, now)))
@@ -88,6 +86,17 @@ class Replies(Rows):
         self._session.exec(waiting.values(state=Delivery.HELD))
 
 
+def _heads(replies: Sequence[Reply]) -> list[Reply]:
+    """The first for each place. One whose fate is unknown holds back the rest, to keep them in order."""
+    firsts: dict[object, Reply] = {}
+    for reply in sorted(replies, key=attrgetter("first", "id")):
+        if reply.state in (Delivery.WAITING, Delivery.UNSURE):
+            is_hopeless = reply.to_seat and reply.refusals >= _TRIES_IN_LINE
+            firsts.setdefault(reply.id if is_hopeless else (reply.thread, reply.under, reply.to_seat), reply)
+    heads = (reply for reply in firsts.values() if reply.state == Delivery.WAITING)
+    return sorted(heads, key=lambda reply: (reply.refusals, reply.to_seat is not None))
+
+
 @prepared
 def _unseen(game: str) -> SelectOfScalar[Reply]:
     return select(Reply).where(Reply.game == game, col(Reply.state).in_(UNSEEN))
@@ -100,22 +109,16 @@ def _undelivered(game: str, thread: int | None) -> SelectOfScalar[Reply]:
 
 
 @prepared
-def _held_up(game: str, copies: int) -> SelectOfScalar[Reply]:
-    undelivered = select(Reply).where(Reply.game == game, col(Reply.state).in_(UNDELIVERED))
-    return undelivered.where(col(Reply.state).not_in(UNSEEN) | (Reply.sends >= copies))
-
-
-@prepared
 def _ending_at(game: str, last: int, thread: int) -> SelectOfScalar[Reply]:
     return select(Reply).filter_by(game=game, last=last, thread=thread).where(_IS_PUBLIC, ~col(Reply.status))
 
 
 @prepared
-def _queued(game: str, site: str) -> SelectOfScalar[Reply]:
-    queued = select(Reply).where(
-        Reply.game == game, col(Reply.state).in_((Delivery.WAITING, Delivery.UNSURE))
-    )
-    return queued.join(ThreadRow).where(ThreadRow.site == site, ThreadRow.active)
+def _backlog(game: str, site: str) -> Select[Reply, bool]:
+    """With whether the game still reads its thread."""
+    found = select(Reply, (col(ThreadRow.site) == site) & col(ThreadRow.active)).join(ThreadRow)
+    is_on_its_way = (col(Reply.state) == Delivery.ACCEPTED) & (col(Reply.sends) < COPIES_WORTH_TELLING)
+    return found.where(Reply.game == game, col(Reply.state).in_(UNDELIVERED), ~is_on_its_way)
 
 
 @prepared

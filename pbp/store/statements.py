@@ -5,14 +5,17 @@ Building and running one through SQLAlchemy takes many times as long as the data
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from json import JSONDecoder
 from types import NoneType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import sqlalchemy
-from sqlalchemy import Dialect, Update, bindparam
+from sqlalchemy import JSON, Boolean, Dialect, Update, bindparam
 from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlmodel.sql.expression import Select, SelectOfScalar
+from sqlmodel.sql.sqltypes import UTCDateTime
 
 from pbp.store.row import Row
 
@@ -58,6 +61,13 @@ class Compiled:
         return found
 
 
+_JSON = JSONDecoder()
+# SQLAlchemy's own take three to five calls for each value.
+_FROM_SQLITE: dict[type, Callable[[Any], Any]] = {
+    Boolean: bool,
+    UTCDateTime: lambda stored: datetime.fromisoformat(f"{stored}Z"),
+    JSON: lambda stored: _JSON.raw_decode(stored)[0] if type(stored) is str else stored,  # or a number
+}
 _COMPILED: dict[tuple[object, Shape, str], Compiled] = {}
 
 
@@ -113,8 +123,14 @@ def _compile(build: Callable[..., Any], shape: Shape, dialect: Dialect) -> Compi
     places = {name: at for at, name in enumerate((*names, *constants))}
     types = {name: bind.type.dialect_impl(dialect) for bind, name in compiler.bind_names.items()}
     encoders = ((places[name], types[name].bind_processor(dialect)) for name in types.keys() & places)
-    found = (column.type.dialect_impl(dialect) for column in statement.exported_columns)
-    decoders = enumerate(kind.result_processor(dialect, None) for kind in found)
+
+    def decoder_of(column: Any) -> Any:
+        return column.type.dialect_impl(dialect).result_processor(dialect, None)
+
+    quick = _FROM_SQLITE if dialect.name == "sqlite" else {}
+    decoders = enumerate(
+        quick.get(type(column.type)) or decoder_of(column) for column in statement.exported_columns
+    )
     return Compiled(
         sql=expanded.statement,
         constants=tuple(constants.values()),

@@ -121,7 +121,7 @@ class Slot(Generic[T]):
         return stored
 
     def decode(self, stored: Json) -> T | None:
-        return None if stored is None else self._codec.validate_python(stored)
+        return None if stored is None else self._codec.validator.validate_python(stored)
 
     @cached_property
     def _codec(self) -> "TypeAdapter[T]":
@@ -134,3 +134,7 @@ class TableSlot(Slot[T]):
     """A slot of the shared rules, whose name no system's slot can take."""
 
     _prefix = ""
+
+    def get(self, owner: Owner[Any]) -> T | None:
+        """The shared rules never change a value in place, so each is decoded once."""
+        return owner.table.journal.store.decoded(self.key(owner), self.decode)

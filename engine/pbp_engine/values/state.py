@@ -46,7 +46,7 @@ class Store:
         return unmarked(self._values.get(key))
 
     def decoded(self, key: str, decode: Callable[[Json], T]) -> T:
-        """The same object until the key changes: for values that are many, and are often read."""
+        """The same object until the key changes."""
         if key not in self._decoded:
             self._decoded[key] = decode(self.get(key))
         value: T = self._decoded[key]

@@ -1,13 +1,14 @@
 """Sending what waits in the outbox, each reply once."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from pbp.bot.link_support import has_link, is_refusal_of_links, keeps_links, loses_links, note_lost
 from pbp.bot.send.outbox import LEARNED_LIMIT, Outbox, max_length
 from pbp.bot.send.waits import Waits, targets_of
-from pbp.games.context import App, GameContext, site_of
+from pbp.games.context import App, GameContext
 from pbp.games.forums import SHORTEST_POST
 from pbp.proofs.links import markers_of
 from pbp.store.tables import Delivery, Reply
@@ -44,24 +45,22 @@ class ReplySender:
     def ready(self) -> bool:
         return self.waits.gap_ends <= self._clock()
 
-    def next_reply(self, game: str) -> tuple[datetime, Reply] | None:
-        """The one that may go soonest, and when. Of equals, posts go before private messages."""
-        with self._database.reading() as db:
-            heads = db.replies(game).next_in_line(site_of(self._forum))
+    def soonest(self, heads: Sequence[Reply]) -> tuple[datetime, Reply] | None:
+        """The one that may go soonest, and when. Of equals, the first."""
         timed = ((self.waits.end_of(*targets_of(head)), head) for head in heads)
         return min(timed, key=lambda pair: pair[0], default=None)
 
-    def send(self, game: GameContext, reply: Reply) -> None:
+    def send(self, game: GameContext, reply: Reply) -> bool:
+        """True if the forum took it at the first try."""
         is_trial = has_link(reply) and not keeps_links(self._forum)
         its_kind, its_place, itself = targets_of(reply)
         try:
-            if self._prepare(game, reply, is_trial):
-                self._deliver(game, reply)
+            return self._prepare(game, reply, is_trial) and self._deliver(game, reply) and not reply.sends
         except errors.TooFast as error:
             self.waits.start(its_place if error.only_here else its_kind, error)
         except _SETBACKS as error:
             if isinstance(error, errors.TooLong) and self._shorten(game, reply):
-                return
+                return False
             if has_link(reply) and is_refusal_of_links(error, is_trial):
                 note_lost(game, "refused a post with")
             elif reply.under and isinstance(error, errors.NotFound):
@@ -74,6 +73,7 @@ class ReplySender:
             if not reply.to_seat:
                 raise
             self.waits.start(its_kind, error)
+        return False
 
     def _prepare(self, game: GameContext, reply: Reply, is_trial: bool) -> bool:
         """False if it must not go as it is."""
@@ -110,12 +110,12 @@ class ReplySender:
         self.waits.start(targets_of(reply)[1], unknown, _LOOK_UP_AGAIN)
         return False
 
-    def _deliver(self, game: GameContext, reply: Reply) -> None:
+    def _deliver(self, game: GameContext, reply: Reply) -> bool:
         # Written down first, since after a crash nobody knows whether it left. That syncs its entries too.
         with self._database.writing() as db:
             # A copy that has just lost the forum's lock may still be at work.
             if not db.replies(game.name).claim(reply, self._clock()):
-                return
+                return False
             thread = db.threads.address(reply.thread)
             to = db.seats(game.name, game.site).account(reply.to_seat) if reply.to_seat else None
             subject = _subject(reply, db.replies(game.name).count_sent_like(reply)) if to else ""
@@ -127,6 +127,7 @@ class ReplySender:
         except errors.FateUnknown as error:
             log.warning("Game %s: %s The reply is sent again only if it does not appear.", game.name, error)
             self._settle(reply, Delivery.UNSURE)
+            return False
         except errors.ForumError as error:
             self._settle(reply, Delivery.WAITING, is_refused=isinstance(error, _SETBACKS))
             raise
@@ -144,6 +145,7 @@ class ReplySender:
                 log.warning("Game %s: a private message is held until a moderator approves it.", game.name)
             accepted = Delivery.DELIVERED if reply.to_seat else Delivery.ACCEPTED
             self._settle(reply, Delivery.HELD if sent.held else accepted)
+            return not sent.held
 
     def _is_held(self, reply: Reply) -> bool:
         """The answer that said so may have been lost."""

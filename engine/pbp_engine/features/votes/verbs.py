@@ -94,7 +94,7 @@ def redirect(scene: Scene, command: Command) -> tuple[Verb, Command] | None:
     """Where a system has a `vote` of its own, a vote for an option of a plain poll is still that poll's."""
     poll = box.current_poll(scene.table) if command.verb == "vote" else None
     options = box.question_of(scene.table, poll).options if poll else ()
-    return (vote, command) if option_meant(command.arguments, options) else None
+    return (vote, command) if options and option_meant(command.arguments, options) else None
 
 
 def _voter(scene: Scene) -> int:
