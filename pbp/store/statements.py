@@ -5,25 +5,23 @@ Building and running one through SQLAlchemy takes many times as long as the data
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from json import JSONDecoder
 from types import NoneType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import sqlalchemy
-from sqlalchemy import JSON, Boolean, Dialect, Update, bindparam
+from sqlalchemy import Dialect, Update, bindparam
 from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlmodel.sql.expression import Select, SelectOfScalar
-from sqlmodel.sql.sqltypes import UTCDateTime
 
+from pbp.store.conversions import Convert, decoder_of, encoder_of
 from pbp.store.row import Row
 
 __all__ = ["Prepared", "Select", "SelectOfScalar", "Selected", "Several", "Update", "prepared", "selected_by"]
 
 Arguments = ParamSpec("Arguments")
 Statement = TypeVar("Statement", covariant=True)
-Conversions = Sequence[tuple[int, Callable[[Any], Any]]]  # of the values that need one, by their places
+Conversions = Sequence[tuple[int, Convert]]  # of the values that need one, by their places
 Selected = Sequence[type[Row] | None]  # a whole row of that table, or a single value
 Shape = tuple[type | int, ...]  # each argument's type, or for `Several` its length
 
@@ -61,13 +59,6 @@ class Compiled:
         return found
 
 
-_JSON = JSONDecoder()
-# SQLAlchemy's own take three to five calls for each value.
-_FROM_SQLITE: dict[type, Callable[[Any], Any]] = {
-    Boolean: bool,
-    UTCDateTime: lambda stored: datetime.fromisoformat(f"{stored}Z"),
-    JSON: lambda stored: _JSON.raw_decode(stored)[0] if type(stored) is str else stored,  # or a number
-}
 _COMPILED: dict[tuple[object, Shape, str], Compiled] = {}
 
 
@@ -121,16 +112,9 @@ def _compile(build: Callable[..., Any], shape: Shape, dialect: Dialect) -> Compi
     expanded = compiler.construct_expanded_state()
     constants = {name: value for name, value in expanded.parameters.items() if name not in names}
     places = {name: at for at, name in enumerate((*names, *constants))}
-    types = {name: bind.type.dialect_impl(dialect) for bind, name in compiler.bind_names.items()}
-    encoders = ((places[name], types[name].bind_processor(dialect)) for name in types.keys() & places)
-
-    def decoder_of(column: Any) -> Any:
-        return column.type.dialect_impl(dialect).result_processor(dialect, None)
-
-    quick = _FROM_SQLITE if dialect.name == "sqlite" else {}
-    decoders = enumerate(
-        quick.get(type(column.type)) or decoder_of(column) for column in statement.exported_columns
-    )
+    kinds = {places[name]: bind.type for bind, name in compiler.bind_names.items() if name in places}
+    encoders = ((at, encoder_of(kind, dialect)) for at, kind in kinds.items())
+    decoders = enumerate(decoder_of(column.type, dialect) for column in statement.exported_columns)
     return Compiled(
         sql=expanded.statement,
         constants=tuple(constants.values()),

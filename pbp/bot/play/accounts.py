@@ -42,10 +42,12 @@ class AccountCommands:
             for index, tag in enumerate(posting.tags)
             if (self.is_ours(tag) and not posting.private) or (is_limited and not _is_plain_roll(tag))
         }
+        if not (ours or is_limited):
+            return rules(posting)
         theirs = [index for index in range(len(posting.tags)) if index not in ours]
         rest = replace(posting, tags=[posting.tags[index] for index in theirs])
         events = [
-            event if event.tag is None or not ours else replace(event, tag=theirs[event.tag])
+            event if event.tag is None else replace(event, tag=theirs[event.tag])
             for event in rules(replace(rest, text="", prose=None) if is_limited else rest)
         ]
         for index, tag in ours.items():

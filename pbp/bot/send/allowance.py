@@ -56,8 +56,7 @@ class Allowance:
         size, room = sum(sizes.values()), REPLIES_A_POST * max_length(self._forum)
         # No markup makes words twenty times as long.
         is_small = size * 20 < room
-        is_one_answer = len(sizes) == 1 and size <= LONGEST_ANSWER and not _has_dice(entries)
-        if is_small or is_one_answer:
+        if is_small or (len(sizes) == 1 and size <= LONGEST_ANSWER and not _has_dice(entries)):
             return list(sizes)
         # One count is shown whatever its length, beside the replies that the rest may take.
         count = _main_count(entries, sizes)

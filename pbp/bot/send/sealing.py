@@ -44,8 +44,8 @@ class Sealer:
         check = check_of(tokens_of(words))
         signed = sealed_message(self.table, self._lines(draft), self.since, check)
         seal = Seal(self.since, check, self.key.sign(signed))
-        if self.address and len(self._url(draft, seal, words)) <= LONGEST_ADDRESS:
-            text = self._written(draft, seal, words)
+        if self.address and len(url := self._url(draft, seal, words)) <= LONGEST_ADDRESS:
+            text = self._written(draft, seal, url)
             if length_of(text) <= self.limit:
                 return text
         return self._written(draft, seal)
@@ -57,10 +57,10 @@ class Sealer:
     def _url(self, draft: Draft, seal: Seal, words: str) -> str:
         return f"{self.address}{fragment([*self._lines(draft), str(seal)], words)}"
 
-    def _written(self, draft: Draft, seal: Seal, words: str = "") -> str:
+    def _written(self, draft: Draft, seal: Seal, url: str = "") -> str:
         receipt: Block
         if self.address:
-            receipt = Paragraph(((Link(draft.marker.label, self._url(draft, seal, words)),),), small=True)
+            receipt = Paragraph(((Link(draft.marker.label, url or self._url(draft, seal, "")),),), small=True)
         else:
             receipt = Folded(RECEIPT_TITLE, (*self._lines(draft), str(seal)))
         return self.forum.write([*(draft.without_links() if self.unlinked else draft).blocks, receipt])
