@@ -232,7 +232,7 @@ class ForumWorker:
     def _with_arrivals(self) -> list[GameLoop]:
         with self._app.database.reading() as db:
             games = db.arrivals.games_with(_NOT_FROM_THREADS)
-        return [loop for name, loop in self._loops.items() if name in games]
+        return [self._loops[name] for name in sorted(games) if name in self._loops]
 
     def _visit(self, loops: Iterable[GameLoop]) -> None:
         # Whoever posted longest ago goes first, since the gap between posts is shared.

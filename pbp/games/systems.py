@@ -1,10 +1,11 @@
 """Finding a game system by the name that a config or a script gives: an installed one, or a TOML file."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path, PureWindowsPath
 from typing import Any
+from weakref import WeakValueDictionary
 
 from pbp.config.textfile import read_text, resolve
 from pbp.errors import UsageError
@@ -15,6 +16,7 @@ from pbp_engine.values.toml import BadToml
 GROUP = "pbp.systems"
 LARGEST_FILE = 100_000
 _SHIPPED = Path(__file__).parents[1] / "house"
+_RULES = WeakValueDictionary[tuple[object, ...], Rules]()
 
 
 @cache
@@ -62,8 +64,10 @@ def load_rules(
 
 
 def rules_with(system: System, options: Mapping[str, Any], also_known: Collection[str] = ()) -> Rules:
+    """Games that are set up alike share theirs, which would otherwise take most of a large site's memory."""
+    key = id(system), repr(options), *sorted(also_known)
     try:
-        return rules_for(system, options, also_known=also_known)
+        return _RULES.get(key) or _RULES.setdefault(key, rules_for(system, options, also_known=also_known))
     except BadOption as error:
         raise UsageError(str(error)) from None
 
@@ -81,6 +85,7 @@ def warnings_about(system: System) -> list[str]:
     return [replaced] * bool(names) + (system.warnings() if isinstance(system, HouseSystem) else [])
 
 
+@lru_cache(maxsize=64)
 def house_system(name: str, text: str, file: Path | None = None) -> System:
     from pbp_engine.systems.house import BadSystem, HouseSystem
 
@@ -109,6 +114,7 @@ def _house_system(path: Path) -> System:
     return house_system(path.stem, read_text(path, LARGEST_FILE), path)
 
 
+@cache
 def _installed_system(name: str) -> System:
     try:
         system = _installed()[name].load()()

@@ -73,13 +73,23 @@ class SeenMessages:
 
     def __init__(self, session: Session, mailbox: str) -> None:
         self._session, self._mailbox = session, mailbox
-        self._ids = select(SeenMessage.forum_id).where(SeenMessage.mailbox == mailbox)
 
     def newest(self) -> set[str]:
-        return set(self._session.exec(self._ids.order_by(col(SeenMessage.id).desc()).limit(_REMEMBERED)))
+        return set(self._session.exec(_newest_seen(self._mailbox)))
 
     def __contains__(self, id: str) -> bool:
-        return self._session.exec(self._ids.where(SeenMessage.forum_id == id)).first() is not None
+        return bool(self._session.exec(_seen(self._mailbox, id)))
 
     def add(self, id: str) -> None:
         self._session.add(SeenMessage(mailbox=self._mailbox, forum_id=id))
+
+
+@prepared
+def _newest_seen(mailbox: str) -> SelectOfScalar[str]:
+    ids = select(SeenMessage.forum_id).filter_by(mailbox=mailbox)
+    return ids.order_by(col(SeenMessage.id).desc()).limit(_REMEMBERED)
+
+
+@prepared
+def _seen(mailbox: str, id: str) -> SelectOfScalar[int]:
+    return select(SeenMessage.id).filter_by(mailbox=mailbox, forum_id=id)

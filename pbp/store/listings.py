@@ -6,6 +6,7 @@ from typing import Any
 from sqlmodel import col, func, select
 
 from pbp.store.rows import Rows
+from pbp.store.statements import Select, prepared
 from pbp.store.tables import GameRow, GameState, Listing, ThreadRow
 
 
@@ -39,5 +40,10 @@ class Listings(Rows):
 
     def version(self) -> tuple[int, int]:
         """It differs after any change. A listing is never removed, since its name stays taken."""
-        count, revisions = self._session.exec(select(func.count(), func.sum(Listing.revision))).one()
+        count, revisions = self._session.exec(_totals()).one()
         return count, int(revisions or 0)
+
+
+@prepared
+def _totals() -> Select[int, int]:
+    return select(func.count(), func.sum(Listing.revision))

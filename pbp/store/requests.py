@@ -12,6 +12,7 @@ from sqlmodel import Field, col, delete, func, select, update
 from pbp.store import reports
 from pbp.store.row import Row
 from pbp.store.rows import Rows
+from pbp.store.statements import SelectOfScalar, prepared
 from pbp.store.tables import Delivery, GameState, Listing
 from pbp_adapters.posts import Account
 from pbp_engine.values.report import Report
@@ -91,6 +92,16 @@ class Lobby(Row, table=True):
 _IS_UNANSWERED = func.coalesce(cast(Request.answer, String), "null") == "null"
 
 
+@prepared
+def _unanswered(forum: str) -> SelectOfScalar[Request]:
+    return select(Request).where(Request.forum == forum, _IS_UNANSWERED).order_by(col(Request.id))
+
+
+@prepared
+def _notices(forum: str) -> SelectOfScalar[Notice]:
+    return select(Notice).filter_by(forum=forum).order_by(col(Notice.id))
+
+
 class Requests(Rows):
     def ask(
         self, forum: str, sender: Account, text: str, via: Via, now: datetime, post: str | None = None
@@ -108,8 +119,7 @@ class Requests(Rows):
         return self._session.get(Request, id, lock=lock)
 
     def unanswered(self, forum: str) -> Sequence[Request]:
-        waiting = select(Request).where(Request.forum == forum, _IS_UNANSWERED)
-        return self._session.exec(waiting.order_by(col(Request.id)))
+        return self._session.exec(_unanswered(forum))
 
     def is_waiting(self, forum: str, account: str, text: str) -> bool:
         same = select(Request.id).filter_by(forum=forum, account=account, text=text)
@@ -177,7 +187,7 @@ class Notices(Rows):
 
     def of(self, forum: str) -> Sequence[Notice]:
         """Oldest first."""
-        return self._session.exec(select(Notice).filter_by(forum=forum).order_by(col(Notice.id)))
+        return self._session.exec(_notices(forum))
 
     def change(self, notice: Notice, **values: Any) -> bool:
         """False if it has changed since it was read: another copy of the bot may be at work."""

@@ -52,6 +52,11 @@ def seats_in(game: str) -> SelectOfScalar[Seat]:
     return select(Seat).filter_by(game=game).order_by(col(Seat.number))
 
 
+@prepared
+def seats_of(site: str, account: str) -> SelectOfScalar[Seat]:
+    return select(Seat).filter_by(site=site, account=account).order_by(col(Seat.game))
+
+
 class Seats:
     def __init__(self, session: Session, game: str, site: str) -> None:
         self._session, self._game, self._site = session, game, site

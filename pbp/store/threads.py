@@ -67,12 +67,7 @@ class Threads(Rows):
 
     def with_stale_status(self, game: str) -> Sequence[tuple[ThreadRow, PostRow]]:
         """Each thread whose status post waits for an edit, with that post."""
-        stale = (
-            select(ThreadRow, PostRow)
-            .where(ThreadRow.game == game, ThreadRow.active, ThreadRow.status_text != "")
-            .where(PostRow.thread == ThreadRow.id, PostRow.forum_id == ThreadRow.status_post)
-        )
-        return self._session.exec(stale)
+        return self._session.exec(_with_stale_status(game))
 
     def games_unread_since(self, moment: datetime) -> set[str]:
         behind = select(ThreadRow.game).where(ThreadRow.active, ThreadRow.read_at < moment)
@@ -157,6 +152,15 @@ def _active(game: str) -> SelectOfScalar[ThreadRow]:
 @prepared
 def _awaiting_move_notice(site: str) -> SelectOfScalar[ThreadRow]:
     return select(ThreadRow).where(col(ThreadRow.move_notice).is_not(None), ThreadRow.site == site)
+
+
+@prepared
+def _with_stale_status(game: str) -> Select[ThreadRow, PostRow]:
+    return (
+        select(ThreadRow, PostRow)
+        .where(ThreadRow.game == game, ThreadRow.active, ThreadRow.status_text != "")
+        .where(PostRow.thread == ThreadRow.id, PostRow.forum_id == ThreadRow.status_post)
+    )
 
 
 @prepared

@@ -15,7 +15,7 @@ from pbp.store.listings import Listings
 from pbp.store.replies import Replies
 from pbp.store.requests import Notices, Requests
 from pbp.store.retries import Retries
-from pbp.store.seats import Seats, bindings_of
+from pbp.store.seats import Seats, bindings_of, seats_of
 from pbp.store.session import Session
 from pbp.store.sign_ins import SignIns
 from pbp.store.tables import GameRow, Seat, ThreadRow
@@ -54,8 +54,8 @@ class Transaction(Session):
         return Seats(self, game, site)
 
     def seats_of(self, site: str, account: str) -> Sequence[Seat]:
-        """An account's seat in each of its games."""
-        return self.exec(select(Seat).filter_by(site=site, account=account).order_by(col(Seat.game)))
+        """An account's seat in each of its games. Without an account, those that are known only by name."""
+        return self.exec(seats_of(site, account))
 
     def seats_bound_to(self, gm: str) -> Sequence[Seat]:
         """In every game that has bound this name of its `gms` to an account."""

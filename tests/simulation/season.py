@@ -1,26 +1,19 @@
 """Freeform games on simulated forums, for tests and benchmarks that make the posts themselves."""
 
-from pbp.games.context import ForumContext, GameContext
+from pathlib import Path
+
+from pbp.games.assembly import game_context
+from pbp.games.context import ForumContext
 from pbp.games.listed import ListedGame
 from pbp.proofs.keys import Key
-from pbp_engine.game import rules_for
-from pbp_engine.systems.freeform import Freeform
 from tests.simulation.host import Host
 from tests.simulation.people import Tale
 
 OPTIONS = {"deadline": "6h"}
 
 
-def game_context(name, forum):
-    thread = forum.thread(name)
-    return GameContext(
-        name=name,
-        config=ListedGame(forum="any", thread=name, gms=["Morgan"]),
-        forum=forum,
-        rules=rules_for(Freeform(), OPTIONS),
-        home=thread,
-        threads={name: thread},
-    )
+def _settings(name):
+    return ListedGame(forum="any", thread=name, gms=["Morgan"], options=OPTIONS)
 
 
 class Season(Host):
@@ -35,7 +28,11 @@ class Season(Host):
         self.tick(0)
 
     def context(self, forum):
-        games = [game_context(game, forum) for game, site in self.games.items() if site is forum.site]
+        games = [
+            game_context(game, _settings(game), forum, Path())
+            for game, site in self.games.items()
+            if site is forum.site
+        ]
         return ForumContext(forum.site.name, {}, forum, forum.memory, games)
 
     def begin_tales(self):

@@ -124,7 +124,7 @@ class Mailbox:
         """False if it is left for a later look."""
         now, site, sender = self._clock(), site_of(self._forum), Account(account, message.author)
         by_name = {game.name: game for game in games}
-        for game in by_name:
+        for game in sorted({seat.game for seat in db.seats_of(site, "")} & by_name.keys()):
             db.seats(game, site).claim(sender)
         seats = [seat for seat in db.seats_of(site, account) if seat.game in by_name]
         asked = dict.fromkeys(requests_in(message, self._forum))
