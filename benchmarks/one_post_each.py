@@ -13,18 +13,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 GAMES, ROUNDS = 200, 10  # in which each thread turns two pages
-PLAYERS = ("Alice", "Bob", "Carol")
 GOAL = 5
 
 
 def serve_rounds(folder):
     """It runs under both versions, so it uses only what their simulations share."""
+    from pbp.proofs.keys import Key
+    from tests.simulation import season as simulation
     from tests.simulation.forum import UnreliableForum
-    from tests.simulation.season import Season
 
     gc.freeze()
     gc.set_threshold(30_000)
-    season = Season(folder, seed=0, games=GAMES, forums=1)
+    simulation.Key = lambda _: Key.generate()  # the simulation's own is tiny, and signs too quickly
+    season = simulation.Season(folder, seed=0, games=GAMES, forums=1)
+    del type(season.database).writing  # where the simulation makes the bot crash
     [site], reply, replies = season.sites, UnreliableForum.reply, []
 
     def timed_reply(*arguments, **options):
@@ -41,15 +43,13 @@ def serve_rounds(folder):
 
     UnreliableForum.reply = timed_reply
     for game in season.games:
-        for player in PLAYERS:
-            site.post(game, player, f"!join {player}son hp=9/9")
-        site.post(game, "Morgan", "!tale start The ford")
+        site.post(game, "Morgan", "!join Ash hp=9/9\n!tale start The ford")
     for _ in range(3):
         season.tick(60)
     print("ready", flush=True)
     for number, _ in enumerate(sys.stdin):
         for game in season.games:
-            site.post(game, PLAYERS[number % len(PLAYERS)], f"I swing at the wolf. [[1d20+{number}]]")
+            site.post(game, "alice", f"[[1d20+{number}]]")
         answering = timed_tick()
         assert len(replies) == GAMES
         print(json.dumps([answering, timed_tick()]), flush=True)

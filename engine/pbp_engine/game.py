@@ -4,6 +4,7 @@ from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import chain
+from typing import NamedTuple
 
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.recognition import Usages, is_live
@@ -102,6 +103,11 @@ def _leaves_no_trace(event: Event) -> bool:
     return is_unseen and not (event.report or event.draw)
 
 
+class _KnownDue(NamedTuple):
+    setup: Setup
+    at: datetime | None
+
+
 class Game:
     """A call's events must be in the host's ledger before the next. One that raises changes nothing."""
 
@@ -109,6 +115,7 @@ class Game:
         self.setup = rules if isinstance(rules, Setup) else Setup(rules)
         self._store = Store(state)
         self._host = host
+        self._due: _KnownDue | None = None  # until more than the round's log changes
 
     @property
     def rules(self) -> Rules:
@@ -130,13 +137,17 @@ class Game:
     @property
     def due(self) -> datetime | None:
         """When `advance` will next have something to do."""
-        due = next_due(self._table())
-        return due.at if due else None
+        if not (self._due and self._due.setup is self.setup):
+            due = next_due(self._table())
+            self._due = _KnownDue(self.setup, due.at if due else None)
+        return self._due.at
 
     def advance(self, until: datetime, now: datetime) -> list[Event]:
         """Play what falls due at or before `until`. New deadlines run from `now`."""
+        if not self.due or self.due > until:
+            return []
         with self._changing(now) as table:
-            while due := next_due(table, until):
+            while (due := next_due(table)) and due.at <= until:
                 table.journal.at = due.at
                 due.play()
         return table.journal.events
@@ -251,4 +262,5 @@ class Game:
         except BaseException:
             self._store.roll_back(0)
             raise
-        self._store.commit()
+        if not all(map(is_round_log, self._store.commit())):
+            self._due = None

@@ -24,7 +24,7 @@ LAST_POST_TRIED_FOR = timedelta(days=7)
 def record_halts(app: App, game: GameContext) -> GameState | None:
     """If there were any, returns the state that the game is now in."""
     with app.database.reading() as db:
-        if not db.arrivals.of_kinds(game.name, FROM_ADMINS):
+        if not db.arrivals.has_any_from_admins(game.name):
             return None
     with app.database.writing() as db:
         check_key(app, db.ledger(game.name, lock=True).game)
@@ -37,7 +37,7 @@ def record_halts(app: App, game: GameContext) -> GameState | None:
 
 def has_more_to_say(db: Transaction, name: str, now: datetime) -> bool:
     """Whether a game that is not running still needs its thread."""
-    if db.arrivals.of_kinds(name, FROM_ADMINS):
+    if db.arrivals.has_any_from_admins(name):
         return True
     if all(reply.state == Delivery.HELD for reply in db.replies(name).undelivered()):
         return False

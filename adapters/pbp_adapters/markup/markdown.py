@@ -13,6 +13,7 @@ from pbp_adapters.markup.writer import Writer, one_line, text_of
 from pbp_adapters.posts import Marked
 
 _RENDERED = HtmlReader(from_markdown=True)
+_MAY_OPEN_A_BLOCK = re.compile(r"[-+#=:$\\\d]")
 _LOOSE_UNDERSCORE = r"(?<![^\W_])_|_(?![^\W_])"
 
 
@@ -83,7 +84,9 @@ class Markdown(Writer):
             if text[-1:] in ("*", "~", "`") and piece[:1] in ("*", "~", "`"):
                 text += self.breaker
             text += piece
-        text = re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text.strip())
+        if not _MAY_OPEN_A_BLOCK.match(text := text.strip()):
+            return text
+        text = re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text)
         return re.sub(r"^(?:[=:$]|\\\[)", rf"{self.breaker}\g<0>", re.sub(r"^[-+#]", r"\\\g<0>", text))
 
     def _touching(self, span: Span, before: Span, after: Span) -> str:

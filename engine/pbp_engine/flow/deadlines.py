@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from itertools import chain
 
@@ -25,20 +25,12 @@ MISSES_UNTIL_AWAY = 3
 _WORTH_A_NOTE = timedelta(minutes=1)
 
 
-def next_due(table: Table, until: datetime | None = None) -> Due | None:
-    """With `until`, none that comes later."""
+def next_due(table: Table) -> Due | None:
     if clocks.HALTED.get(table):
         return None
     featured = (feature.dues(table) for feature in table.rules.features)
-    deadlines = (_deadlines(scene) for scene in table.scenes if not until or _may_be_due(scene, until))
-    dues = chain(_returns(table), _alarm(table), *featured, *deadlines)
-    return min((due for due in dues if not until or due.at <= until), key=lambda due: due.at, default=None)
-
-
-def _may_be_due(table: Table, until: datetime) -> bool:
-    """By the clocks alone, which is far quicker than finding out who is awaited."""
-    running = filter(None, (clocks.running(table, slot) for slot in (PHASE_CLOCK, CALL_CLOCK)))
-    return any((clocks.reminder_time(table, clock) or clock.due) <= until for clock in running)
+    dues = chain(_returns(table), _alarm(table), *featured, *map(_deadlines, table.scenes))
+    return min(dues, key=lambda due: due.at, default=None)
 
 
 def _returns(table: Table) -> Iterator[Due]:

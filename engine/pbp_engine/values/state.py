@@ -94,8 +94,10 @@ class Store:
         while len(self._undo_list) > mark:
             self._write(*self._undo_list.pop())
 
-    def commit(self) -> None:
-        self._undo_list.clear()
+    def commit(self) -> list[str]:
+        """Returns the keys that were written."""
+        written, self._undo_list = self._undo_list, []
+        return [key for key, _ in written]
 
     def _write(self, key: str, stored: Json) -> None:
         self._decoded.pop(key, None)

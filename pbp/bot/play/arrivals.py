@@ -25,7 +25,7 @@ from pbp.store.desk_commands import DeskCommand, Progress
 from pbp.store.entries import Edit
 from pbp.store.erasure.forget import forget_post
 from pbp.store.prose import marked_from, with_pastes
-from pbp.store.tables import FROM_ADMINS, Arrival, ArrivalKind, GameState, PostRow
+from pbp.store.tables import Arrival, ArrivalKind, GameState, PostRow
 from pbp.store.transaction import Transaction
 from pbp_engine.commands.posting import Posting, Tag
 from pbp_engine.commands.tags import find_tags
@@ -95,7 +95,7 @@ class ArrivalProcessor:
 
     def play(self, mail_read_at: datetime, read_began: datetime) -> Played:
         """`read_began` is by the desk's clock, which the forum's may not agree with."""
-        if self._db.arrivals.of_kinds(self._game.name, FROM_ADMINS):
+        if self._db.arrivals.has_any_from_admins(self._game.name):
             return self._played  # these go first, at the next visit
         # Nothing falls due past the last moment of which everything has been read.
         horizon = min(mail_read_at, *(row.read_at for row in self._recorder.threads.values()))
