@@ -184,8 +184,8 @@ class ChangeRecorder:
 
     def _markers_of(self, row: PostRow) -> list[Marker]:
         # Where the bot cannot post, a GM pastes its replies.
-        is_pasted = SCHEME in row.text + row.html and row.seat in self._game.gms(self._seats)
-        return markers_of(row) if row.own or is_pasted else []
+        may_have = row.own or (SCHEME in row.text + row.html and row.seat in self._game.gms(self._seats))
+        return markers_of(row) if may_have else []
 
     def _notice_missing(self, pages: PageRange, seen: dict[str, Seen]) -> None:
         """Only a post that lies within the pages can be missing from them."""

@@ -42,9 +42,9 @@ def check_markers(ledger: Ledger, found: Sequence[tuple[Marker, PostRow]]) -> No
         )
 
 
-def confirm(db: Transaction, row: ThreadRow, found: Sequence[tuple[Marker, PostRow]], now: datetime) -> None:
-    """A reply is delivered once its marker is seen."""
-    posts = {str(marker): post for marker, post in found}
+def confirm(db: Transaction, row: ThreadRow, found: Sequence[tuple[Marker, PostRow]], now: datetime) -> bool:
+    """A reply is delivered once its marker is seen. True if that has made an arrival."""
+    posts, is_shown = {str(marker): post for marker, post in found}, False
     for reply in db.replies(row.game).undelivered(row.id):
         if reply.to_seat or not (post := posts.get(reply.marker)):
             continue
@@ -55,6 +55,8 @@ def confirm(db: Transaction, row: ThreadRow, found: Sequence[tuple[Marker, PostR
             row.status_post = post.forum_id
         else:
             db.arrivals.add(Arrival(game=row.game, kind=ArrivalKind.SHOWN, at=shown_at, entry=reply.last))
+            is_shown = True
+    return is_shown
 
 
 def check_links(db: Transaction, game: GameContext, row: ThreadRow, changes: ChangeRecorder) -> None:

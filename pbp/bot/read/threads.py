@@ -135,7 +135,7 @@ class ThreadReader:
         if changes.markers or changes.orphans:
             ledger = db.ledger(row.game)
             check_markers(ledger, changes.markers)
-            confirm(db, row, changes.markers, self._clock())
+            self.has_arrivals |= confirm(db, row, changes.markers, self._clock())
             if self._forum.traits.erases_deleted:
                 for seat in {post.seat for post in changes.orphans if post.seat}:
                     forget_account(ledger, seat)
