@@ -24,7 +24,7 @@ def serve_rounds(folder):
 
     gc.freeze()
     gc.set_threshold(30_000)
-    simulation.Key = lambda _: Key.generate()  # the simulation's own is tiny, and signs too quickly
+    simulation.Key = lambda _: Key.generate()  # that of 0.1.0's simulation is tiny, and signs too quickly
     season = simulation.Season(folder, seed=0, games=GAMES, forums=1)
     del type(season.database).writing  # where the simulation makes the bot crash
     [site], reply, replies = season.sites, UnreliableForum.reply, []

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -18,8 +19,8 @@ def _programs():
     return Path(found).parent
 
 
-@pytest.fixture(scope="session")
-def postgres_server():
+@contextmanager
+def running_server(*, is_durable=False):
     programs = _programs()
     # PostgreSQL refuses to run as root.
     owner = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -34,12 +35,18 @@ def postgres_server():
             subprocess.run(command, cwd=folder, user=owner, check=True, stdout=subprocess.DEVNULL)
 
         run("initdb", "--username=pbp", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-        options = f"-h 127.0.0.1 -p {port} -k {folder} -c fsync=off -c timezone=Asia/Tokyo"
+        options = f"-h 127.0.0.1 -p {port} -k {folder} -c fsync={is_durable} -c timezone=Asia/Tokyo"
         run("pg_ctl", "start", "--wait", "-l", "log", "-o", options)
         try:
             yield f"postgresql://pbp@127.0.0.1:{port}"
         finally:
             run("pg_ctl", "stop", "--mode=immediate")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with running_server() as address:
+        yield address
 
 
 @pytest.fixture

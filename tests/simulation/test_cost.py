@@ -1,0 +1,37 @@
+"""What keeps a large site quick and small, told by counting and not by the clock."""
+
+from pbp.store import session
+from tests.simulation.host import FragileDatabase
+from tests.simulation.season import Season
+
+
+def test_a_roll_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monkeypatch):
+    season = Season(tmp_path, seed=1, games=2, forums=1)
+    season.begin_tales()
+    season.tick(60)
+    season.tick(60)
+    syncs, built, writing, selected_by = [], [], FragileDatabase.writing, session.selected_by
+
+    def counted(database, *, synced=True):
+        syncs.append(synced)
+        return writing(database, synced=synced)
+
+    monkeypatch.setattr(FragileDatabase, "writing", counted)
+    monkeypatch.setattr(session, "selected_by", lambda each: built.append(str(each)) or selected_by(each))
+    before = len(season.sites[0].replies("game0"))
+    season.roll("game0")
+    season.tick(60)
+    season.tick(60)
+    assert len(season.sites[0].replies("game0")) == before + 1
+    assert (syncs.count(True), built) == (1, [])
+
+
+def test_games_share_their_rules_only_if_they_are_set_up_alike(tmp_path):
+    season = Season(tmp_path, seed=1, games=4, forums=1, systems=("freeform", "blades"))
+    [site], [worker] = season.sites, season.workers
+    first, second, third, fourth = (game.rules for game in worker.context.games)
+    assert (first is third, second is fourth, first is second) == (True, True, False)
+    site.post("game0", "Morgan", "!config dialect=avrae")
+    season.tick(60)
+    assert "avrae" in site.replies("game0")[-1].text
+    assert third.dialect == "standard"
