@@ -28,6 +28,7 @@ from pbp_engine.features.own_view import Duty, OwnCharacter, OwnView, duties, ow
 from pbp_engine.features.views import SheetView, TurnView, TypedValue, sheet_view, turn_view, typed_values
 from pbp_engine.features.votes.box import current_poll
 from pbp_engine.features.votes.history import PollView, poll_views
+from pbp_engine.flow.clocks import all_clocks
 from pbp_engine.flow.deadlines import mark_shown, next_due
 from pbp_engine.flow.halting import halt, lift_halt
 from pbp_engine.flow.macros import macro_for
@@ -151,6 +152,11 @@ class Game:
                 table.journal.at = due.at
                 due.play()
         return table.journal.events
+
+    @property
+    def awaits_showing(self) -> bool:
+        """If not, `announced` has nothing to do."""
+        return any(not clock.shown for _, _, clock in all_clocks(self._table()))
 
     def announced(self, entry: int, at: datetime, unseen: Container[int] = ()) -> list[Event]:
         """Everything up to this ledger entry had been shown at this time, but for what is `unseen`."""

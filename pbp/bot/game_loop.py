@@ -102,6 +102,7 @@ class GameLoop:
         if state := record_halts(self._app, self.game):
             self.game = replace(self.game, config=self.game.config.with_values(state=state))
             self._is_set_up, self.read_at, self.play_at = False, AT_ONCE, NEVER
+            self._played.awaits_showing = True
         if self.is_running and not self._is_set_up:
             set_up(self._app, self.game)
             self._is_set_up = True
@@ -109,7 +110,7 @@ class GameLoop:
         if now < self.read_at:
             return
         reread = self._reread_at <= now
-        reader = ThreadReader(self._app, self.game)
+        reader = ThreadReader(self._app, self.game, awaits_showing=self._played.awaits_showing)
         reader.read(reread=reread)
         for warning in sorted(reader.warnings - self._warned):
             log.warning("Game %s: %s", self.game.name, warning, extra={"subject": str(self.subject)})

@@ -7,7 +7,7 @@ from tests.simulation.season import Season
 
 def test_a_roll_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monkeypatch):
     season = Season(tmp_path, seed=1, games=2, forums=1)
-    season.begin_tales()
+    season.sites[0].post("game0", "Morgan", "!join Ash\n!tale start The ford")
     season.tick(60)
     season.tick(60)
     syncs, built, writing, selected_by = [], [], FragileDatabase.writing, session.selected_by
@@ -23,7 +23,8 @@ def test_a_roll_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monkey
     season.tick(60)
     season.tick(60)
     assert len(season.sites[0].replies("game0")) == before + 1
-    assert (syncs.count(True), built) == (1, [])
+    assert syncs == [False, False, True, False, False]  # read, played, claimed, accepted and seen
+    assert built == []
 
 
 def test_games_share_their_rules_only_if_they_are_set_up_alike(tmp_path):

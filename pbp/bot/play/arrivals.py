@@ -56,6 +56,7 @@ class Played:
     thread_wanted: LookUp | None = None
     game: GameContext | None = None  # afterwards, since its set-up may have changed
     due_at: datetime | None = None
+    awaits_showing: bool = True  # a deadline may, before it runs
     receipted: int = 0
     faults: list[str] = field(default_factory=list)  # of the rules, on posts
     turn_faults: list[str] = field(default_factory=list)  # and in keeping the turns
@@ -137,6 +138,7 @@ class ArrivalProcessor:
             )
         due_at = caught(lambda: self._engine.due, None, faults)
         self._ledger.game.due_at = self._played.due_at = self._now + _RETRY_RULES if faults else due_at
+        self._played.awaits_showing = bool(faults) or self._engine.awaits_showing
         self._played.receipted, self._played.game = self._ledger.game.receipted, self._game
         return self._played
 

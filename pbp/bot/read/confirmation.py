@@ -42,9 +42,16 @@ def check_markers(ledger: Ledger, found: Sequence[tuple[Marker, PostRow]]) -> No
         )
 
 
-def confirm(db: Transaction, row: ThreadRow, found: Sequence[tuple[Marker, PostRow]], now: datetime) -> bool:
-    """A reply is delivered once its marker is seen. True if that has made an arrival."""
-    posts, is_shown = {str(marker): post for marker, post in found}, False
+def confirm(
+    db: Transaction,
+    row: ThreadRow,
+    found: Sequence[tuple[Marker, PostRow]],
+    now: datetime,
+    *,
+    tell_rules: bool = True,
+) -> None:
+    """A reply is delivered once its marker is seen. A deadline that it announces runs from then."""
+    posts = {str(marker): post for marker, post in found}
     for reply in db.replies(row.game).undelivered(row.id):
         if reply.to_seat or not (post := posts.get(reply.marker)):
             continue
@@ -53,10 +60,8 @@ def confirm(db: Transaction, row: ThreadRow, found: Sequence[tuple[Marker, PostR
         reply.state, reply.text, reply.posted_at = Delivery.DELIVERED, "", post.posted_at
         if reply.status:
             row.status_post = post.forum_id
-        else:
+        elif tell_rules:
             db.arrivals.add(Arrival(game=row.game, kind=ArrivalKind.SHOWN, at=shown_at, entry=reply.last))
-            is_shown = True
-    return is_shown
 
 
 def check_links(db: Transaction, game: GameContext, row: ThreadRow, changes: ChangeRecorder) -> None:

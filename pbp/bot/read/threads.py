@@ -45,7 +45,9 @@ def _is_audit_due(row: ThreadRow, now: datetime) -> bool:
 
 
 class ThreadReader:
-    def __init__(self, app: App, game: GameContext) -> None:
+    def __init__(self, app: App, game: GameContext, *, awaits_showing: bool = True) -> None:
+        """`awaits_showing`: the game may have a deadline that its thread has yet to show."""
+        self._awaits_showing = awaits_showing
         self._database, self._clock = app.database, app.clock
         self._game, self._forum = game, game.forum
         self._bot: Account | None = None
@@ -135,7 +137,7 @@ class ThreadReader:
         if changes.markers or changes.orphans:
             ledger = db.ledger(row.game)
             check_markers(ledger, changes.markers)
-            self.has_arrivals |= confirm(db, row, changes.markers, self._clock())
+            confirm(db, row, changes.markers, self._clock(), tell_rules=self._awaits_showing)
             if self._forum.traits.erases_deleted:
                 for seat in {post.seat for post in changes.orphans if post.seat}:
                     forget_account(ledger, seat)
