@@ -6,7 +6,7 @@ from tests.simulation.season import Season
 
 
 def test_a_roll_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monkeypatch):
-    season = Season(tmp_path, seed=1, games=2, forums=1)
+    season = Season(tmp_path, seed=1, games=1, forums=1)
     season.sites[0].post("game0", "Morgan", "!join Ash\n!tale start The ford")
     season.tick(60)
     season.tick(60)
