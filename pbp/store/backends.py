@@ -64,13 +64,18 @@ class Backend(ABC):
             for statement in statements:
                 connection.cursor().execute(statement)
         except BaseException:
-            connection.close()
+            self.release(connection)
             raise
         return connection
 
     def release(self, connection: PoolProxiedConnection) -> None:
         """Whatever has not been committed is taken back."""
-        connection.close()
+        try:
+            if connection.is_valid:
+                connection.rollback()
+        except self.errors:
+            connection.invalidate()  # or the pool would find that it is lost, and log a traceback
+        self._put_back(connection)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -81,6 +86,9 @@ class Backend(ABC):
 
     def _connect(self) -> PoolProxiedConnection:
         return self.engine.raw_connection()
+
+    def _put_back(self, connection: PoolProxiedConnection) -> None:
+        connection.close()
 
 
 class Sqlite(Backend):
@@ -106,12 +114,11 @@ class Sqlite(Backend):
         except IndexError:
             return super()._connect()
 
-    def release(self, connection: PoolProxiedConnection) -> None:
+    def _put_back(self, connection: PoolProxiedConnection) -> None:
         """One is kept at hand, since a trip to the pool takes longer than a small transaction."""
         if self._kept or not connection.is_valid:
             connection.close()
         else:
-            connection.rollback()
             self._kept.append(connection)
 
     def close(self) -> None:

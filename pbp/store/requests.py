@@ -195,7 +195,8 @@ class Notices(Rows):
             mark=notice.mark, id=notice.id, state=notice.state, tries=notice.tries
         )
         is_changed = bool(self._session.exec(same.values(**values).returning(col(Notice.id))))
-        notice.sqlmodel_update(values)
+        if is_changed:
+            notice.sqlmodel_update(values)
         return is_changed
 
     def drop(self, notice: Notice) -> None:

@@ -15,7 +15,11 @@ QUEUE = "_queue"  # the unsaved rows of the session that last held it, by their 
 class _WithoutOrmState(SQLModelMetaclass):
     def __call__(cls, **values: Any) -> Any:
         row: Any = object.__new__(cls)  # type: ignore[arg-type]
-        vars(row).update(layout_of(cls).defaults, **values)
+        own, layout = vars(row), layout_of(cls)
+        own.update(layout.defaults)
+        for name in layout.mutable:
+            own[name] = own[name].copy()
+        own.update(values)
         return row
 
 
@@ -40,6 +44,7 @@ class Layout(NamedTuple):
     columns: tuple[str, ...]
     key: tuple[str, ...]
     defaults: dict[str, Any]
+    mutable: tuple[str, ...]  # the defaults of which each new row needs its own copy
 
 
 @cache
@@ -47,7 +52,12 @@ def layout_of(table: type[Row]) -> Layout:
     mapper = class_mapper(table)
     names: dict[object, str] = {column: name for name, column in mapper.columns.items()}
     defaults = {name: field.default for name, field in table.model_fields.items() if not field.is_required()}
-    return Layout(tuple(names.values()), tuple(names[column] for column in mapper.primary_key), defaults)
+    return Layout(
+        columns=tuple(names.values()),
+        key=tuple(names[column] for column in mapper.primary_key),
+        defaults=defaults,
+        mutable=tuple(name for name, value in defaults.items() if isinstance(value, list | dict)),
+    )
 
 
 def key_of(row: Row) -> tuple[Any, ...]:

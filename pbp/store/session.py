@@ -140,19 +140,22 @@ class Session:
 
     def flush(self) -> None:
         """Save what has changed, which gives new rows their ids. Every statement does so first."""
-        unsaved = list(self._unsaved.values())
-        self._unsaved.clear()
-        for row in unsaved:
-            own = vars(row)
-            if CHANGED not in own:
-                if found := self._run(row_statements.inserting(row))[0]:
-                    [[own["id"]]] = found
-                self._hold(row, (type(row), *key_of(row)))
-            elif own[CHANGED]:
-                self._run(row_statements.updating(row, tuple(sorted(own[CHANGED]))))
-                if not self._cursor.rowcount:
-                    raise StaleDataError(f"A row of {type(row).__name__} was deleted while it was in use.")
-            own[CHANGED] = set()
+        for row in list(self._unsaved.values()):
+            self._save(row)
+            # Only now, so that a transaction whose error was caught cannot be committed without the row.
+            del self._unsaved[id(row)]
+
+    def _save(self, row: Row) -> None:
+        own = vars(row)
+        if CHANGED not in own:
+            if found := self._run(row_statements.inserting(row))[0]:
+                [[own["id"]]] = found
+            self._hold(row, (type(row), *key_of(row)))
+        elif own[CHANGED]:
+            self._run(row_statements.updating(row, tuple(sorted(own[CHANGED]))))
+            if not self._cursor.rowcount:
+                raise StaleDataError(f"A row of {type(row).__name__} was deleted while it was in use.")
+        own[CHANGED] = set()
 
     def _run(self, statement: Prepared[Any]) -> tuple[Sequence[Sequence[Any]], Selected]:
         compiled = statement.compiled(self.engine.dialect)

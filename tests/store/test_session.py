@@ -1,20 +1,23 @@
 """The session that stands in for SQLAlchemy's, on both kinds of database."""
 
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 from sqlalchemy import JSON, Boolean
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.orm.exc import StaleDataError
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, delete, func, select, update
 from sqlmodel.sql.sqltypes import UTCDateTime
 
 from pbp.errors import OperationError
 from pbp.store import session
 from pbp.store.conversions import decoder_of, encoder_of
 from pbp.store.database import Database, DatabaseError
+from pbp.store.requests import Notice, Via
 from pbp.store.statements import Several, prepared
-from pbp.store.tables import Arrival, ArrivalKind, GameRow, PostRow, Seat, StateRow
+from pbp.store.tables import Arrival, ArrivalKind, Delivery, GameRow, PostRow, Seat, StateRow
+from pbp_adapters.posts import Account
 
 NOW = datetime(2027, 1, 1, 9, tzinfo=timezone(timedelta(hours=9)))
 JSON_VALUES = ("7", 7, 2**70, 1.5, True, "“é”", "\ud800", [], {"a": [None, {"b": "c"}]})
@@ -95,23 +98,76 @@ def test_a_key_can_be_used_again_and_a_deleted_row_cannot_be_changed(database):
         [stored] = db.exec(select(Seat))
         assert (stored.number, stored.account) == (2, "newer")
         db.exec(delete(Seat))
-        stored.name = "Gone"
-        with pytest.raises(StaleDataError):
-            db.flush()
+    stored.name = "Gone"
+    with pytest.raises(StaleDataError), database.writing() as db:
+        db.add(stored)
 
 
 def test_the_drivers_error_is_known_within_a_transaction_and_is_one_line_outside(database):
-    def add_twice():
-        with database.writing() as db:
-            db.add(seat(1))
-            db.add(seat(1))
-            with pytest.raises(DatabaseError):
-                db.flush()
+    known = []
+
+    def add_again():
         with database.writing() as db:
             db.add(GameRow(name="keep", home_url="", head=""))
+            try:
+                db.flush()
+            except DatabaseError as error:
+                known.append(error)
+                raise
 
     with pytest.raises(OperationError, match=r"cannot be used: .*(UNIQUE|unique)[^\n]*\.$"):
-        add_twice()
+        add_again()
+    assert known
+
+
+@pytest.mark.parametrize("bad", [{"number": 1}, {"number": 2, "account": "\ud800"}])
+def test_a_row_that_cannot_be_saved_fails_its_transaction_even_if_the_error_is_caught(database, bad):
+    """Any query saves first, so the error may come within the rules, whose errors are caught."""
+
+    def go_on():
+        with database.writing() as db:
+            for row in (seat(1), seat(**bad), seat(3)):
+                db.add(row)
+            with suppress(Exception):
+                db.exec(select(Seat))
+
+    with pytest.raises((OperationError, UnicodeEncodeError)):
+        go_on()
+    with database.reading() as db:
+        assert db.exec(select(Seat)) == []
+
+
+def test_new_rows_do_not_share_a_list():
+    seat(1).proxies.append("Ash")
+    assert seat(2).proxies == []
+
+
+@pytest.mark.parametrize("kind", ["reading", "writing"])
+@pytest.mark.parametrize("asks_again", [False, True])
+def test_a_connection_that_is_lost_logs_no_traceback(postgres, tmp_path, caplog, kind, asks_again):
+    database = Database(postgres)
+    database.upgrade(tmp_path)
+    lost = pytest.raises(OperationError) if asks_again or kind == "writing" else nullcontext()
+    with lost, getattr(database, kind)() as db:
+        process = db.exec(select(func.pg_backend_pid())).one()
+        with database.reading() as other:
+            other.exec(select(func.pg_terminate_backend(process, 10_000)))
+        if asks_again:
+            db.game("keep")
+    with database.reading() as db:
+        assert db.game("keep") is None
+    database.close()
+    assert caplog.records == []
+
+
+def test_a_notice_that_another_copy_has_changed_is_left_as_it_is(database):
+    with database.writing() as db:
+        request = db.requests.ask("home", sender := Account("1", "Nia"), "login", Via.LOBBY, NOW)
+        db.notices.queue(request, sender, ())
+        [notice] = db.notices.of("home")
+        db.exec(update(Notice).values(tries=1))
+        assert not db.notices.change(notice, state=Delivery.UNSURE)
+        assert db.exec(select(Notice.state)) == [Delivery.WAITING]
 
 
 def test_a_prepared_statement_takes_none_and_lists_of_any_length(database):
