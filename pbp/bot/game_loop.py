@@ -137,7 +137,7 @@ class GameLoop:
         faults: list[str] = []
         self._has_arrivals = False
         while True:
-            # What is played is synced before a reply shows it. An edit of the status post does not do that.
+            # Claiming a reply syncs what it shows, but an edit of the status post is made without a claim.
             with self._database.writing(synced=self.game.config.status_post) as db:
                 processor = ArrivalProcessor(db, self._app, context, self.game, fetched, self._bot_name)
                 played = processor.play(mail_read_at, self._read_began)

@@ -98,6 +98,7 @@ class ArrivalProcessor:
         """`read_began` is by the desk's clock, which the forum's may not agree with."""
         if self._db.arrivals.has_any_from_admins(self._game.name):
             return self._played  # these go first, at the next visit
+        had_status_post = self._game.config.status_post
         # Nothing falls due past the last moment of which everything has been read.
         horizon = min(mail_read_at, *(row.read_at for row in self._recorder.threads.values()))
         arrivals = messages_first(self._db.arrivals.oldest(self._game.name, ARRIVALS_A_TURN), self._host.gms)
@@ -132,7 +133,10 @@ class ArrivalProcessor:
         if not self._played.more or self._recorder.outbox.has_news:
             self._recorder.finish_reply()
         faults = self._played.turn_faults
-        if self._game.config.status_post and self._game.forum.traits.edits:
+        if self._game.config.status_post and not had_status_post:
+            # This turn is not synced, so the status is left to the next.
+            self._played.more = self._game.config.state != GameState.ENDED
+        elif self._game.config.status_post and self._game.forum.traits.edits:
             self._recorder.outbox.status(
                 self._recorder.places.usual, notices.status(caught(self._engine.status, (), faults))
             )
