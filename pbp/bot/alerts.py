@@ -8,12 +8,11 @@ from pbp.bot.read.messages import Mailbox
 from pbp.bot.send.waits import Target, Waits, Write
 from pbp.errors import OperationError
 from pbp.games.context import App, GameContext
-from pbp.store.host import ReadOnlyHost
+from pbp.store.host import load_game
 from pbp.store.incidents import WHILE_UNREAD, Aspect, Cause, Scope, Subject
 from pbp.store.tables import Arrival, ArrivalKind
 from pbp_adapters.document import Paragraph
 from pbp_adapters.errors import ForumError, TooFast
-from pbp_engine.game import Game
 
 _LASTING = timedelta(hours=1)
 _LASTING_OUTAGE = timedelta(minutes=10)
@@ -80,8 +79,7 @@ def _is_affected(app: App, game: GameContext, mailbox: Mailbox) -> bool:
         return False
     with app.database.reading() as db:
         ledger = db.ledger(game.name)
-        table = Game(game.rules, ledger.state(), ReadOnlyHost(ledger, frozenset()))
-        return bool(ledger.game.due_at or table.turn().phase)
+        return bool(ledger.game.due_at or load_game(ledger, game.rules).turn().phase)
 
 
 def _queue(app: App, game: GameContext, kind: ArrivalKind, text: str = "") -> None:

@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 from pbp.bot.backoff import AT_ONCE, NEVER, Backoff, quiet_gap
 from pbp.bot.halting import drop_unplayed, has_more_to_say, record_halts
 from pbp.bot.opening import set_up
-from pbp.bot.play.arrivals import ArrivalProcessor, Fetched, Played
+from pbp.bot.play.arrivals import ArrivalProcessor, Fetched
 from pbp.bot.play.look_ups import look_up
+from pbp.bot.play.played import Played
 from pbp.bot.read.threads import ThreadReader
 from pbp.bot.send.sender import ReplySender
 from pbp.bot.send.status import update_status
@@ -37,13 +38,14 @@ class GameLoop:
         self._played = Played()
         self._backlog: Backlog | None = None
         self._reread_at = AT_ONCE
-        self._tokens: tuple[str | None, ...] = (None,) * len(game.threads)
+        # What the forum's list of new posts last said of each thread. None where it does not list one.
+        self._activity: tuple[str | None, ...] = (None,) * len(game.threads)
         self.read_at = AT_ONCE
         self.play_at = NEVER
         self.sent_at = AT_ONCE
-        self.send_at = NEVER  # but for the gap between posts
+        self.send_at = NEVER  # when a reply may next go, leaving aside the gap between posts
         self.awaits_mail = False  # no deadline can fall, since private messages cannot be read
-        self.clock_lead = timedelta()  # over the forum's
+        self.clock_lead = timedelta()  # how far the host's clock is ahead of the forum's
         self.sent_since_read = False
         self.is_behind = False  # with rereading its older pages
         self.subject = Subject(Scope.GAME, game.name)
@@ -60,14 +62,14 @@ class GameLoop:
 
     def watch(self, activity: Mapping[str, str]) -> None:
         """Read at once if the forum's list of new posts has changed for one of the game's threads."""
-        tokens = tuple(map(activity.get, self.game.threads))
-        if tokens != self._tokens:
-            self._tokens, self.read_at = tokens, AT_ONCE
+        latest = tuple(map(activity.get, self.game.threads))
+        if latest != self._activity:
+            self._activity, self.read_at = latest, AT_ONCE
 
     @property
     def is_quiet(self) -> bool:
         """The forum's list has shown no new post since its threads were read."""
-        return None not in self._tokens and self.read_at > self._clock()
+        return None not in self._activity and self.read_at > self._clock()
 
     def staleness(self, now: datetime) -> float:
         """For a watched game: 1 or more when it is time to look for edits."""
@@ -129,7 +131,7 @@ class GameLoop:
         with self._database.reading() as db:
             due_at = db.ledger(self.game.name).game.due_at or NEVER
             arrived = db.arrivals.oldest(self.game.name, 1)
-        self._expect(due_at)
+        self._plan_for_deadline(due_at)
         return bool(arrived) or min(due_at, self.play_at) <= self._clock()
 
     def play(self, context: ForumContext, mail_read_at: datetime) -> Played:
@@ -147,7 +149,7 @@ class GameLoop:
                 self.sending.until = AT_ONCE  # the new reply may be for a place that takes it
                 self._sender.waits.end_guesses(self.game.name)
             self._played = played
-            self._expect(played.due_at or NEVER)
+            self._plan_for_deadline(played.due_at or NEVER)
             self.play_at = AT_ONCE if played.more else NEVER
             if wanted := played.thread_wanted:
                 fetched.threads[wanted] = look_up(self._app, self.game.forum, wanted)
@@ -171,7 +173,7 @@ class GameLoop:
         self.send_at = AT_ONCE
         for _ in range(POSTS_A_TURN):
             backlog = self.backlog()
-            send_at, reply = self._sender.soonest(backlog.heads) or (NEVER, None)
+            send_at, reply = self._sender.soonest(backlog.next_in_line) or (NEVER, None)
             if not reply or send_at > self._clock():
                 self.send_at = min(send_at, update_status(self._app, self.game, self._sender.waits))
                 return
@@ -181,11 +183,11 @@ class GameLoop:
                 return
             self._backlog = None
             if self._sender.send(self.game, reply) and backlog.replies == [reply]:
-                self._backlog = Backlog()
+                self._backlog = Backlog()  # it was the only one, which saves a query
             self.sent_at, self.sent_since_read = self._clock(), True
             self.read_at = min(self.read_at, self.sent_at + min(self._poll, _LOOK_FOR_REPLY))
 
-    def _expect(self, due_at: datetime) -> None:
+    def _plan_for_deadline(self, due_at: datetime) -> None:
         """A deadline falls only after a read that began after it. If it has passed, look again soon."""
         now, due_at = self._clock(), min(due_at, NEVER - self.clock_lead) + self.clock_lead
         if due_at > now:
@@ -194,7 +196,7 @@ class GameLoop:
             self.read_at = min(self.read_at, now + min(self._poll, _LOOK_FOR_REPLY))
 
     def _plan_next_read(self, reader: ThreadReader) -> None:
-        now, watched, expecting = self._clock(), None not in self._tokens, reader.expects_reply
+        now, watched, expecting = self._clock(), None not in self._activity, reader.expects_reply
         self._last_read = now
         quiet = quiet_gap(self._poll, now - reader.posted_at, watched=watched)
         self._gap = self._poll if expecting or self.is_behind else quiet

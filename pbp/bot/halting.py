@@ -12,10 +12,9 @@ from pbp.games.forum_time import later_time
 from pbp.store.body import Extras, Source
 from pbp.store.desk_commands import Progress
 from pbp.store.entries import Author
-from pbp.store.host import ReadOnlyHost
+from pbp.store.host import load_game
 from pbp.store.tables import FROM_ADMINS, Arrival, ArrivalKind, Delivery, GameState
 from pbp.store.transaction import Transaction
-from pbp_engine.game import Game
 from pbp_engine.values.events import Event, EventKind
 
 LAST_POST_TRIED_FOR = timedelta(days=7)
@@ -56,7 +55,7 @@ def drop_unplayed(db: Transaction, name: str) -> None:
 def _record(db: Transaction, app: App, game: GameContext, arrival: Arrival) -> None:
     ledger, seats = db.ledger(game.name), db.seats(game.name, game.site)
     now = later_time(game.forum, app.clock())
-    engine, seat = Game(game.rules, ledger.state(), ReadOnlyHost(ledger, game.gms(seats))), arrival.seat
+    engine, seat = load_game(ledger, game.rules, game.gms(seats)), arrival.seat
     if ledger.game.terms == NO_TERMS:
         drop_unplayed(db, game.name)
     if arrival.kind == ArrivalKind.RESUME:

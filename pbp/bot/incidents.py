@@ -85,7 +85,7 @@ class Health:
         return str(subject) in self._stored
 
     def has_any(self, subject: Subject) -> bool:
-        """In any aspect."""
+        """Whether its forum or game has an incident, as a whole or in any aspect."""
         return not self._stored.isdisjoint(subject.stored_names())
 
     def alert(self, subject: Subject, message: str) -> None:

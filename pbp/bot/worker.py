@@ -23,13 +23,13 @@ from pbp.games import lockout
 from pbp.games.context import App, ForumContext, site_of
 from pbp.games.game_list import GameList
 from pbp.store.incidents import Aspect, Scope, Subject
-from pbp.store.tables import FROM_ADMINS, ArrivalKind, GameState
+from pbp.store.tables import FROM_ADMINS, SENT_DIRECTLY, GameState
 from pbp.store.wrong_clock import DRIFT, set_back
 from pbp_adapters import errors
 
 _REQUESTS_A_TICK = 3
 _TIME_FOR_OLD_PAGES = timedelta(minutes=15)
-_NOT_FROM_THREADS = (ArrivalKind.DESK, ArrivalKind.MESSAGE, ArrivalKind.STRAY_MESSAGE, *FROM_ADMINS)
+_NOT_FROM_THREADS = (*SENT_DIRECTLY, *FROM_ADMINS)
 
 log = logging.getLogger(__name__)
 

@@ -1,27 +1,15 @@
-"""What differs between SQLite and PostgreSQL: connecting, and the locks that copies of the bot share."""
+"""What differs between SQLite and PostgreSQL: connecting, beginning a transaction, and locking."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-from filelock import FileLock, Timeout
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    PoolProxiedConnection,
-    create_engine,
-    event,
-    func,
-    make_url,
-    select,
-)
-from sqlalchemy.exc import ArgumentError, DBAPIError, PendingRollbackError
+from sqlalchemy import URL, Engine, PoolProxiedConnection, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from pbp.errors import OperationError, UsageError
+from pbp.store.locks import AdvisoryLock, Lock, LockFile
 
 _BUSY_SECONDS = 60
 # With these, each end notices within a minute that the other's machine has vanished.
@@ -34,15 +22,6 @@ _POSTGRES = {
     "options": "-c timezone=UTC -c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10"
     " -c tcp_keepalives_count=3",
 }
-
-
-class Lock(Protocol):
-    """Let go when its holder dies."""
-
-    def take(self) -> bool:
-        """Whether this process holds it now. Never waits."""
-
-    def release(self) -> None: ...
 
 
 class Backend(ABC):
@@ -127,7 +106,7 @@ class Sqlite(Backend):
         super().close()
 
     def lock(self, name: str) -> Lock:
-        return _FileLock(self.path.with_name(f"{self.path.name}.locks") / name)
+        return LockFile(self.path.with_name(f"{self.path.name}.locks") / name)
 
     def _create(self, *_: object) -> None:
         if not self.path.exists():
@@ -153,52 +132,7 @@ class Postgres(Backend):
         super().__init__(f"{url.database} on {url.host or 'this machine'}", engine)
 
     def lock(self, name: str) -> Lock:
-        return _AdvisoryLock(self.engine, name)
-
-
-class _FileLock:
-    def __init__(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = FileLock(path, thread_local=False)
-
-    def take(self) -> bool:
-        if not self._lock.is_locked:
-            with suppress(Timeout):
-                self._lock.acquire(blocking=False)
-        return self._lock.is_locked
-
-    def release(self) -> None:
-        self._lock.release()
-
-
-class _AdvisoryLock:
-    """Held by a connection of its own, and lost with it."""
-
-    def __init__(self, engine: Engine, name: str) -> None:
-        self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
-        self._number = int.from_bytes(sha256(f"pbp {name}".encode()).digest()[:8], signed=True)
-        self._holder: Connection | None = None
-
-    def take(self) -> bool:
-        if self._holder:
-            try:
-                return bool(self._holder.scalar(select(1)))
-            except DBAPIError:
-                self.release()
-                return False
-        connection = self._engine.connect()
-        if connection.scalar(select(func.pg_try_advisory_lock(self._number))):
-            self._holder = connection
-        else:
-            connection.close()
-        return self._holder is not None
-
-    def release(self) -> None:
-        if holder := self._holder:
-            self._holder = None
-            with suppress(DBAPIError, PendingRollbackError):
-                holder.scalar(select(func.pg_advisory_unlock(self._number)))
-            holder.close()
+        return AdvisoryLock(self.engine, name)
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:

@@ -11,8 +11,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from pbp.config.settings import Config
 from pbp.errors import OperationError
 from pbp.store import schema
-from pbp.store.backends import Lock, Postgres, Sqlite
+from pbp.store.backends import Postgres, Sqlite
 from pbp.store.copying import snapshot
+from pbp.store.locks import Lock
 from pbp.store.transaction import Transaction
 
 DatabaseError = SQLAlchemyError  # as raised within a transaction

@@ -64,8 +64,8 @@ def parts_of(event: Event, author: Author | None, edit: Edit | None) -> dict[str
     return parts | texts | _filled({"author": author and vars(author), "edit": edit and vars(edit)})
 
 
-def _read_once(read: Callable[[Entry], Value]) -> Callable[[Entry], Value]:
-    """It is kept with the entry, until a part of that is erased."""
+def _cached(read: Callable[[Entry], Value]) -> Callable[[Entry], Value]:
+    """The answer is kept on the entry until its `parts` are replaced, as when one is erased."""
 
     def remembered(entry: Entry) -> Value:
         own = vars(entry)
@@ -77,7 +77,7 @@ def _read_once(read: Callable[[Entry], Value]) -> Callable[[Entry], Value]:
     return remembered
 
 
-@_read_once
+@_cached
 def body_of(entry: Entry) -> Body:
     return load_body(entry.body)
 
@@ -97,7 +97,7 @@ def command_of(entry: Entry) -> str:
     return command
 
 
-@_read_once
+@_cached
 def report_of(entry: Entry) -> Report:
     if is_erased(entry, "words"):
         return _stand_in(entry)

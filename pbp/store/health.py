@@ -8,10 +8,8 @@ from sqlmodel import col, func, select
 
 from pbp.store.incidents import Aspect, Scope, Subject
 from pbp.store.replies import IS_UNDELIVERED
-from pbp.store.tables import Arrival, ArrivalKind, GameRow, Incident, Reply
+from pbp.store.tables import SENT_DIRECTLY, Arrival, GameRow, Incident, Reply
 from pbp.store.transaction import Transaction
-
-_MESSAGES = (ArrivalKind.MESSAGE, ArrivalKind.STRAY_MESSAGE, ArrivalKind.DESK)
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Health:
 def games_with_messages(store: Transaction) -> set[str]:
     """Those with a private message to play or to send."""
     to_send = select(Reply.game).where(IS_UNDELIVERED, col(Reply.to_seat).is_not(None)).distinct()
-    return {*store.arrivals.games_with(_MESSAGES), *store.exec(to_send)}
+    return {*store.arrivals.games_with(SENT_DIRECTLY), *store.exec(to_send)}
 
 
 def health_of(
@@ -38,7 +36,7 @@ def health_of(
 ) -> Health:
     """The private messages of `discreet` games are left out, since anyone may watch these numbers."""
     secret_reply = col(Reply.game).in_(discreet) & col(Reply.to_seat).is_not(None)
-    secret_arrival = col(Arrival.game).in_(discreet) & col(Arrival.kind).in_(_MESSAGES)
+    secret_arrival = col(Arrival.game).in_(discreet) & col(Arrival.kind).in_(SENT_DIRECTLY)
     secret_waits = {str(Subject(Scope.GAME, game, Aspect.MESSAGES_TO_SEND)) for game in discreet}
     incidents = [incident for incident in store.incidents.all() if incident.subject not in secret_waits]
     return Health(

@@ -7,6 +7,7 @@ from sqlmodel import col, select
 from pbp.store.entries import event_of
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Seat
+from pbp_engine.game import Game, Rules
 from pbp_engine.values.host import DiceNotReady, Past, SaltedDigest
 
 
@@ -48,3 +49,8 @@ class ReadOnlyHost:
     def names(self) -> dict[int, str]:
         known = (Seat.game == self.ledger.game.name, col(Seat.account).is_not(None))
         return dict(self.ledger.session.exec(select(Seat.number, Seat.name).where(*known)))
+
+
+def load_game(ledger: Ledger, rules: Rules, gms: frozenset[int] = frozenset()) -> Game:
+    """As it stands, for anything that needs no dice."""
+    return Game(rules, ledger.state(), ReadOnlyHost(ledger, gms))

@@ -97,6 +97,15 @@ class Ledger:
     def players_page(self, desk_url: str | None) -> str:
         return desk_url + self.players_path if desk_url else ""
 
+    @property
+    def chronicle_key(self) -> str:
+        """Unlike `players_key`, it is in no receipt: the chronicle also holds the main thread's posts."""
+        return self[1].digest[:_KEY_LENGTH]
+
+    @property
+    def chronicle_path(self) -> str:
+        return f"/chronicle/{self.chronicle_key}/{quote(self.game.name, safe='')}"
+
     def keep_off_record(self, message: OffRecord) -> None:
         self.game.off_record = [*(self.game.off_record or ()), message.dump()]
         self.apply(message.changes)
@@ -110,11 +119,15 @@ class Ledger:
     def between(self, first: int, last: int) -> list[Entry]:
         if first in self._added and last in self._added:
             return [self._added[seq] for seq in range(first, last + 1)]
-        return list(self.session.exec(_between(self.game.name, first, last)))
+        return self.session.exec(_between(self.game.name, first, last))
 
     def __iter__(self) -> Iterator[Entry]:
-        for first in range(1, self.game.length + 1, _BATCH):
-            yield from self.between(first, min(first + _BATCH - 1, self.game.length))
+        return self.since(1)
+
+    def since(self, first: int) -> Iterator[Entry]:
+        """A batch at a time."""
+        for start in range(first, self.game.length + 1, _BATCH):
+            yield from self.between(start, min(start + _BATCH - 1, self.game.length))
 
     def __reversed__(self) -> Iterator[Entry]:
         # Small steps: whoever looks back seldom looks far.
@@ -128,15 +141,6 @@ class Ledger:
 
     def unshown(self, first: int, last: int) -> set[int]:
         return set(self.session.exec(_unshown(self.game.name, first, last)))
-
-    @property
-    def chronicle_key(self) -> str:
-        """Unlike `players_key`, it is in no receipt: the chronicle also holds the main thread's posts."""
-        return self[1].digest[:_KEY_LENGTH]
-
-    @property
-    def chronicle_path(self) -> str:
-        return f"/chronicle/{self.chronicle_key}/{quote(self.game.name, safe='')}"
 
     def is_of_a_former_game(self, marker: Marker, post: PostRow) -> bool:
         """Whether another game made this post, and one of the two had given up the thread by then."""

@@ -16,14 +16,16 @@ UNDELIVERED = [state for state in Delivery if state != Delivery.DELIVERED]
 UNSEEN = (Delivery.UNSURE, Delivery.ACCEPTED)
 # By way of the games, so that the index on game and state spares reading every reply ever sent.
 IS_UNDELIVERED = col(Reply.game).in_(select(GameRow.name)) & col(Reply.state).in_(UNDELIVERED)
-COPIES_WORTH_TELLING = 3
+COPIES_WORTH_TELLING = 3  # sends of a reply that never appears, after which the GM is told
 _TRIES_IN_LINE = 3  # after which a private message lets later ones by
 _IS_PUBLIC = col(Reply.to_seat).is_(None)
 
 
 class Backlog(NamedTuple):
-    replies: Sequence[Reply] = ()  # all that are undelivered, but for those that the forum has just accepted
-    heads: Sequence[Reply] = ()  # those that may go next
+    """A game's undelivered replies, less those that the forum has just accepted."""
+
+    replies: Sequence[Reply] = ()
+    next_in_line: Sequence[Reply] = ()  # those of them that may be sent now
 
 
 class Replies(Rows):
@@ -39,7 +41,8 @@ class Replies(Rows):
 
     def backlog(self, site: str) -> Backlog:
         found = self._session.exec(_backlog(self._game, site))
-        return Backlog([reply for reply, _ in found], _heads([reply for reply, can_go in found if can_go]))
+        sendable = [reply for reply, is_thread_read in found if is_thread_read]
+        return Backlog([reply for reply, _ in found], _next_in_line(sendable))
 
     def stranded_in(self, threads: Sequence[ThreadRow]) -> Sequence[Reply]:
         """Those for these threads that have not appeared, and that no moderator holds."""
@@ -86,15 +89,15 @@ class Replies(Rows):
         self._session.exec(waiting.values(state=Delivery.HELD))
 
 
-def _heads(replies: Sequence[Reply]) -> list[Reply]:
+def _next_in_line(replies: Sequence[Reply]) -> list[Reply]:
     """The first for each place. One whose fate is unknown holds back the rest, to keep them in order."""
     firsts: dict[object, Reply] = {}
     for reply in sorted(replies, key=attrgetter("first", "id")):
         if reply.state in (Delivery.WAITING, Delivery.UNSURE):
             is_hopeless = reply.to_seat and reply.refusals >= _TRIES_IN_LINE
             firsts.setdefault(reply.id if is_hopeless else (reply.thread, reply.under, reply.to_seat), reply)
-    heads = (reply for reply in firsts.values() if reply.state == Delivery.WAITING)
-    return sorted(heads, key=lambda reply: (reply.refusals, reply.to_seat is not None))
+    ready = (reply for reply in firsts.values() if reply.state == Delivery.WAITING)
+    return sorted(ready, key=lambda reply: (reply.refusals, reply.to_seat is not None))
 
 
 @prepared
@@ -115,7 +118,7 @@ def _ending_at(game: str, last: int, thread: int) -> SelectOfScalar[Reply]:
 
 @prepared
 def _backlog(game: str, site: str) -> Select[Reply, bool]:
-    """With whether the game still reads its thread."""
+    """Each reply, and whether the game still reads its thread."""
     found = select(Reply, (col(ThreadRow.site) == site) & col(ThreadRow.active)).join(ThreadRow)
     is_on_its_way = (col(Reply.state) == Delivery.ACCEPTED) & (col(Reply.sends) < COPIES_WORTH_TELLING)
     return found.where(Reply.game == game, col(Reply.state).in_(UNDELIVERED), ~is_on_its_way)

@@ -32,7 +32,7 @@ def deleting(table: type[Row], key: Sequence[Any]) -> Prepared[Any]:
 
 
 def _with(build: Build, values: Sequence[Any]) -> Prepared[Any]:
-    """Here None is a value like any other."""
+    """Unlike under `prepared`, None is bound like any other value, so one statement serves."""
     return Prepared(build, (object,) * len(values), values)
 
 

@@ -43,7 +43,7 @@ class Session:
         self._held: dict[tuple[Any, ...], ref[Row]] = {}  # by table and key
         self._most_held = _MOST_HELD
         self._unsaved: dict[int, Row] = {}  # in the order of their first changes
-        self._may_be_stale = False  # since a statement has changed rows in the database alone
+        self._may_be_stale = False  # a statement may have changed or deleted rows that are held
 
     def __enter__(self) -> Self:
         try:
@@ -122,7 +122,7 @@ class Session:
         self._unsaved.setdefault(id(row), row)
 
     def put(self, row: Row) -> None:
-        """In the place of any that has its key."""
+        """Add it, or overwrite the stored row that has its key."""
         if stored := self.get(type(row), key_of(row)):
             stored.sqlmodel_update(vars(row))
         else:

@@ -38,7 +38,7 @@ class Several(list[Any]):
 class Compiled:
     sql: str
     constants: Sequence[Any]
-    order: Sequence[int]  # of each parameter, among the arguments and then the constants
+    order: Sequence[int]  # each SQL parameter's index in the arguments followed by the constants
     encoding: Conversions
     decoding: Conversions
     selected: Selected
@@ -68,7 +68,7 @@ class Prepared(Generic[Statement]):
 
     build: Callable[..., Statement]
     shape: Shape
-    arguments: Sequence[Any]  # with each of `Several` in a place of its own
+    arguments: Sequence[Any]  # with each `Several` spread out
 
     def compiled(self, dialect: Dialect) -> Compiled:
         key = self.build, self.shape, dialect.name

@@ -44,9 +44,8 @@ class Listing(Row, table=True):
     from_file: bool  # then it is played only while the config has it
     state: GameState = Field(default=GameState.RUNNING, sa_type=String)
     owner: str | None = None  # the account that began it on the forum
-    settings: dict[str, Any] = Field(
-        default={}, sa_type=JSON
-    )  # keys of `GameConfig` set on the forum or desk
+    # The keys of `GameConfig` that were set on the forum or at the desk
+    settings: dict[str, Any] = Field(default={}, sa_type=JSON)
     house_text: str = ""
     revision: int = 0
 
@@ -230,6 +229,7 @@ class ArrivalKind(StrEnum):
     END = "end"
 
 
+SENT_DIRECTLY = (ArrivalKind.MESSAGE, ArrivalKind.STRAY_MESSAGE, ArrivalKind.DESK)  # not by a post
 FROM_ADMINS = (ArrivalKind.PAUSE, ArrivalKind.RESUME, ArrivalKind.END)
 
 

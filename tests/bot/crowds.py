@@ -4,8 +4,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from pbp.store.host import ReadOnlyHost
-from pbp_engine.game import Game
+from pbp.store.host import load_game
 from tests.bot.world import World, showing
 
 NAMES = "Annabel Bram Cyrus Dervla Edmund Fiona Gustav Hester Ivo Juno Kasimir Lotte Magnus"
@@ -57,7 +56,7 @@ class Crowd(World):
         with self.app.database.reading() as db:
             ledger = db.ledger("keep")
             rules = self.contexts[0].games[0].rules
-            return next(Game(rules, ledger.state(), ReadOnlyHost(ledger, frozenset())).polls()).count.counts
+            return next(load_game(ledger, rules).polls()).count.counts
 
 
 def quest(folder, *, voters, posts):

@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from pbp.store.host import ReadOnlyHost
+from pbp.store.host import load_game
 from pbp.store.ledger import Ledger
 from pbp.store.tables import GameRow
-from pbp_engine.game import Game
 from tests.audit.support import call, logged, play
 from tests.audit.test_forget import traces
 from tests.bot.test_allowance import faults
@@ -42,7 +41,7 @@ def test_those_who_only_look_see_the_same_count(world):
     play(world, "Morgan: !poll open", "Ann: [X] Knock", "Bo: [X] ann")
     with world.app.database.reading() as session:
         ledger = Ledger(session, session.get(GameRow, "keep"))
-        game = Game(world.contexts[0].games[0].rules, ledger.state(), ReadOnlyHost(ledger, frozenset()))
+        game = load_game(ledger, world.contexts[0].games[0].rules)
         assert [counts for _, counts in next(game.polls()).steps] == [{"Knock": 1}, {"Knock": 2}]
 
 

@@ -48,9 +48,12 @@ def confirm(
     found: Sequence[tuple[Marker, PostRow]],
     now: datetime,
     *,
-    tell_rules: bool = True,
+    awaits_showing: bool = True,
 ) -> None:
-    """A reply is delivered once its marker is seen. A deadline that it announces runs from then."""
+    """A reply is delivered once its marker is seen. A deadline that it announces runs from then.
+
+    The rules need to hear of that only if some deadline `awaits_showing`.
+    """
     posts = {str(marker): post for marker, post in found}
     for reply in db.replies(row.game).undelivered(row.id):
         if reply.to_seat or not (post := posts.get(reply.marker)):
@@ -60,7 +63,7 @@ def confirm(
         reply.state, reply.text, reply.posted_at = Delivery.DELIVERED, "", post.posted_at
         if reply.status:
             row.status_post = post.forum_id
-        elif tell_rules:
+        elif awaits_showing:
             db.arrivals.add(Arrival(game=row.game, kind=ArrivalKind.SHOWN, at=shown_at, entry=reply.last))
 
 

@@ -11,7 +11,7 @@ from pbp.bot.read.links import with_thread_addresses
 from pbp.bot.read.requests import MOST_REQUESTS, request_of, requests_in
 from pbp.games.context import App, GameContext, site_of
 from pbp.games.forum_time import clock_lead, earlier_time, precision_of
-from pbp.store.host import ReadOnlyHost
+from pbp.store.host import load_game
 from pbp.store.requests import HELP, Via
 from pbp.store.seats import name_key
 from pbp.store.tables import Arrival, ArrivalKind, GameState, Seat
@@ -20,7 +20,7 @@ from pbp_adapters import errors
 from pbp_adapters.forum import Forum, InboxFull
 from pbp_adapters.posts import Account, Post
 from pbp_engine.commands.tags import find_tags
-from pbp_engine.game import Game, live_tags
+from pbp_engine.game import live_tags
 
 _OPENED = ""  # stands for the first look into a mailbox: what it found is history
 _PRECISION = timedelta(minutes=1)  # of the times that forums show
@@ -155,7 +155,7 @@ class Mailbox:
             return True
         for seat in _meant(seats, message):
             ledger = db.ledger(seat.game)
-            game = Game(games[seat.game].rules, ledger.state(), ReadOnlyHost(ledger, frozenset()))
+            game = load_game(ledger, games[seat.game].rules)
             if any(game.has_own_meaning(tag, seat.number) for tag, _ in asked if "://" not in tag.command):
                 return True
         return False
@@ -187,7 +187,7 @@ def _likely_senders(db: Transaction, game: GameContext, now: datetime) -> Iterat
     numbers = game.gms(seats)
     if row.due_at and row.due_at <= now:
         ledger = db.ledger(game.name)
-        numbers |= Game(game.rules, ledger.state(), ReadOnlyHost(ledger, numbers)).awaited_seats
+        numbers |= load_game(ledger, game.rules, numbers).awaited_seats
     return filter(None, map(seats.account, numbers))
 
 

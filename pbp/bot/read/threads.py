@@ -137,7 +137,7 @@ class ThreadReader:
         if changes.markers or changes.orphans:
             ledger = db.ledger(row.game)
             check_markers(ledger, changes.markers)
-            confirm(db, row, changes.markers, self._clock(), tell_rules=self._awaits_showing)
+            confirm(db, row, changes.markers, self._clock(), awaits_showing=self._awaits_showing)
             if self._forum.traits.erases_deleted:
                 for seat in {post.seat for post in changes.orphans if post.seat}:
                     forget_account(ledger, seat)

@@ -4,13 +4,12 @@ from datetime import datetime
 
 from pbp.games.context import GameContext
 from pbp.store.database import Database
-from pbp.store.host import ReadOnlyHost
+from pbp.store.host import load_game
 from pbp.store.tables import ThreadRow
 from pbp.store.transaction import Transaction
 from pbp_adapters.pages import PageRange, follow
 from pbp_adapters.posts import Page
 from pbp_engine.commands.tags import find_tags
-from pbp_engine.game import Game
 
 MOST_PAGES = 50
 
@@ -48,5 +47,5 @@ def _is_count_near(db: Transaction, row: ThreadRow, newest: PageRange, now: date
 def _opening(db: Transaction, game: GameContext, row: ThreadRow) -> int | None:
     """The position in the thread at which the open vote began."""
     ledger = db.ledger(row.game)
-    entry = Game(game.rules, ledger.state(), ReadOnlyHost(ledger, frozenset())).poll_opened
+    entry = load_game(ledger, game.rules).poll_opened
     return entry and (db.posts(row).position_played_by(entry) or 0)

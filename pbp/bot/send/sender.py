@@ -45,9 +45,9 @@ class ReplySender:
     def ready(self) -> bool:
         return self.waits.gap_ends <= self._clock()
 
-    def soonest(self, heads: Sequence[Reply]) -> tuple[datetime, Reply] | None:
+    def soonest(self, replies: Sequence[Reply]) -> tuple[datetime, Reply] | None:
         """The one that may go soonest, and when. Of equals, the first."""
-        timed = ((self.waits.end_of(*targets_of(head)), head) for head in heads)
+        timed = ((self.waits.end_of(*targets_of(reply)), reply) for reply in replies)
         return min(timed, key=lambda pair: pair[0], default=None)
 
     def send(self, game: GameContext, reply: Reply) -> bool:

@@ -19,7 +19,6 @@ from pbp_engine.values.events import Change, EventKind
 from pbp_engine.values.report import Cite, Quoted, Strong
 
 NAMING_VERBS = ("seat", "gm")  # they take an account's name, in any case
-_BATCH = 500
 
 
 class Erasure:
@@ -35,15 +34,11 @@ class Erasure:
 
     def run(self, first: int) -> None:
         state: dict[str, Change] = {}
-        for entry in self._entries(first):
+        for entry in self._ledger.since(first):
             self._erase_from(entry)
             if self._tainted:
                 state |= {change.key: change for change in changes_of(entry) if change.key in self._tainted}
         self._ledger.apply(state.values())
-
-    def _entries(self, first: int) -> Iterator[Entry]:
-        for start in range(first, self._ledger.game.length + 1, _BATCH):
-            yield from self._ledger.between(start, start + _BATCH - 1)
 
     def _erase_from(self, entry: Entry) -> None:
         gone = set()
