@@ -5,6 +5,7 @@ import pytest
 from pbp.bot.locking import LockedWorker
 from pbp.bot.scheduler import Scheduler
 from pbp.config.settings import load_config
+from pbp.games import systems
 from pbp_engine.game import live_tags
 from tests.bot.world import World
 from tests.desk.support import Client, desk_for
@@ -163,5 +164,6 @@ def test_a_plug_ins_new_definition_is_told(tmp_path, monkeypatch):
     world = World(tmp_path)
     world.run()
     monkeypatch.setattr("pbp_engine.systems.freeform.Freeform.definition", 2)
+    monkeypatch.setattr(systems, "_RULES", {})  # as after a restart
     [reply] = world.run()
     assert "The game's system has changed." in reply
