@@ -23,6 +23,7 @@ HARMS = (
 )
 _SECRET_LABEL = re.compile(r"hush\w+")
 _TYPED_IN_PUBLIC = re.compile(r"!secret roll 1d20 \\?# hush\w+")
+_PACKED = re.compile(r"pbp1\.[\w.-]+")  # it may spell a short word by chance, so it is searched unpacked
 _PILE = re.compile(r"(\w+)”? \((\d+)\): (.+)")
 
 
@@ -114,7 +115,7 @@ def secrets(ledger, site, expected):
     posts = [post for thread in site.threads for post in site.shown(thread)] + site.replaced
     own = [post for post in posts if post.author == BOT]
     in_links = (receipt.written for post in own for receipt in receipts_shown(post.html)[0])
-    public = {"a post": "\n".join((*(post.html for post in own), *in_links))}
+    public = {"a post": "\n".join((*(_PACKED.sub("", post.html) for post in own), *in_links))}
     for name, each in FORMATS.items():
         # A chronicle may quote the GM's own post, which has the label but not the result.
         public[f"the {name} export"] = _TYPED_IN_PUBLIC.sub("", "\n".join(each.lines(ledger)))
