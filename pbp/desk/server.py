@@ -13,6 +13,7 @@ from pbp.desk.guard import Guard
 from pbp.desk.listening import Server, listening
 from pbp.desk.rights import named_in
 from pbp.games.context import Clock, utc_now
+from pbp.games.locks import desk_running
 from pbp.store.database import Database
 from pbp.store.desk_tokens import has_token, new_token
 from pbp.store.seats import name_key
@@ -33,7 +34,7 @@ def serving(
     clock: Clock = utc_now,
 ) -> Iterator[str]:
     """Yields its address. `say` is told that, and a sign-in link for each GM or admin who has none."""
-    with listening(host, port) as server:
+    with desk_running(database), listening(host, port) as server:
         open_desk(server, database, config, url, clock=clock)
         address = address_of(host, server.port, url)
         invite(database, config(), address, say)

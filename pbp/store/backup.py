@@ -3,9 +3,12 @@
 import shutil
 import time
 import zlib
+from collections.abc import Iterator
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import Path as ZipPath
 
 from sqlalchemy import MetaData, text
 
@@ -59,21 +62,66 @@ def restore(config: Config, file: Path) -> tuple[list[str], Path | None]:
 
 def _unpack(file: Path, folder: Path) -> list[str]:
     """Nothing is replaced until the backup has proved whole."""
+    if not file.exists():
+        raise UsageError(f"There is no file {file}. Nothing was changed.")
     try:
-        with ZipFile(file) as archive:
-            archive.extractall(folder, [_DATABASE, _KEY])
-    except (BadZipFile, KeyError, zlib.error, EOFError, FileNotFoundError, IsADirectoryError):
-        raise UsageError(f"{file} is not a whole backup of pbp. Nothing was changed.") from None
+        if file.is_dir():
+            _copy_parts(file, folder, file)
+        else:
+            with ZipFile(file) as archive:
+                _copy_parts(ZipPath(archive), folder, file)
+    except (BadZipFile, zlib.error, EOFError):
+        raise _damaged(file) from None
     read_key(folder / _KEY)
-    (folder / _DATABASE).chmod(0o600)
     database = Database(folder / _DATABASE)
     try:
-        if database.revision() > schema.newest_revision():
+        if _checked_revision(database, file) > schema.newest_revision():
             raise OperationError(f"{file} was written by a newer pbp. Upgrade pbp to restore it.")
         with database.reading() as session:
             return list(session.game_names())
     finally:
         database.close()
+
+
+def _copy_parts(top: Traversable, folder: Path, file: Path) -> None:
+    match list(_holders(top)):
+        case []:
+            raise UsageError(
+                f"{file} is not a backup of pbp, which holds {_DATABASE} and {_KEY}. Nothing was changed."
+            )
+        case [holder]:
+            # A copy of the bot's own folder has its newest records in the -wal file.
+            for part in holder.iterdir():
+                if part.name in (_DATABASE, f"{_DATABASE}-wal", _KEY):
+                    (folder / part.name).touch(0o600)
+                    with part.open("rb") as source, (folder / part.name).open("wb") as copy:
+                        shutil.copyfileobj(source, copy)
+        case _:
+            raise UsageError(f"{file} holds several backups. Name the folder of one. Nothing was changed.")
+
+
+def _holders(folder: Traversable) -> Iterator[Traversable]:
+    """A backup that was unzipped and zipped again lies in a folder."""
+    if (folder / _DATABASE).is_file() and (folder / _KEY).is_file():
+        yield folder
+    else:
+        for each in folder.iterdir():
+            yield from _holders(each) if each.is_dir() else ()
+
+
+def _checked_revision(database: Database, file: Path) -> int:
+    try:
+        with database.reading() as session:
+            is_sound = session.connection().scalar(text("PRAGMA quick_check")) == "ok"
+        if is_sound and (revision := database.revision()):
+            return revision
+    except OperationError:
+        pass
+    raise _damaged(file)
+
+
+def _damaged(file: Path) -> UsageError:
+    return UsageError(f"{file} is cut short or damaged, or is no backup. Nothing was changed.")
 
 
 def _replace_file(database: Path, restored: Path, aside: Path) -> None:
