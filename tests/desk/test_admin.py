@@ -66,6 +66,8 @@ def test_an_admin_pauses_resumes_and_ends_a_game(world, robin):
     assert "ended" in words(confirm(robin, asked))
     assert len(world.run()) == 1
     assert len(logged(world, "--player", "Robin")) == 3
+    robin.press(page, "Resume")
+    assert "resumed" in world.run()[0]
 
 
 def test_an_admin_approves_and_refuses(world, robin):
@@ -79,6 +81,7 @@ def test_an_admin_approves_and_refuses(world, robin):
     confirm(robin, robin.press("/admin/game/fen", "Refuse…"), reason="Not a game")
     assert (len(world.run("mire")), world.replies("fen")) == (1, [])
     assert "Not a game" in world.board.inbox(HOSTILE)[-1].text
+    assert not robin.page("/admin/game/fen").xpath("//main//button")
 
 
 def test_quotas(world, robin):

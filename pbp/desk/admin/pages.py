@@ -27,7 +27,7 @@ ACTIONS = {
     GameState.REQUESTED: ("approve", "refuse"),
     GameState.RUNNING: ("pause", "end"),
     GameState.PAUSED: ("resume", "end"),
-    GameState.ENDED: (),
+    GameState.ENDED: ("resume",),
 }
 _CHANGES = {"pause": pause_game, "resume": resume_game, "end": end_game}
 _CONFIRMED_FIRST = ("refuse", "end")
@@ -104,12 +104,15 @@ def _config_of(context: Context, name: str) -> ListedGame:
 
 def _game_page(context: Context, name: str, refusal: str = "", confirming: str = "") -> HTMLResponse:
     config = _config_of(context, name)
-    forum, actions = ForumHealth(context, config.forum), ACTIONS[config.state]
+    forum = ForumHealth(context, config.forum)
+    game = forum.game(name, config)
+    never_began = config.state == GameState.ENDED and not game.standing.has_begun
+    actions = () if never_began else ACTIONS[config.state]
     return context.page(
         "admin/game",
         refusal,
         forum=forum,
-        game=forum.game(name, config),
+        game=game,
         actions=actions,
         confirming=confirming if confirming in actions else "",
         longest_reason=LONGEST_REASON,
