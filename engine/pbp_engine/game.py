@@ -26,7 +26,7 @@ from pbp_engine.features import FEATURES, SHARED_VERBS
 from pbp_engine.features.help import players_page_line
 from pbp_engine.features.own_view import Duty, OwnCharacter, OwnView, duties, own_view
 from pbp_engine.features.views import SheetView, TurnView, TypedValue, sheet_view, turn_view, typed_values
-from pbp_engine.features.votes.box import current_poll
+from pbp_engine.features.votes.box import current_poll, is_ballot
 from pbp_engine.features.votes.history import PollView, poll_views
 from pbp_engine.flow.clocks import all_clocks
 from pbp_engine.flow.deadlines import mark_shown, next_due
@@ -56,6 +56,7 @@ __all__ = [
     "SheetView",
     "System",
     "TurnView",
+    "is_ballot",
     "is_round_log",
     "players_page_line",
     "typed_options",

@@ -65,6 +65,15 @@ def test_a_post_is_erased_from_all_that_repeats_it(world, text, later):
     assert [entry["draws"] for entry in logged(world) if "draws" in entry][:-1] == rolls
 
 
+def test_the_vote_that_closed_a_poll_outlasts_a_forgotten_voter(world):
+    play(world, *TABLE, "Morgan: !poll Which way? left, right", "Zelphine: !vote left", "Bob: !vote 2")
+    call(world, "forget", "keep", "--player", "Zelphine")
+    world.post("Bob", "!tally")
+    assert "“right” (1): Bob" in world.run()[-1]
+    assert "zelphine" not in call(world, "log", "keep", "--json").lower()
+    goes_on(world)
+
+
 def test_a_reply_is_erased_however_many_entries_it_covers():
     def is_blanked(*erased):
         reply = PostRow(own=True, text=f"A quokka.\n{Marker(10, 2_000, '0' * 64)}", html="", tags=[])

@@ -14,7 +14,7 @@ from pbp.store.erasure.quotations import pieces_of, quotations_in, without
 from pbp.store.erasure.traces import Traces, gist
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Entry
-from pbp_engine.game import is_round_log
+from pbp_engine.game import is_ballot, is_round_log
 from pbp_engine.values.events import Change, EventKind
 from pbp_engine.values.report import Cite, Quoted, Strong
 
@@ -55,7 +55,10 @@ class Erasure:
         for key, before, after in part(entry, "game").get("texts", ()):
             old, new = part(entry, before), part(entry, after)
             gone |= {before} if self._holds_theirs(key, old) else set()
-            self._follow(entry, key, _strings(new) - _strings(old), is_erasing)
+            added = _strings(new) - _strings(old)
+            # The vote that closes a poll is erased for the count that it shows, and must still be counted.
+            is_spared = is_ballot(key) and not theirs and not any(map(self._names_them, added))
+            self._follow(entry, key, added, is_erasing and not is_spared)
             gone |= {after} if self._holds_theirs(key, new) else set()
         kept = {name: each for name, each in entry.parts.items() if name not in gone}
         if "secret" in kept:
@@ -82,11 +85,14 @@ class Erasure:
         quotations = (*quotations_in(report), *map(Quoted, (command, *guest)))
         return (
             self.traces.names(command, any_case=body.verb in NAMING_VERBS)
-            or any(self.traces.names(text) or self.traces.is_name(text) for text in _words_kept(entry))
+            or any(map(self._names_them, _words_kept(entry)))
             or not self.erased.isdisjoint(body.reveals)
             or any(isinstance(each, Cite) and each in self._round_log for each in pieces)
             or any(self._is_repeated(entry, quoted) for quoted in quotations)
         )
+
+    def _names_them(self, text: str) -> bool:
+        return self.traces.names(text) or self.traces.is_name(text)
 
     def _is_repeated(self, entry: Entry, quoted: Quoted) -> bool:
         """Someone else may well have typed the same label for themselves."""

@@ -37,6 +37,10 @@ QUESTIONS = TableSlot("question", Question, words=True)
 BALLOTS = TableSlot("ballot", Ballot, words=True)
 
 
+def is_ballot(key: str) -> bool:
+    return key.startswith(f"{BALLOTS.folder}/")
+
+
 def main_scene(table: Table) -> Table:
     """A poll is the whole game's, even where the party has split."""
     return table.scene_of(None)
