@@ -279,7 +279,7 @@ def write(character: Character, values: Values) -> None:
             del character[key]
         elif old and type(value) is int and not 0 <= value <= old.most:
             bounds = character.about([key], f", 0 to {old.most}")
-            hint = f" To raise its most too, write {key}={value}/{value}." * (value > 0)
+            hint = f" To raise its maximum too, write {key}={value}/{value}." * (value > 0)
             raise Refused(f"{key}={value} is out of bounds", bounds, ".", hint)
         elif old and isinstance(value, Resource) and not value.refill:
             character[key] = replace(value, refill=old.refill)

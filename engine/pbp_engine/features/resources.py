@@ -45,7 +45,7 @@ def spend(scene: Scene, args: Args) -> None:
 
 @verb("gain KEY [N]", gm=True, example="as Ash gain gold 20")
 def gain(scene: Scene, args: Args) -> None:
-    """Add to a resource, up to its most."""
+    """Add to a resource, up to its maximum."""
     if args.has_character() and not (scene.character and args.peek() in scene.character):
         scene.act_as(args.character())
         scene.require_control(scene.me)

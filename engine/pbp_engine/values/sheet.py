@@ -57,7 +57,7 @@ def read_value(key: str, text: str) -> Value:
         raise Misread("Nothing refills at ", quote(refill), f". Use one of {times}.")
     resource = Resource(int(now), int(most or now), refill.lower() if refill else None)
     if not 0 <= resource.now <= resource.most:
-        raise Misread(f"{key}={now} is out of bounds: a resource is from 0 to its most, as in {key}=7/10.")
+        raise Misread(f"{key}={now} is out of bounds: a resource is from 0 to its maximum, as in {key}=7/10.")
     return resource
 
 

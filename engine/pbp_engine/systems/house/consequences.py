@@ -85,7 +85,7 @@ class Aftermath:
         key, move = attempt.key(change.key), attempt.move
         is_paid = isinstance(move, Move) and move.cost and not move.amends and not self.scene.draft.drew
         if change.how == "gain" and not moved and is_paid:
-            raise Refused(whom, f"’s {key} is at its most, so that would be paid for nothing.")
+            raise Refused(whom, f"’s {key} is at its maximum, so that would be paid for nothing.")
         if change.how == "set" and moved and whom.audience(key) == kit.PUBLIC:
             self.scene.say(whom, " now has ", *whom.described([key]), ".")
         elif moved or change.how != "set":
