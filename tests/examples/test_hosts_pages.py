@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +9,10 @@ import pytest
 import typer
 
 from pbp import __version__
-from pbp.cli import COMMANDS, function_of, main
+from pbp.cli import COMMANDS, function_of
 from pbp_engine import kit
 from tests.bot.world import World
+from tests.examples.console import check_console
 from tests.table.support import Tabletop
 from tests.test_manual import blocks, page
 
@@ -36,50 +36,26 @@ def world(tmp_path_factory):
     return world
 
 
-@pytest.fixture
-def shell(world, monkeypatch, capsys):
-    """Runs a line in the game's folder, and gives what it printed."""
-    monkeypatch.chdir(world.folder)
-    monkeypatch.setattr("gc.disable", lambda: None)
-
-    def shell(line, status=0):
-        command, _, file = line.partition(" > ")
-        monkeypatch.setattr(sys, "argv", shlex.split(command))
-        try:
-            main()
-        except SystemExit as stop:
-            assert (stop.code or 0) == status, capsys.readouterr()
-        printed = "".join(capsys.readouterr())
-        if file:
-            Path(file).write_text(printed, encoding="utf-8")
-        return "" if file else printed
-
-    return shell
-
-
 @pytest.mark.parametrize("name", ["hosting", "profiles", "verify"])
-def test_commands_print_what_the_page_shows(shell, name):
-    [session] = blocks(page(f"docs/{name}.md"), "console")
-    for step in session.split("$ ")[1:]:
-        line, _, shown = step.partition("\n")
-        printed = shell(line)
-        assert re.fullmatch(re.escape(shown).replace("…", r"\w+"), printed), printed
+def test_commands_print_what_the_page_shows(run, world, monkeypatch, name):
+    monkeypatch.chdir(world.folder)
+    check_console(run, page(f"docs/{name}.md"))
 
 
-def test_a_mistake_in_the_config_is_told_as_shown(shell, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_mistake_in_the_config_is_told_as_shown(run):
     text = page("docs/config.md")
     Path("config.toml").write_text(blocks(text, "toml")[0].replace("\n", '\npol = "60s"\n', 1))
-    assert [shell("pbp check", status=2)] == blocks(text, "text")
+    done = run("check")
+    assert (done.code, [done.err]) == (2, blocks(text, "text"))
 
 
-def test_the_version(shell):
-    assert shell("pbp --version") == f"pbp {__version__}\n"
+def test_the_version(run):
+    assert run("--version").out == f"pbp {__version__}\n"
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_help_has_an_example_that_the_command_takes(shell, name):
-    example = " ".join(re.search(r"(?s)Example: (.*?)\n\n", shell(f"pbp {name} --help"))[1].split())
+def test_help_has_an_example_that_the_command_takes(run, name):
+    example = " ".join(re.search(r"(?s)Example: (.*?)\n\n", run(name, "--help").out)[1].split())
     app = typer.Typer(add_completion=False)
     app.command()(function_of(name))
     program, command, *arguments = shlex.split(example.partition(" > ")[0])

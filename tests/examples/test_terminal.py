@@ -1,30 +1,21 @@
 """The commands on the pages for players and GMs print what those pages show."""
 
 import re
-import shlex
 from pathlib import Path
 
 from tests.cli.test_tally import save
+from tests.examples.console import check_console
 from tests.examples.table import JOINED, Table
 from tests.test_manual import blocks, page
 
 
-def console(run, *commands):
-    return "".join(f"$ {command}\n{run(*shlex.split(command)[1:]).out}" for command in commands)
-
-
-def check_console(run, name):
-    [shown] = blocks(page(name), "console")
-    assert shown == console(run, *re.findall(r"(?m)^\$ (.*)", shown))
-
-
 def test_rolling_at_a_terminal(run):
-    check_console(run, "docs/dice-tools.md")
+    check_console(run, page("docs/dice-tools.md"))
 
 
 def test_the_rehearsal(run):
     Path("ford.toml").write_text(blocks(page("docs/scripts.md"), "toml")[0], encoding="utf-8")
-    check_console(run, "docs/scripts.md")
+    check_console(run, page("docs/scripts.md"))
 
 
 def test_the_log_of_an_edited_roll(run, tmp_path):
@@ -35,15 +26,15 @@ def test_the_log_of_an_edited_roll(run, tmp_path):
     table.world.board.edit(post, "Ash wades in. [[1d20+3 adv vs 20 # Swim]]")
     table.answers()
     table.close()
-    check_console(run, "docs/audit.md")
+    check_console(run, page("docs/audit.md"))
 
 
 def test_saving_a_thread(run, site, thread):
     for number in range(34):
         site.post(thread, "Alice", f"Scene {number}")
-    [shown] = blocks(page("docs/archive.md"), "console")
-    command, _, said = shown.replace("https://forum.example/viewtopic.php?t=42", thread.url).partition("\n")
-    assert run(*shlex.split(command)[2:]).out == said
+    check_console(
+        run, page("docs/archive.md").replace("https://forum.example/viewtopic.php?t=42", thread.url)
+    )
 
 
 VOTES = [
@@ -60,8 +51,7 @@ def pasted_count(run, folder):
     return re.sub(r"\[/?\w+(=[^]]*)?\]", "", post).replace("\u200b", "")
 
 
-def test_counting_a_thread(run, tmp_path, monkeypatch):
-    monkeypatch.setattr("gc.disable", lambda: None)
+def test_counting_a_thread(run, tmp_path):
     assert blocks(page("docs/tally.md"), "text") == [pasted_count(run, tmp_path)]
 
 
