@@ -107,6 +107,7 @@ def _leaves_no_trace(event: Event) -> bool:
 
 class _KnownDue(NamedTuple):
     setup: Setup
+    alarm: datetime | None  # the system's, which may depend on more than the state
     at: datetime | None
 
 
@@ -139,14 +140,16 @@ class Game:
     @property
     def due(self) -> datetime | None:
         """When `advance` will next have something to do."""
-        if not (self._due and self._due.setup is self.setup):
-            due = next_due(self._table())
-            self._due = _KnownDue(self.setup, due.at if due else None)
+        table = self._table()
+        alarm = self.rules.system.alarm(table)
+        if not (self._due and self._due.setup is self.setup and self._due.alarm == alarm):
+            due = next_due(table)
+            self._due = _KnownDue(self.setup, alarm, due.at if due else None)
         return self._due.at
 
     def advance(self, until: datetime, now: datetime) -> list[Event]:
         """Play what falls due at or before `until`. New deadlines run from `now`."""
-        if not self.due or self.due > until:
+        if not (due_at := self.due) or due_at > until:
             return []
         with self._changing(now) as table:
             while (due := next_due(table)) and due.at <= until:
