@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-GAMES, ROUNDS = 200, 10  # in which each thread turns two pages
+GAMES, ROUNDS = 1000, 4  # in which each thread turns a page
 GOAL = 5
 
 
