@@ -114,7 +114,8 @@ class UnreliableForum(Forum):
         return Sent()
 
     def _as_shown(self, source):
-        fields, site = rendered(source), self.site
+        # Nobody reads the marks of the bot's own posts, and their source would fill a benchmark's memory.
+        fields, site = rendered(source) | {"marked": None}, self.site
         if site.rewrites_links and _ADDRESS.search(fields["html"]):
             site.faults.struck["links rewritten"] += 1
             fields["html"] = _ADDRESS.sub(lambda url: f"{site.url}/away?to={quote(url[0])}", fields["html"])
