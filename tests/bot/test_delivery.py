@@ -36,7 +36,7 @@ def replying(outcome, *, stores):
 
 def failing(method, error):
     def tamper(forum):
-        def fail(*arguments):
+        def fail(*arguments, **options):
             tamper.calls += 1
             raise error
 

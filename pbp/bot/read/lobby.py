@@ -8,7 +8,7 @@ from hashlib import sha256
 from pbp.bot.read.requests import MOST_REQUESTS, requests_in
 from pbp.bot.read.threads import bot_account
 from pbp.games.context import App, ForumContext, site_of
-from pbp.store.requests import Lobby, Via
+from pbp.store.requests import Lobby, Notice, Via
 from pbp.store.tables import Delivery
 from pbp.store.transaction import Transaction
 from pbp_adapters.forum import Forum
@@ -21,8 +21,11 @@ def read_lobby(app: App, context: ForumContext, lobby: Thread) -> None:
     forum, place, began = context.forum, f"lobby {site_of(context.forum)}/{lobby.id}", app.clock()
     with app.database.reading() as db:
         row, known = db.requests.lobby(place), db.seen_messages(place).newest()
-    bot = bot_account(forum)
-    read = read_to_end(forum, lobby, row.cursor if row else None, known.__contains__)
+        awaits_answer = bool(_sent_before(db, context))
+    bot, cursor = bot_account(forum), row.cursor if row else None
+    # Before the pages, so that one that is approved in between is not missed.
+    held = forum.held_posts(lobby, cursor) if awaits_answer else ()
+    read = read_to_end(forum, lobby, cursor, known.__contains__)
     own = [post for post in read.posts if bot and post.author_id == bot.id]
     asking = [(post, dict(_requests(post, forum))) for post in read.posts if post not in own]
     with app.database.writing() as db:
@@ -38,7 +41,7 @@ def read_lobby(app: App, context: ForumContext, lobby: Thread) -> None:
                 sender = Account(post.author_id, post.author)
                 for text in list(dict.fromkeys(new.values()))[:MOST_REQUESTS]:
                     db.requests.ask(context.name, sender, text, Via.LOBBY, began, post.id)
-        _confirm(db, context, own, began)
+        _confirm(db, context, [*held, *own], began)
         row = row or Lobby(place=place, cursor="")
         row.cursor = read.pages[-1].cursor
         db.requests.add(row)
@@ -52,12 +55,17 @@ def _requests(post: Post, forum: Forum) -> Iterator[tuple[str, str]]:
         yield f"{post.id} {sha256(text.encode()).hexdigest()[:16]} {counts[text]}", text
 
 
+def _sent_before(db: Transaction, context: ForumContext) -> list[Notice]:
+    return [notice for notice in db.notices.of(context.name) if notice.in_lobby and notice.tries]
+
+
 def _confirm(db: Transaction, context: ForumContext, own: Sequence[Post], read_at: datetime) -> None:
-    """An answer whose fate is unknown goes again only if it does not appear."""
-    for notice in db.notices.of(context.name):
-        if not (notice.in_lobby and notice.state == Delivery.UNSURE and notice.tried_at):
-            continue
+    """An answer whose fate is unknown goes again only if it is neither shown nor held."""
+    for notice in _sent_before(db, context):
         if any(notice.mark in post.text for post in own):
             db.notices.drop(notice)
-        elif abs(read_at - notice.tried_at) >= context.forum.settings.resend_after:
-            db.notices.change(notice, state=Delivery.WAITING)
+        elif notice.state == Delivery.UNSURE and notice.tried_at:
+            if read_at < notice.tried_at:  # the clock has gone back
+                db.notices.change(notice, tried_at=read_at)
+            elif read_at - notice.tried_at >= context.forum.settings.resend_after:
+                db.notices.change(notice, state=Delivery.WAITING)

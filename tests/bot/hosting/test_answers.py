@@ -1,11 +1,13 @@
 """Each request gets one harmless answer, whatever fails."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
 from pbp.store.requests import Via
 from pbp_adapters import errors
+from pbp_adapters.posts import Post
 from pbp_engine.commands.tags import find_tags
 from tests.bot.test_delivery import failing, mend
 from tests.bot.world import Crash
@@ -90,3 +92,53 @@ def test_a_thread_that_does_not_load_holds_up_nobody_and_is_given_up(site):
         site.wait(minutes=61)
         worker.tick()
     assert "given up" in site.messages("Eve")[0] and not worker.health.incidents
+
+
+def unanswered_post(site, *, is_held):
+    """The bot posts its answer in the lobby, hears nothing back, and cannot see it there."""
+    sent = []
+
+    def tamper(forum):
+        reply = forum.reply
+
+        def lose(thread, text, **options):
+            if thread.id != "lobby":
+                return reply(thread, text, **options)
+            sent.append(Post(id="held", author="dicebot", author_id="dicebot", text=text))
+            raise errors.FateUnknown("No answer came.")
+
+        forum.reply, forum.held_posts = lose, lambda thread, cursor: sent if is_held else ()
+
+    site.tamper = tamper
+    site.ask("Nia", "host mire", Via.LOBBY)
+    return sent
+
+
+@pytest.mark.parametrize(("is_held", "copies"), [(True, 1), (False, 2)])
+def test_an_answer_that_a_moderator_holds_is_not_posted_again(site, is_held, copies):
+    sent = unanswered_post(site, is_held=is_held)
+    site.wait(minutes=10)
+    site.run()
+    assert len(sent) == copies
+
+
+def test_a_clock_that_goes_back_neither_hastens_nor_stops_a_second_try(site):
+    sent = unanswered_post(site, is_held=False)
+    site.wait(hours=-5)
+    site.run()
+    assert len(sent) == 1
+    site.wait(minutes=10)
+    site.run()
+    assert len(sent) == 2
+
+
+def test_an_answer_that_appears_while_its_second_try_waits_is_not_posted_again(site):
+    [late] = unanswered_post(site, is_held=False)
+    site.tamper = failing("reply", errors.TooFast("Slow down.", timedelta(minutes=5)))
+    site.wait(minutes=10)
+    site.attempt()
+    site.post("dicebot", late.text, "lobby")
+    mend(site)
+    site.wait(minutes=10)
+    site.run()
+    assert len(site.replies("lobby")) == 1
