@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import col, update
 
 from pbp.store.replies import UNDELIVERED
-from pbp.store.tables import Arrival, ArrivalKind, Incident, Reply, ThreadRow
+from pbp.store.tables import Arrival, ArrivalKind, Incident, Reply, Seat, ThreadRow
 from pbp.store.transaction import Transaction
 
 DRIFT = timedelta(seconds=5)  # by which a clock that is right may still step back
@@ -25,6 +25,8 @@ def set_back(db: Transaction, games: Collection[str], now: datetime) -> bool:
     touched = pull(Reply, "sent_at", col(Reply.state).in_(UNDELIVERED)) | pull(Arrival, "at")
     touched = touched.union(*(pull(ThreadRow, column) for column in _THREAD_TIMES))
     db.exec(update(Incident).where(col(Incident.since) > now + DRIFT).values(since=now))
+    # What a seat has used of its rate would seem to reach further ahead, as after a flood.
+    db.exec(update(Seat).where(col(Seat.game).in_(touched)).values(paid_until=None))
     for game in sorted(touched):
         db.arrivals.add(Arrival(game=game, kind=ArrivalKind.CLOCK_SET_BACK, at=now))
     return bool(touched)

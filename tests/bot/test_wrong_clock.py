@@ -160,3 +160,13 @@ def test_ticks_come_back_from_the_future(world, monkeypatch):
 
 def test_ticks_that_a_leap_forward_skips_are_not_made_up_for(world):
     assert Ticks().get_next_fire_time(world.now - MONTH, world.now) > world.now
+
+
+@pytest.mark.parametrize("minutes", [61, 71, 119])
+def test_a_clock_that_goes_back_makes_no_post_pass_for_a_flood(world, minutes):
+    world.post("Alice", "[[1d20]]")
+    world.run()
+    world.wait(minutes=-minutes)
+    world.post("Alice", "[[1d6]]")
+    [reply] = world.run()
+    assert "1d6" in reply
