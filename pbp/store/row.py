@@ -12,7 +12,22 @@ CHANGED = "_changed"  # the names of the values that have yet to be saved
 QUEUE = "_queue"  # the unsaved rows of the session that last held it, by their `id()`
 
 
+class _Column:
+    """Only the table gives the ORM's attribute, so a row's own value is read without a call to the ORM."""
+
+    def __init__(self, attribute: object) -> None:
+        self._attribute = attribute
+
+    def __get__(self, _row: object, _table: object) -> object:
+        return self._attribute
+
+
 class _WithoutOrmState(SQLModelMetaclass):
+    def __init__(cls, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for name in cls.model_fields:
+            type.__setattr__(cls, name, _Column(vars(cls)[name]))
+
     def __call__(cls, **values: Any) -> Any:
         row: Any = object.__new__(cls)  # type: ignore[arg-type]
         own, layout = vars(row), layout_of(cls)

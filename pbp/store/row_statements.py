@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
+from sqlalchemy.orm import class_mapper
 from sqlmodel import delete, insert, select, update
 
 from pbp.store.row import Row, key_of, layout_of
@@ -49,7 +50,7 @@ def _finding(table: type[Row], lock: bool) -> Build:
 @cache
 def _inserting(table: type[Row], needs_id: bool) -> tuple[Build, Sequence[str]]:
     columns = [name for name in layout_of(table).columns if not (needs_id and name == "id")]
-    statement = insert(table).returning(vars(table)["id"]) if needs_id else insert(table)
+    statement = insert(table).returning(class_mapper(table).columns.id) if needs_id else insert(table)
     return lambda *values: statement.values(**dict(zip(columns, values, strict=True))), columns
 
 
