@@ -24,8 +24,8 @@ _TOLD_IN_PRIVATE = (
 
 def tell_gm(app: App, game: GameContext, waits: Waits, health: Health) -> None:
     """One private message for each incident."""
-    forum = game.forum
-    subjects = [Subject(Scope.GAME, game.name, aspect) for aspect in _TOLD_IN_PRIVATE]
+    forum, whole = game.forum, Subject(Scope.GAME, game.name)
+    subjects = [whole.about(aspect) for aspect in _TOLD_IN_PRIVATE] if health.has_any(whole) else []
     if not (any(map(health.has, subjects)) and forum.traits.private_messages):
         return
     alerts = Target(Write.MESSAGE, game.name)

@@ -9,15 +9,15 @@ from pbp.bot.send.waits import Target, Wait, Waits, Write, targets_of
 from pbp.games.context import App, GameContext
 from pbp.games.forum_time import clock_fault
 from pbp.store.incidents import Aspect, Cause
-from pbp.store.replies import COPIES_WORTH_TELLING
+from pbp.store.replies import COPIES_WORTH_TELLING, Backlog
 from pbp.store.tables import Delivery, Reply
 
 LONG = timedelta(minutes=5)
 _HELD_FOR_GOOD = timedelta(days=7)  # no forum says that a moderator has turned a post down
 
 
-def review_delays(app: App, loop: GameLoop, waits: Waits, health: Health) -> None:
-    game, replies = loop.game, loop.backlog().replies
+def review_delays(app: App, loop: GameLoop, backlog: Backlog, waits: Waits, health: Health) -> None:
+    game, replies = loop.game, backlog.replies
     wrong_clock = clock_fault(game.forum, app.clock(), loop.clock_lead)
     edit_wait = waits.on(Target(Write.EDIT)) if game.config.status_post else None
     if not (replies or wrong_clock or edit_wait or health.has_any(loop.subject)):

@@ -12,14 +12,14 @@ from pbp.bot.play.arrivals import ArrivalProcessor, Fetched
 from pbp.bot.play.look_ups import look_up
 from pbp.bot.play.played import Played
 from pbp.bot.read.threads import ThreadReader
+from pbp.bot.send.claims import Claims
 from pbp.bot.send.sender import ReplySender
 from pbp.bot.send.status import update_status
 from pbp.games.context import App, ForumContext, GameContext
-from pbp.store.incidents import Scope, Subject
+from pbp.store.incidents import Aspect, Scope, Subject
 from pbp.store.replies import Backlog
-from pbp.store.tables import GameState
+from pbp.store.tables import GameState, Reply
 
-POSTS_A_TURN = 10
 REREAD_GAP = timedelta(minutes=15)
 _LOOK_FOR_REPLY = timedelta(seconds=20)
 
@@ -36,7 +36,6 @@ class GameLoop:
         self._warned: set[str] = set()
         self._bot_name = game.forum.settings.username
         self._played = Played()
-        self._backlog: Backlog | None = None
         self._reread_at = AT_ONCE
         # What the forum's list of new posts last said of each thread. None where it does not list one.
         self._activity: tuple[str | None, ...] = (None,) * len(game.threads)
@@ -49,6 +48,7 @@ class GameLoop:
         self.sent_since_read = False
         self.is_behind = False  # with rereading its older pages
         self.subject = Subject(Scope.GAME, game.name)
+        self.replies_subject = self.subject.about(Aspect.REPLIES)
         self.reading, self.sending = Backoff(), Backoff()
 
     @property
@@ -99,7 +99,6 @@ class GameLoop:
             return not has_more_to_say(db, self.game.name, self._clock())
 
     def read(self) -> None:
-        self._backlog = None
         # An admin may have acted since the worker last looked at the list of games.
         if state := record_halts(self._app, self.game):
             self.game = replace(self.game, config=self.game.config.with_values(state=state))
@@ -162,30 +161,29 @@ class GameLoop:
                 return played
             fetched.rounds[played.round_wanted] = beacon.fetch(played.round_wanted, self.game.beacon_urls)
 
-    def backlog(self) -> Backlog:
-        """Ask only after `play`, since the answer is kept for the rest of the visit."""
-        if self._backlog is None:
-            with self._database.reading() as db:
-                self._backlog = db.replies(self.game.name).backlog(self.game.site)
-        return self._backlog
+    def next_reply(self, backlog: Backlog) -> Reply | None:
+        """The one to try now. If there is none, the status post is brought up to date."""
+        now = self._clock()
+        send_at, reply = self._sender.soonest(backlog.next_in_line) or (NEVER, None)
+        if not reply or send_at > now:
+            self.send_at = min(send_at, update_status(self._app, self.game, self._sender.waits))
+            return None
+        # The rest of the batch may yet fit into the newest reply.
+        unfinished = self.is_playing and reply.last >= self._played.receipted
+        return None if unfinished or not self._sender.ready else reply
 
-    def send(self) -> None:
-        self.send_at = AT_ONCE
-        for _ in range(POSTS_A_TURN):
-            backlog = self.backlog()
-            send_at, reply = self._sender.soonest(backlog.next_in_line) or (NEVER, None)
-            if not reply or send_at > self._clock():
-                self.send_at = min(send_at, update_status(self._app, self.game, self._sender.waits))
-                return
-            # The rest of the batch may yet fit into the newest reply.
-            unfinished = self.is_playing and reply.last >= self._played.receipted
-            if unfinished or not self._sender.ready:
-                return
-            self._backlog = None
-            if self._sender.send(self.game, reply) and backlog.replies == [reply]:
-                self._backlog = Backlog()  # it was the only one, which saves a query
-            self.sent_at, self.sent_since_read = self._clock(), True
-            self.read_at = min(self.read_at, self.sent_at + min(self._poll, _LOOK_FOR_REPLY))
+    def prepare(self, reply: Reply) -> bool:
+        if not (is_ready := self._sender.prepare(self.game, reply)):
+            self._note_try()
+        return is_ready
+
+    def deliver(self, reply: Reply, claims: Claims) -> None:
+        self._sender.deliver(self.game, reply, claims)
+        self._note_try()
+
+    def _note_try(self) -> None:
+        self.sent_at, self.sent_since_read = self._clock(), True
+        self.read_at = min(self.read_at, self.sent_at + min(self._poll, _LOOK_FOR_REPLY))
 
     def _plan_for_deadline(self, due_at: datetime) -> None:
         """A deadline falls only after a read that began after it. If it has passed, look again soon."""

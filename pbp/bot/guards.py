@@ -45,19 +45,26 @@ class Guards:
         """One broken game must not hold up another."""
         try:
             yield
-        except FORUM_WIDE:
-            raise
         except Exception as error:
-            if backoff:
-                backoff.fail(self._clock(), self._forum.settings.poll)
-            self._silences = self._silences + 1 if isinstance(error, errors.Unreachable) else 0
-            if self._silences >= _SILENCES_OF_A_DEAD_FORUM and self._count_games() > self._silences:
-                self._silences, self._is_dead = 0, True
-                raise
-            self._health.report(subject, error)
+            self.note_failure(subject, backoff, error)
         else:
-            self._silences = 0
-            if backoff:
-                self._is_dead = False
-                backoff.succeed()
-            self._health.clear(subject)
+            self.note_success(subject, backoff)
+
+    def note_failure(self, subject: Subject, backoff: Backoff | None, error: Exception) -> None:
+        """Raises the error again if it is the whole forum's."""
+        if isinstance(error, FORUM_WIDE):
+            raise error
+        if backoff:
+            backoff.fail(self._clock(), self._forum.settings.poll)
+        self._silences = self._silences + 1 if isinstance(error, errors.Unreachable) else 0
+        if self._silences >= _SILENCES_OF_A_DEAD_FORUM and self._count_games() > self._silences:
+            self._silences, self._is_dead = 0, True
+            raise error
+        self._health.report(subject, error)
+
+    def note_success(self, subject: Subject, backoff: Backoff | None) -> None:
+        self._silences = 0
+        if backoff:
+            self._is_dead = False
+            backoff.succeed()
+        self._health.clear(subject)

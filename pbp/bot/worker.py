@@ -1,6 +1,7 @@
 """One forum's worker: it shares the forum's requests among its games, and keeps their incidents apart."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -15,6 +16,7 @@ from pbp.bot.halting import has_more_to_say
 from pbp.bot.hosting.request_loop import RequestLoop
 from pbp.bot.incidents import Health
 from pbp.bot.read.messages import Mailbox
+from pbp.bot.rounds import Rounds
 from pbp.bot.send.move_notice import send_move_notice
 from pbp.bot.send.sender import ReplySender
 from pbp.bot.single_run import SingleRun, Sleep
@@ -27,6 +29,8 @@ from pbp.store.tables import FROM_ADMINS, SENT_DIRECTLY, GameState
 from pbp.store.wrong_clock import DRIFT, set_back
 from pbp_adapters import errors
 
+GAMES_TOGETHER = 20  # whose replies share one wait for the disk
+_LONGEST_WAIT_FOR_OTHERS = timedelta(seconds=1)
 _REQUESTS_A_TICK = 3
 _TIME_FOR_OLD_PAGES = timedelta(minutes=15)
 _NOT_FROM_THREADS = (*SENT_DIRECTLY, *FROM_ADMINS)
@@ -69,7 +73,10 @@ class ForumWorker:
                     self._sweep()
                 self._wake_for_arrivals()
                 may_post = self._sender.ready
-                self._visit(each for each in self._loops.values() if each.is_due(now, may_post=may_post))
+                due = (each for each in self._loops.values() if each.is_due(now, may_post=may_post))
+                # A gap lets only one reply go. After a failure, reads might use up all that the forum allows.
+                alone = self.forum.settings.post_gap or self._guards.backoff.failures
+                self._visit(due, together=1 if alone else GAMES_TOGETHER)
                 self._answer_requests(_REQUESTS_A_TICK)
                 self._requests.send()
             if not any(loop.is_playing for loop in self._loops.values()):
@@ -234,29 +241,38 @@ class ForumWorker:
             games = db.arrivals.games_with(_NOT_FROM_THREADS)
         return [self._loops[name] for name in sorted(games) if name in self._loops]
 
-    def _visit(self, loops: Iterable[GameLoop]) -> None:
+    def _visit(self, loops: Iterable[GameLoop], together: int = 1) -> None:
         # Whoever posted longest ago goes first, since the gap between posts is shared.
         # Games with an incident go last, or a few of them in a row would pass for a dead forum on every run.
-        for loop in sorted(loops, key=lambda each: (self.health.has(each.subject), each.sent_at)):
-            if self.stopping.is_set():
-                return
-            is_read = False
-            with self._guards.of(loop.subject, loop.reading):
-                loop.read()
-                is_read = True
-                if loop.is_running:
-                    self._play(loop)
+        waiting = deque(sorted(loops, key=lambda each: (self.health.has(each.subject), each.sent_at)))
+        while waiting and not self.stopping.is_set():
+            was_read = dict(self._read_and_play_some(waiting, together))
+            rounds = Rounds(self._app, self._sender, self._guards, was_read)
             # A game that could not be read may be one that has to stop.
-            if is_read and loop.sending.until <= self._clock():
-                with self._guards.of(loop.subject.about(Aspect.REPLIES), loop.sending):
-                    loop.send()
-            with suppress(OperationError):  # a database that fails has been reported above
-                review_delays(self._app, loop, self._waits, self.health)
-            if self.health.has_any(loop.subject):
-                tell_gm(self._app, loop.game, self._waits, self.health)
-            with suppress(OperationError):
-                self._leave_if_done(loop)
+            rounds.send([loop for loop in was_read if was_read[loop] and loop.sending.until <= self._clock()])
+            for loop in was_read:
+                with suppress(OperationError):  # a database that fails is reported by what follows
+                    review_delays(self._app, loop, rounds.backlogs[loop], self._waits, self.health)
+                    tell_gm(self._app, loop.game, self._waits, self.health)
+                    self._leave_if_done(loop)
             self.on_progress()
+
+    def _read_and_play_some(self, waiting: deque[GameLoop], most: int) -> Iterator[tuple[GameLoop, bool]]:
+        until = self._clock() + _LONGEST_WAIT_FOR_OTHERS
+        for _ in range(min(most, len(waiting))):
+            yield (loop := waiting.popleft()), self._read_and_play(loop)
+            if self._clock() >= until or self.stopping.is_set():
+                return
+
+    def _read_and_play(self, loop: GameLoop) -> bool:
+        """False if it could not be read."""
+        is_read = False
+        with self._guards.of(loop.subject, loop.reading):
+            loop.read()
+            is_read, loop.send_at = True, AT_ONCE
+            if loop.is_running:
+                self._play(loop)
+        return is_read
 
     def _leave_if_done(self, loop: GameLoop) -> None:
         if loop.is_done():

@@ -1,7 +1,7 @@
 """What is wrong with a forum or a game right now, and whether a bot is at work on a forum."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
@@ -68,8 +68,8 @@ class Subject:
     name: str
     aspect: Aspect | None = None
 
-    def about(self, aspect: Aspect) -> "Subject":
-        return replace(self, aspect=aspect)
+    def about(self, aspect: Aspect | None) -> "Subject":
+        return Subject(self.scope, self.name, aspect)
 
     def __str__(self) -> str:
         """As it is logged and stored. It is never split again, since a name may have "'s" in it too."""

@@ -1,6 +1,6 @@
 from itertools import count
 
-from pbp.bot.game_loop import POSTS_A_TURN
+from pbp.bot.rounds import POSTS_A_TURN
 from pbp_engine.game import Game
 from tests.simulation.audit import audit, replies, rolls
 from tests.simulation.season import Season
@@ -30,7 +30,7 @@ def test_a_flood_of_tags_does_not_delay_another_game(tmp_path):
     site.on_reply = lambda game: (order.append(game), game == "game1" and season.workers[0].stopping.set())
     season.tick(300)
     assert season.length("game0") < 30 * 50
-    assert order[-1] == "game1"
+    assert order.index("game1") == 1
     assert len(order) <= POSTS_A_TURN + 1
 
 

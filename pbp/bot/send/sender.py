@@ -1,14 +1,15 @@
 """Sending what waits in the outbox, each reply once."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from pbp.bot.link_support import has_link, is_refusal_of_links, keeps_links, loses_links, note_lost
+from pbp.bot.send.claims import Claims, Destination
 from pbp.bot.send.outbox import LEARNED_LIMIT, Outbox, max_length
 from pbp.bot.send.waits import Waits, targets_of
-from pbp.games.context import App, GameContext
+from pbp.games.context import App, GameContext, site_of
 from pbp.games.forums import SHORTEST_POST
 from pbp.proofs.links import markers_of
 from pbp.store.tables import Delivery, Reply
@@ -19,18 +20,10 @@ from pbp_adapters.posts import Sent
 _WHISPER_PAUSE = timedelta(hours=1)
 _LOOK_UP_AGAIN = timedelta(minutes=5)
 _TRIALS_OF_A_LINK = 2
-_NAME_IN_SUBJECT = 32  # letters, which leaves room for the numbers before a forum cuts it short
 REFUSALS = (errors.NotAllowed, errors.NotFound, errors.Rejected, errors.Unsupported, errors.Blocked)
 _SETBACKS = (*REFUSALS, errors.Unreadable, errors.TooLong)  # which put a reply behind those for other places
 
 log = logging.getLogger(__name__)
-
-
-def _subject(reply: Reply, sent_before: int) -> str:
-    """MyBB drops a message whose subject and text it has had before, so no two share a subject."""
-    return f"{reply.game[:_NAME_IN_SUBJECT]} #{reply.first}" + (
-        f" ({sent_before + 1})" if sent_before else ""
-    )
 
 
 class ReplySender:
@@ -39,7 +32,7 @@ class ReplySender:
     def __init__(self, app: App, forum: Forum) -> None:
         self._database, self._clock, self._forum = app.database, app.clock, forum
         self.waits = Waits(forum, app.clock)
-        self._signer = app.signer
+        self._app = app
 
     @property
     def ready(self) -> bool:
@@ -50,40 +43,62 @@ class ReplySender:
         timed = ((self.waits.end_of(*targets_of(reply)), reply) for reply in replies)
         return min(timed, key=lambda pair: pair[0], default=None)
 
-    def send(self, game: GameContext, reply: Reply) -> bool:
-        """True if the forum took it at the first try."""
-        is_trial = has_link(reply) and not keeps_links(self._forum)
-        its_kind, its_place, itself = targets_of(reply)
+    def prepare(self, game: GameContext, reply: Reply) -> bool:
+        """False if it must not go as it is."""
+        with self._meeting_setbacks(game, reply):
+            return self._prepare(game, reply)
+        return False
+
+    @contextmanager
+    def claiming(self, replies: Sequence[Reply]) -> Iterator[Claims]:
+        claims = Claims(self._app, site_of(self._forum), replies)
         try:
-            return self._prepare(game, reply, is_trial) and self._deliver(game, reply) and not reply.sends
+            yield claims
+        except Exception:
+            claims.close()
+            raise
+        claims.close()
+
+    def deliver(self, game: GameContext, reply: Reply, claims: Claims) -> None:
+        # The forum's answer to another reply may have ruled this one out since it was claimed.
+        if self.waits.on(*targets_of(reply)) or (has_link(reply) and loses_links(game)):
+            return
+        if destination := claims.take(reply):
+            with self._meeting_setbacks(game, reply):
+                self._deliver(reply, destination, claims)
+
+    @contextmanager
+    def _meeting_setbacks(self, game: GameContext, reply: Reply) -> Iterator[None]:
+        """Raises only the errors that no wait or rewriting can meet."""
+        try:
+            yield
         except errors.TooFast as error:
+            its_kind, its_place, _ = targets_of(reply)
             self.waits.start(its_place if error.only_here else its_kind, error)
         except _SETBACKS as error:
             if isinstance(error, errors.TooLong) and self._shorten(game, reply):
-                return False
-            if has_link(reply) and is_refusal_of_links(error, is_trial):
+                return
+            if has_link(reply) and is_refusal_of_links(error, not keeps_links(self._forum)):
                 note_lost(game, "refused a post with")
             elif reply.under and isinstance(error, errors.NotFound):
                 self._rewrite(game, reply, None)
             elif reply.to_seat:
-                self.waits.start(itself, error, _WHISPER_PAUSE * (reply.refusals + 1))
+                self.waits.start(targets_of(reply)[2], error, _WHISPER_PAUSE * (reply.refusals + 1))
             else:
                 raise
         except (errors.Unreachable, errors.BadSettings) as error:
             if not reply.to_seat:
                 raise
-            self.waits.start(its_kind, error)
-        return False
+            self.waits.start(targets_of(reply)[0], error)
 
-    def _prepare(self, game: GameContext, reply: Reply, is_trial: bool) -> bool:
-        """False if it must not go as it is."""
+    def _prepare(self, game: GameContext, reply: Reply) -> bool:
         if reply.sends and not reply.to_seat and self._is_held(reply):
             with self._database.writing() as db:
                 db.replies(game.name).hold(reply)
             return False
         if reply.to_seat and not self._is_known(game, reply, reply.to_seat):
             return False
-        if is_trial and reply.sends >= _TRIALS_OF_A_LINK:
+        if reply.sends >= _TRIALS_OF_A_LINK and has_link(reply) and not keeps_links(self._forum):
             note_lost(game, "dropped a post with")
         if has_link(reply) and loses_links(game):
             self._rewrite(game, reply, reply.under)
@@ -110,42 +125,28 @@ class ReplySender:
         self.waits.start(targets_of(reply)[1], unknown, _LOOK_UP_AGAIN)
         return False
 
-    def _deliver(self, game: GameContext, reply: Reply) -> bool:
-        # Written down first, since after a crash nobody knows whether it left. That syncs its entries too.
-        with self._database.writing() as db:
-            # A copy that has just lost the forum's lock may still be at work.
-            if not db.replies(game.name).claim(reply, self._clock()):
-                return False
-            thread = db.threads.address(reply.thread)
-            to = db.seats(game.name, game.site).account(reply.to_seat) if reply.to_seat else None
-            subject = _subject(reply, db.replies(game.name).count_sent_like(reply)) if to else ""
+    def _deliver(self, reply: Reply, to: Destination, claims: Claims) -> None:
+        name, targets = reply.game, targets_of(reply)
         try:
             if not reply.to_seat:
-                sent = self._forum.reply(thread, reply.text, under=reply.under)
+                sent = self._forum.reply(to.thread, reply.text, under=reply.under)
             else:
-                sent = self._forum.whisper(to, subject, reply.text) if to else Sent()
+                sent = self._forum.whisper(to.account, to.subject, reply.text) if to.account else Sent()
         except errors.FateUnknown as error:
-            log.warning("Game %s: %s The reply is sent again only if it does not appear.", game.name, error)
-            self._settle(reply, Delivery.UNSURE)
-            return False
+            log.warning("Game %s: %s The reply is sent again only if it does not appear.", name, error)
+            claims.settle(reply, Delivery.UNSURE)
         except errors.ForumError as error:
-            self._settle(reply, Delivery.WAITING, is_refused=isinstance(error, _SETBACKS))
+            claims.settle(reply, Delivery.WAITING, is_refused=isinstance(error, _SETBACKS))
             raise
         else:
-            self.waits.end(*targets_of(reply))
-            facts = {"game": game.name, "entry": reply.last}
-            log.info(
-                "Game %s: sent a %s, up to entry #%s.",
-                game.name,
-                targets_of(reply)[0].write,
-                reply.last,
-                extra=facts,
-            )
+            self.waits.end(*targets)
+            facts = {"game": name, "entry": reply.last}
+            log.info("Game %s: sent a %s, up to entry #%s.", name, targets[0].write, reply.last, extra=facts)
             if sent.held and reply.to_seat:
-                log.warning("Game %s: a private message is held until a moderator approves it.", game.name)
+                log.warning("Game %s: a private message is held until a moderator approves it.", name)
             accepted = Delivery.DELIVERED if reply.to_seat else Delivery.ACCEPTED
-            self._settle(reply, Delivery.HELD if sent.held else accepted)
-            return not sent.held
+            claims.settle(reply, Delivery.HELD if sent.held else accepted)
+        self.waits.keep_gap()
 
     def _is_held(self, reply: Reply) -> bool:
         """The answer that said so may have been lost."""
@@ -153,13 +154,6 @@ class ReplySender:
             row = db.threads[reply.thread]
         held = self._forum.held_posts(row.thread, row.cursor)
         return any(str(marker) == reply.marker for post in held for marker in markers_of(post))
-
-    def _settle(self, reply: Reply, state: Delivery, *, is_refused: bool = False) -> None:
-        # If this is lost, a post that was accepted stays unsure, and is looked for all the same.
-        with self._database.writing(synced=state != Delivery.ACCEPTED) as db:
-            db.replies(reply.game).settle(reply, state, self._clock(), is_refused=is_refused)
-        if state != Delivery.WAITING:
-            self.waits.keep_gap()
 
     def _shorten(self, game: GameContext, reply: Reply) -> bool:
         """Learn the forum's limit. False if the reply is as short as it can be made."""
@@ -177,5 +171,5 @@ class ReplySender:
 
     def _rewrite(self, game: GameContext, reply: Reply, under: str | None) -> None:
         with self._database.writing() as db:
-            outbox = Outbox(self._signer, db.ledger(game.name), game, db.seats(game.name, game.site))
+            outbox = Outbox(self._app.signer, db.ledger(game.name), game, db.seats(game.name, game.site))
             outbox.rewrite(reply, reply.thread, under)
