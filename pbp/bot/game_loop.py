@@ -33,6 +33,7 @@ class GameLoop:
         self._poll = self._gap = game.forum.settings.poll
         self._last_read = self._read_began = AT_ONCE
         self._is_set_up = self._has_arrivals = False
+        self._was_woken = True  # as it is for whatever an admin does
         self._warned: set[str] = set()
         self._bot_name = game.forum.settings.username
         self._played = Played()
@@ -76,6 +77,7 @@ class GameLoop:
         return (now - self._last_read) / max(self._gap, timedelta(seconds=1)) if self.is_quiet else 0
 
     def wake(self) -> None:
+        self._was_woken = True
         if not self._played.waiting:
             self.read_at = AT_ONCE
 
@@ -100,7 +102,9 @@ class GameLoop:
 
     def read(self) -> None:
         # An admin may have acted since the worker last looked at the list of games.
-        if state := record_halts(self._app, self.game):
+        state = record_halts(self._app, self.game) if self._was_woken else None
+        self._was_woken = False
+        if state:
             self.game = replace(self.game, config=self.game.config.with_values(state=state))
             self._is_set_up, self.read_at, self.play_at = False, AT_ONCE, NEVER
             self._played.awaits_showing = True

@@ -23,7 +23,7 @@ LAST_POST_TRIED_FOR = timedelta(days=7)
 def record_halts(app: App, game: GameContext) -> GameState | None:
     """If there were any, returns the state that the game is now in."""
     with app.database.reading() as db:
-        if not db.arrivals.has_any_from_admins(game.name):
+        if not db.arrivals.of_kinds(game.name, FROM_ADMINS):
             return None
     with app.database.writing() as db:
         check_key(app, db.ledger(game.name, lock=True).game)
@@ -36,7 +36,7 @@ def record_halts(app: App, game: GameContext) -> GameState | None:
 
 def has_more_to_say(db: Transaction, name: str, now: datetime) -> bool:
     """Whether a game that is not running still needs its thread."""
-    if db.arrivals.has_any_from_admins(name):
+    if db.arrivals.of_kinds(name, FROM_ADMINS):
         return True
     if all(reply.state == Delivery.HELD for reply in db.replies(name).undelivered()):
         return False

@@ -11,7 +11,7 @@ from pbp.proofs.receipts import unmarked
 from pbp_engine.values.text import clean, defuse
 
 GENESIS = "0" * 64
-_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
 class Part(TypedDict):

@@ -16,7 +16,7 @@ from pbp_adapters.markup.writer import text_of
 
 LINK_START = f"#{SCHEME}."
 MOST_BYTES = 200_000  # of an unpacked receipt
-_HEX = re.compile(r"\b(?:[0-9a-f]{32}){2,6}\b", re.ASCII)
+_HEX = re.compile(r"\b((?:[0-9a-f]{32}){2,6})\b", re.ASCII)
 # A link that the forum shows as it was written. Only the last words count, since players' words come before.
 _UNRENDERED = (
     re.compile(r'\[url="?(?P<url>[^\]\s"]+)"?\](?P<text>✓[^\[]*)\[/url\](?:\[/\w+\]|\s)*\Z', re.IGNORECASE),
@@ -36,9 +36,9 @@ class Shown(Protocol):
 
 def fragment(lines: Sequence[str], words: str = "") -> str:
     """The end of an address, from its `#`: the receipt's lines and, for a page to show, the post's words."""
-    receipt = "\n".join(lines).replace(_GAP, "")
-    packed = zlib.compress(f"{_HEX.sub(_GAP, receipt)}\n\n{words}".encode(errors="replace"), 9, wbits=-15)
-    fields = (packed, *map(bytes.fromhex, _HEX.findall(receipt)))
+    pieces = _HEX.split("\n".join(lines).replace(_GAP, ""))
+    packed = zlib.compress(f"{_GAP.join(pieces[::2])}\n\n{words}".encode(errors="replace"), 9, wbits=-15)
+    fields = (packed, *map(bytes.fromhex, pieces[1::2]))
     return LINK_START + ".".join(urlsafe_b64encode(field).decode().rstrip("=") for field in fields)
 
 

@@ -12,11 +12,12 @@ from itertools import islice, product
 from pbp_adapters.markup.shown import RIGHT_TO_LEFT, STRUCK, UNSTRUCK
 
 _PURPOSE = "pbp1 seal"  # the first line of a request for dice is `pbp1`, so no seal can be a proof
+# Each pattern looks behind only after its first character, which makes the search many times as quick.
 _UNSEEN = re.compile(
-    f"(?![{RIGHT_TO_LEFT}])"
     "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200a-\u200f\u202a-\u202e\u2060-\u206f\ufe0e\ufe0f\ufeff]"
+    f"(?<![{RIGHT_TO_LEFT}])"
 )
-_MENTION_SIGN = re.compile("@|(?<![A-Za-z0-9])u/")
+_MENTION_SIGN = re.compile("@|u(?<![A-Za-z0-9]u)/")
 _EMOJI = (
     "\xa9\xae\u203c\u2049\u2122\u2139\u2194-\u2199\u21a9\u21aa\u24c2\u25aa\u25ab\u25b6"
     "\u25c0\u25fb-\u25fe\u2934\u2935\u3030\u303d\u3297\u3299\u2b00-\u2bff\U0001f000-\U0001faff"
@@ -26,7 +27,7 @@ _SMILIES = re.compile(f"(?:[{_EMOJI}][\U000e0020-\U000e007f]*|:[a-z][a-z0-9_+-]*
 _TYPOGRAPHY = str.maketrans(
     dict(zip("“”„«»‘’‚−–—…±→←", [*'"""""\'\'\'-', "--", "---", "...", "+-", "->", "<-"], strict=True))
 )
-_STAMMER = re.compile(r"(?<=,),|(?<=\.\.)\.|(?<=\?\?)\?|(?<=!!)!")
+_STAMMER = re.compile(r"[,.?!](?:(?<=,,)|(?<=\.{3}|\?{3}|!{3}))")
 _MASK = "*#■█"
 _WORD = re.compile(f"[A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u1fff{_MASK}]+")
 _TOKEN = re.compile(f"[0-9]+|{_WORD.pattern}|[^\t-\r \xa0\u2000-\u2009\u2028\u2029\u202f\u205f\u3000]")

@@ -9,7 +9,7 @@ from sqlmodel import col, func, select
 from pbp.store.rows import Rows
 from pbp.store.session import Session
 from pbp.store.statements import Select, SelectOfScalar, Several, prepared
-from pbp.store.tables import FROM_ADMINS, Arrival, ArrivalKind, PostRow, SeenMessage, ThreadRow
+from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage, ThreadRow
 
 _REMEMBERED = 500  # more private messages than any forum lists at once
 
@@ -40,9 +40,6 @@ class Arrivals(Rows):
         """In the order in which they were added."""
         return self._session.exec(_of_kinds(game, Several(kinds)))
 
-    def has_any_from_admins(self, game: str) -> bool:
-        return bool(self._session.exec(_from_admins(game)))
-
     def games_with(self, kinds: Collection[ArrivalKind]) -> Sequence[str]:
         return self._session.exec(_games_with(Several(kinds)))
 
@@ -64,11 +61,6 @@ def _oldest(game: str, count: int) -> Select[Arrival, PostRow]:
 @prepared
 def _of_kinds(game: str, kinds: Several) -> SelectOfScalar[Arrival]:
     return select(Arrival).where(Arrival.game == game, col(Arrival.kind).in_(kinds)).order_by(col(Arrival.id))
-
-
-@prepared
-def _from_admins(game: str) -> SelectOfScalar[int]:
-    return select(Arrival.id).where(Arrival.game == game, col(Arrival.kind).in_(FROM_ADMINS))
 
 
 @prepared

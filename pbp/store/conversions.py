@@ -18,7 +18,7 @@ _EPOCH = _UTC_EPOCH.replace(tzinfo=None)
 _TO_SQLITE: dict[type, Convert] = {
     Boolean: int,
     UTCDateTime: lambda moment: (_EPOCH + (moment - _UTC_EPOCH)).isoformat(" ", "microseconds"),
-    JSON: JSONEncoder().encode,
+    JSON: JSONEncoder(check_circular=False).encode,
 }
 _FROM_SQLITE: dict[type, Convert] = {
     Boolean: bool,

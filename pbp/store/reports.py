@@ -42,6 +42,8 @@ def load(stored: Iterable[Any]) -> tuple[Any, ...]:
 
 def _loaded(item: Any, following: Iterator[Any]) -> Any:
     match item:
+        case str():
+            return item
         case list():
             return load(item)
         case {"roll": [_, count]} | {"refusal": [_, count]}:

@@ -1,6 +1,6 @@
 """Playing what has arrived and what has fallen due, in one transaction with the replies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
@@ -10,7 +10,7 @@ from pbp.bot.play.deleted_replies import post_again
 from pbp.bot.play.forum_setup import ForumSetup
 from pbp.bot.play.host import LedgerHost, RoundWanted, Unannounced
 from pbp.bot.play.look_ups import Found, LookUp, ThreadWanted
-from pbp.bot.play.ordering import desk_last, messages_first
+from pbp.bot.play.ordering import Waiting, desk_last, messages_first
 from pbp.bot.play.played import Played
 from pbp.bot.play.posts import PostPlayer
 from pbp.bot.play.recorder import Recorder
@@ -18,7 +18,7 @@ from pbp.bot.play.rule_errors import caught
 from pbp.games.context import App, ForumContext, GameContext
 from pbp.games.forum_time import later_time
 from pbp.store.desk_commands import Progress
-from pbp.store.tables import Arrival, ArrivalKind, GameState, PostRow
+from pbp.store.tables import FROM_ADMINS, Arrival, ArrivalKind, GameState, PostRow
 from pbp.store.transaction import Transaction
 from pbp_engine.game import Game
 from pbp_engine.values.events import Event
@@ -68,12 +68,13 @@ class ArrivalProcessor:
 
     def play(self, mail_read_at: datetime, read_began: datetime) -> Played:
         """`read_began` is by the desk's clock, which the forum's may not agree with."""
-        if self._db.arrivals.has_any_from_admins(self._game.name):
+        arrivals = self._db.arrivals.oldest(self._game.name, ARRIVALS_A_TURN)
+        if self._has_any_from_admins(arrivals):
             return self._played  # these go first, at the next visit
         had_status_post = self._game.config.status_post
         # Nothing falls due past the last moment of which everything has been read.
         horizon = min(mail_read_at, *(row.read_at for row in self._recorder.threads.values()))
-        arrivals = messages_first(self._db.arrivals.oldest(self._game.name, ARRIVALS_A_TURN), self._host.gms)
+        arrivals = messages_first(arrivals, self._host.gms)
         if any(arrival.kind == ArrivalKind.DESK for arrival, _ in arrivals):
             commands, gms = self._db.desk_commands(self._game.name).waiting(), self._engine.gms
             # One that has asked the beacon keeps its place, or another would get its dice.
@@ -117,6 +118,11 @@ class ArrivalProcessor:
         self._played.awaits_showing = bool(faults) or self._engine.awaits_showing
         self._played.receipted, self._played.game = self._ledger.game.receipted, self._game
         return self._played
+
+    def _has_any_from_admins(self, oldest: Sequence[Waiting]) -> bool:
+        if len(oldest) < ARRIVALS_A_TURN:
+            return any(arrival.kind in FROM_ADMINS for arrival, _ in oldest)
+        return bool(self._db.arrivals.of_kinds(self._game.name, FROM_ADMINS))
 
     def _keep_turns(self, step: Callable[..., list[Event]], *arguments: object) -> None:
         self._recorder.record(caught(partial(step, *arguments), [], self._played.turn_faults))

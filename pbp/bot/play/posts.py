@@ -1,7 +1,7 @@
 """Playing what someone wrote: a post, its edit or deletion, a private message or a desk command."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -66,12 +66,12 @@ class PostPlayer:
             self._guest_post(arrival, post, tags)
             return
         if post.proxied and accounts.copies_played_post(post, self._db.posts(self._db.threads[post.thread])):
-            post.tags = list(map(asdict, self._seen_tags(tags, ())))
+            post.tags = list(map(vars, self._seen_tags(tags, ())))
             return
         text, request = self._own_words(arrival, post), self._host.request_for(post)
         events = self._ask(arrival, tags, text=text, request=request, post=post)
         if tags:
-            post.tags = list(map(asdict, self._seen_tags(tags, events)))
+            post.tags = list(map(vars, self._seen_tags(tags, events)))
         self._recorder.answer(arrival, events, post)
 
     def _guest_post(self, arrival: Arrival, post: PostRow, tags: Sequence[Tag]) -> None:
@@ -91,7 +91,7 @@ class PostPlayer:
         # The dice may not be ready, so nothing is recorded until the rules have answered.
         is_news = difference.added or text or self._game.rules.system.reads_posts
         events = self._ask(arrival, difference.added, text=text, post=post) if is_news else []
-        post.tags = list(map(asdict, difference.seen_tags + self._seen_tags(difference.added, events)))
+        post.tags = list(map(vars, difference.seen_tags + self._seen_tags(difference.added, events)))
         self._recorder.answer(arrival, events, post, Source.MERGED if is_merged else Source.ADDED)
         changed, edit = difference.changed, Edit(arrival.before, arrival.text)
         self._recorder.record(
