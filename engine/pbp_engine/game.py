@@ -47,6 +47,7 @@ __all__ = [
     "BadOption",
     "Duty",
     "Game",
+    "Outlook",
     "OwnCharacter",
     "OwnView",
     "PollView",
@@ -105,20 +106,23 @@ def _leaves_no_trace(event: Event) -> bool:
     return is_unseen and not (event.report or event.draw)
 
 
-class _KnownDue(NamedTuple):
-    setup: Setup
-    alarm: datetime | None  # the system's, which may depend on more than the state
-    at: datetime | None
+class Outlook(NamedTuple):
+    """What a game waits for. It holds until more of the state changes than the round's log."""
+
+    premises: tuple[object, ...]  # what it depends on beside the state
+    due: datetime | None
+    awaits_showing: bool  # if not, `announced` has nothing to do
 
 
 class Game:
     """A call's events must be in the host's ledger before the next. One that raises changes nothing."""
 
-    def __init__(self, rules: Rules | Setup, state: State, host: Host) -> None:
+    def __init__(self, rules: Rules | Setup, state: State, host: Host, outlook: Outlook | None = None):
+        """`outlook` saves working it out, if it is known for this very state."""
         self.setup = rules if isinstance(rules, Setup) else Setup(rules)
         self._store = Store(state)
         self._host = host
-        self._due: _KnownDue | None = None  # until more than the round's log changes
+        self._outlook = outlook
 
     @property
     def rules(self) -> Rules:
@@ -138,14 +142,18 @@ class Game:
         return self.rules.system.hides_messages and all(map(_leaves_no_trace, events))
 
     @property
+    def outlook(self) -> Outlook:
+        table = self._table()
+        premises = self.rules, self._host.gms, self.rules.system.alarm(table)
+        if not (self._outlook and self._outlook.premises == premises):
+            due, is_shown = next_due(table), all(clock.shown for _, _, clock in all_clocks(table))
+            self._outlook = Outlook(premises, due.at if due else None, not is_shown)
+        return self._outlook
+
+    @property
     def due(self) -> datetime | None:
         """When `advance` will next have something to do."""
-        table = self._table()
-        alarm = self.rules.system.alarm(table)
-        if not (self._due and self._due.setup is self.setup and self._due.alarm == alarm):
-            due = next_due(table)
-            self._due = _KnownDue(self.setup, alarm, due.at if due else None)
-        return self._due.at
+        return self.outlook.due
 
     def advance(self, until: datetime, now: datetime) -> list[Event]:
         """Play what falls due at or before `until`. New deadlines run from `now`."""
@@ -155,12 +163,8 @@ class Game:
             while (due := next_due(table)) and due.at <= until:
                 table.journal.at = due.at
                 due.play()
+        self._outlook = None
         return table.journal.events
-
-    @property
-    def awaits_showing(self) -> bool:
-        """If not, `announced` has nothing to do."""
-        return any(not clock.shown for _, _, clock in all_clocks(self._table()))
 
     def announced(self, entry: int, at: datetime, unseen: Container[int] = ()) -> list[Event]:
         """Everything up to this ledger entry had been shown at this time, but for what is `unseen`."""
@@ -273,4 +277,4 @@ class Game:
             self._store.roll_back(0)
             raise
         if not all(map(is_round_log, self._store.commit())):
-            self._due = None
+            self._outlook = None

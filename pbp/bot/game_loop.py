@@ -107,7 +107,7 @@ class GameLoop:
         if state:
             self.game = replace(self.game, config=self.game.config.with_values(state=state))
             self._is_set_up, self.read_at, self.play_at = False, AT_ONCE, NEVER
-            self._played.awaits_showing = True
+            self._played.outlook = None
         if self.is_running and not self._is_set_up:
             set_up(self._app, self.game)
             self._is_set_up = True
@@ -144,7 +144,9 @@ class GameLoop:
         while True:
             # Claiming a reply syncs what it shows, but an edit of the status post is made without a claim.
             with self._database.writing(synced=self.game.config.status_post) as db:
-                processor = ArrivalProcessor(db, self._app, context, self.game, fetched, self._bot_name)
+                processor = ArrivalProcessor(
+                    db, self._app, context, self.game, fetched, self._bot_name, self._played
+                )
                 played = processor.play(mail_read_at, self._read_began)
             self.game = played.game or self.game
             faults = played.faults = faults + played.faults

@@ -141,7 +141,9 @@ def _kind(stored: Mapping[str, Any]) -> EventKind:
 
 
 def _dump_draw(draw: Draw) -> dict[str, Any]:
-    rolls = [{"expression": roll.expression, "dialect": roll.dialect, "total": roll.total} for roll in draw.rolls]
+    rolls = [
+        {"expression": roll.expression, "dialect": roll.dialect, "total": roll.total} for roll in draw.rolls
+    ]
     return {"tag": draw.tag, "sides": list(draw.sides), "faces": list(draw.faces), "rolls": rolls}
 
 

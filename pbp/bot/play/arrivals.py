@@ -41,7 +41,14 @@ class Fetched:
 
 class ArrivalProcessor:
     def __init__(
-        self, db: Transaction, app: App, context: ForumContext, game: GameContext, fetched: Fetched, bot: str
+        self,
+        db: Transaction,
+        app: App,
+        context: ForumContext,
+        game: GameContext,
+        fetched: Fetched,
+        bot: str,
+        before: Played,
     ):
         self._db, self._now = db, later_time(game.forum, app.clock())
         self._found = fetched.threads
@@ -49,7 +56,9 @@ class ArrivalProcessor:
         seats = db.seats(game.name, game.site)
         self._host = LedgerHost(self._ledger, game, seats, app.key, fetched.rounds)
         self._host.players_page = self._ledger.players_page(app.desk_url)
-        self._engine = Game(game.rules, self._ledger.state(), self._host)
+        # Where deleted posts are erased, that may have happened within the last turn.
+        outlook = None if game.forum.traits.erases_deleted else before.outlook_for(self._ledger.game)
+        self._engine = Game(game.rules, self._ledger.state(), self._host, outlook)
         self._played = Played()
         self._first_entry = self._host.next_entry
         setup = ForumSetup(game.rules, game.config, db, context, game, self._found)
@@ -113,11 +122,15 @@ class ArrivalProcessor:
             self._recorder.outbox.status(
                 self._recorder.places.usual, notices.status(caught(self._engine.status, (), faults))
             )
-        due_at = caught(lambda: self._engine.due, None, faults)
-        self._ledger.game.due_at = self._played.due_at = self._now + _RETRY_RULES if faults else due_at
-        self._played.awaits_showing = bool(faults) or self._engine.awaits_showing
-        self._played.receipted, self._played.game = self._ledger.game.receipted, self._game
-        return self._played
+        return self._with_outlook()
+
+    def _with_outlook(self) -> Played:
+        played, row = self._played, self._ledger.game
+        outlook = caught(lambda: self._engine.outlook, None, played.turn_faults)
+        played.outlook = None if played.turn_faults else outlook
+        row.due_at = played.due_at = played.outlook.due if played.outlook else self._now + _RETRY_RULES
+        played.head, played.receipted, played.game = row.head, row.receipted, self._game
+        return played
 
     def _has_any_from_admins(self, oldest: Sequence[Waiting]) -> bool:
         if len(oldest) < ARRIVALS_A_TURN:

@@ -39,6 +39,10 @@ class Erasure:
             if self._tainted:
                 state |= {change.key: change for change in changes_of(entry) if change.key in self._tainted}
         self._ledger.apply(state.values())
+        if state:
+            # The game may now wait for something else, which the bot works out when this falls due.
+            game = self._ledger.game
+            game.due_at = self._ledger[game.length].at
 
     def _erase_from(self, entry: Entry) -> None:
         gone = set()
