@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from sqlmodel import col, func, select
 
@@ -14,25 +13,7 @@ from pbp.store.tables import Arrival, ArrivalKind, PostRow, SeenMessage, ThreadR
 _REMEMBERED = 500  # more private messages than any forum lists at once
 
 
-class PostArrival(NamedTuple):
-    """An `Arrival` whose post may have no id yet."""
-
-    post: PostRow
-    kind: ArrivalKind
-    at: datetime
-    seat: int | None
-    text: str
-    before: str
-    marked: object
-    marked_before: object
-
-
 class Arrivals(Rows):
-    def add_for_posts(self, game: str, arrivals: Sequence[PostArrival]) -> None:
-        self._session.flush()  # which gives new posts their ids
-        for arrival in arrivals:
-            self.add(Arrival(**{**arrival._asdict(), "game": game, "post": arrival.post.id}))
-
     def oldest(self, game: str, count: int) -> Sequence[tuple[Arrival, PostRow | None]]:
         return self._session.exec(_oldest(game, count))
 

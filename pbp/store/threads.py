@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlmodel import col, func, select, update
 
+from pbp.store.row import Row
 from pbp.store.rows import Rows
 from pbp.store.session import Session
 from pbp.store.statements import Select, SelectOfScalar, Several, prepared
@@ -84,13 +85,18 @@ class Posts(Rows):
     def _is_here(self) -> bool:
         return PostRow.thread == self._thread.id
 
+    def add(self, row: Row) -> None:
+        """It gets its id at once."""
+        self._session.add(row)
+        self._session.flush()
+
     def known(self, ids: Sequence[str]) -> dict[str, PostRow]:
         return {row.forum_id: row for row in self._among([self._thread.id], ids)}
 
     def seen(self, ids: Sequence[str]) -> dict[str, Seen]:
         """Far quicker than `known`, for a page on which little has changed."""
-        found = (self._session.exec(_seen(self._thread.id, batch)) for batch in _batches(ids))
-        return {id: Seen(*rest) for batch in found for id, *rest in batch}
+        found = [self._session.exec(_seen(self._thread.id, batch)) for batch in _batches(ids)]
+        return {values[0]: Seen._make(values[1:]) for batch in found for values in batch}
 
     def known_elsewhere(self, ids: Sequence[str]) -> dict[str, PostRow]:
         """Those that were seen in another of the game's threads."""

@@ -11,10 +11,9 @@ from pbp.proofs.chain import digest
 from pbp.proofs.keys import SCHEME
 from pbp.proofs.links import markers_of
 from pbp.proofs.receipts import Marker
-from pbp.store.arrivals import PostArrival
 from pbp.store.prose import marked_from
 from pbp.store.seats import Seats, account_named
-from pbp.store.tables import ArrivalKind, Delivery, PostRow, ThreadRow
+from pbp.store.tables import Arrival, ArrivalKind, Delivery, PostRow, ThreadRow
 from pbp.store.threads import Seen
 from pbp.store.transaction import Transaction
 from pbp_adapters.pages import PageRange
@@ -54,7 +53,7 @@ class ChangeRecorder:
         self._bot, self._now = bot, now
         self._read_by = earlier_time(game.forum, now)
         self._posts = db.posts(thread)
-        self._arrivals: list[PostArrival] = []
+        self.has_arrivals = False
         self._latest, self._last_post_found = thread.read_at, thread.posted_at
         self.markers: list[tuple[Marker, PostRow]] = []  # newly seen in the bot's own words, or a GM's
         self.unmarked: list[PostRow] = []  # the bot's own, with new words but no new marker
@@ -84,11 +83,6 @@ class ChangeRecorder:
                 self._compare(row, post)
             else:
                 self._add(post, position, history=history, late=not at_end)
-        self._db.arrivals.add_for_posts(self._game.name, self._arrivals)
-
-    @property
-    def has_arrivals(self) -> bool:
-        return bool(self._arrivals)
 
     @cached_property
     def _seats(self) -> Seats:
@@ -222,6 +216,8 @@ class ChangeRecorder:
         self, kind: ArrivalKind, row: PostRow, at: datetime, before: str = "", marked_before: object = None
     ) -> None:
         if row.playable or kind == ArrivalKind.DELETION:
-            self._arrivals.append(
-                PostArrival(row, kind, at, row.seat, row.text, before, row.marked, marked_before)
-            )
+            arrival = Arrival(game=self._game.name, kind=kind, at=at, post=row.id, seat=row.seat)
+            arrival.text, arrival.marked = row.text, row.marked
+            arrival.before, arrival.marked_before = before, marked_before
+            self._db.arrivals.add(arrival)
+            self.has_arrivals = True
