@@ -16,9 +16,10 @@ from pbp.bot.send.claims import Claims
 from pbp.bot.send.sender import ReplySender
 from pbp.bot.send.status import update_status
 from pbp.games.context import App, ForumContext, GameContext
-from pbp.store.incidents import Aspect, Scope, Subject
+from pbp.store.incidents import Scope, Subject
 from pbp.store.replies import Backlog
 from pbp.store.tables import GameState, Reply
+from pbp.store.transaction import Transaction
 
 REREAD_GAP = timedelta(minutes=15)
 _LOOK_FOR_REPLY = timedelta(seconds=20)
@@ -49,7 +50,6 @@ class GameLoop:
         self.sent_since_read = False
         self.is_behind = False  # with rereading its older pages
         self.subject = Subject(Scope.GAME, game.name)
-        self.replies_subject = self.subject.about(Aspect.REPLIES)
         self.reading, self.sending = Backoff(), Backoff()
 
     @property
@@ -100,7 +100,8 @@ class GameLoop:
                 drop_unplayed(db, self.game.name)
             return not has_more_to_say(db, self.game.name, self._clock())
 
-    def read(self) -> None:
+    def fetch(self) -> ThreadReader | None:
+        """If it is time to read. The reader has yet to store what it has fetched."""
         # An admin may have acted since the worker last looked at the list of games.
         state = record_halts(self._app, self.game) if self._was_woken else None
         self._was_woken = False
@@ -111,19 +112,20 @@ class GameLoop:
         if self.is_running and not self._is_set_up:
             set_up(self._app, self.game)
             self._is_set_up = True
-        now = self._clock()
-        if now < self.read_at:
-            return
-        reread = self._reread_at <= now
+        if self._clock() < self.read_at:
+            return None
         reader = ThreadReader(self._app, self.game, awaits_showing=self._played.awaits_showing)
-        reader.read(reread=reread)
+        reader.fetch(reread=self._reread_at <= reader.began)
+        return reader
+
+    def note_read(self, reader: ThreadReader) -> None:
         for warning in sorted(reader.warnings - self._warned):
             log.warning("Game %s: %s", self.game.name, warning, extra={"subject": str(self.subject)})
         self._warned |= reader.warnings
         self.is_behind, self.clock_lead = reader.is_behind, reader.clock_lead
-        self._bot_name, self._read_began = reader.bot_name, now
-        if reread:
-            self._reread_at = now + REREAD_GAP
+        self._bot_name, self._read_began = reader.bot_name, reader.began
+        if self._reread_at <= reader.began:
+            self._reread_at = reader.began + REREAD_GAP
         self.sent_since_read = False
         self._has_arrivals |= reader.has_arrivals
         self._plan_next_read(reader)
@@ -137,35 +139,36 @@ class GameLoop:
         self._plan_for_deadline(due_at)
         return bool(arrived) or min(due_at, self.play_at) <= self._clock()
 
-    def play(self, context: ForumContext, mail_read_at: datetime) -> Played:
-        fetched = Fetched()
-        faults: list[str] = []
+    def play(
+        self, db: Transaction, context: ForumContext, fetched: Fetched, mail_read_at: datetime
+    ) -> Played:
+        # Until `note_played`, nothing is known of what the game waits for.
+        before, self._played = self._played, replace(self._played, outlook=None)
         self._has_arrivals = False
-        while True:
-            # Claiming a reply syncs what it shows, but an edit of the status post is made without a claim.
-            with self._database.writing(synced=self.game.config.status_post) as db:
-                processor = ArrivalProcessor(
-                    db, self._app, context, self.game, fetched, self._bot_name, self._played
-                )
-                played = processor.play(mail_read_at, self._read_began)
-            self.game = played.game or self.game
-            faults = played.faults = faults + played.faults
-            if played.receipted != self._played.receipted:
-                self.sending.until = AT_ONCE  # the new reply may be for a place that takes it
-                self._sender.waits.end_guesses(self.game.name)
-            self._played = played
-            self._plan_for_deadline(played.due_at or NEVER)
-            self.play_at = AT_ONCE if played.more else NEVER
-            if wanted := played.thread_wanted:
-                fetched.threads[wanted] = look_up(self._app, self.game.forum, wanted)
-                continue
-            if not ((beacon := self.game.beacon) and played.round_wanted):
-                return played
-            # A relay needs a moment to have the round.
-            self.play_at = beacon.time_of(played.round_wanted + 1)
-            if self._clock() < self.play_at:
-                return played
-            fetched.rounds[played.round_wanted] = beacon.fetch(played.round_wanted, self.game.beacon_urls)
+        processor = ArrivalProcessor(db, self._app, context, self.game, fetched, self._bot_name, before)
+        return processor.play(mail_read_at, self._read_began)
+
+    def note_played(self, played: Played) -> None:
+        before, self._played, self.game = self._played, played, played.game or self.game
+        self._plan_for_deadline(played.due_at or NEVER)
+        self.play_at = AT_ONCE if played.more else NEVER
+        if played.receipted != before.receipted:
+            self.sending.until = AT_ONCE  # the new reply may be for a place that takes it
+            self._sender.waits.end_guesses(self.game.name)
+
+    def fetch_wanted(self, fetched: Fetched) -> bool:
+        """True if a post needed something from outside, and can now be played."""
+        if wanted := self._played.thread_wanted:
+            fetched.threads[wanted] = look_up(self._app, self.game.forum, wanted)
+            return True
+        if not ((beacon := self.game.beacon) and (round := self._played.round_wanted)):
+            return False
+        # A relay needs a moment to have the round.
+        self.play_at = beacon.time_of(round + 1)
+        if self._clock() < self.play_at:
+            return False
+        fetched.rounds[round] = beacon.fetch(round, self.game.beacon_urls)
+        return True
 
     def next_reply(self, backlog: Backlog) -> Reply | None:
         """The one to try now. If there is none, the status post is brought up to date."""

@@ -62,8 +62,11 @@ class Guards:
             raise error
         self._health.report(subject, error)
 
-    def note_success(self, subject: Subject, backoff: Backoff | None) -> None:
+    def note_answer(self) -> None:
         self._silences = 0
+
+    def note_success(self, subject: Subject, backoff: Backoff | None) -> None:
+        self.note_answer()
         if backoff:
             self._is_dead = False
             backoff.succeed()

@@ -32,7 +32,7 @@ def set_up(app: App, game: GameContext, *, afresh: bool = False) -> None:
         # A thread that the game is leaving may be gone already.
         with suppress(NotFound, NotAllowed, Unreadable):
             if not had_ended:
-                ThreadReader(app, game).read(reread=False)
+                ThreadReader(app, game).read()
     _join_threads(app, game, set() if afresh or had_ended else joined, afresh, had_ended)
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from itertools import islice
 from threading import Event
 
 from pbp.bot.alerts import report_mailbox, tell_gm, tell_thread_of_mail
@@ -16,10 +17,11 @@ from pbp.bot.halting import has_more_to_say
 from pbp.bot.hosting.request_loop import RequestLoop
 from pbp.bot.incidents import Health
 from pbp.bot.read.messages import Mailbox
-from pbp.bot.rounds import Rounds
 from pbp.bot.send.move_notice import send_move_notice
 from pbp.bot.send.sender import ReplySender
 from pbp.bot.single_run import SingleRun, Sleep
+from pbp.bot.steps import while_quick
+from pbp.bot.visit import Visit
 from pbp.errors import OperationError
 from pbp.games import lockout
 from pbp.games.context import App, ForumContext, site_of
@@ -29,8 +31,7 @@ from pbp.store.tables import FROM_ADMINS, SENT_DIRECTLY, GameState
 from pbp.store.wrong_clock import DRIFT, set_back
 from pbp_adapters import errors
 
-GAMES_TOGETHER = 20  # whose replies share one wait for the disk
-_LONGEST_WAIT_FOR_OTHERS = timedelta(seconds=1)
+GAMES_TOGETHER = 20  # in one visit
 _REQUESTS_A_TICK = 3
 _TIME_FOR_OLD_PAGES = timedelta(minutes=15)
 _NOT_FROM_THREADS = (*SENT_DIRECTLY, *FROM_ADMINS)
@@ -246,33 +247,17 @@ class ForumWorker:
         # Games with an incident go last, or a few of them in a row would pass for a dead forum on every run.
         waiting = deque(sorted(loops, key=lambda each: (self.health.has(each.subject), each.sent_at)))
         while waiting and not self.stopping.is_set():
-            was_read = dict(self._read_and_play_some(waiting, together))
-            rounds = Rounds(self._app, self._sender, self._guards, was_read)
-            # A game that could not be read may be one that has to stop.
-            rounds.send([loop for loop in was_read if was_read[loop] and loop.sending.until <= self._clock()])
-            for loop in was_read:
+            visit = Visit(self._app, self._sender, self._guards, self.health)
+            visit.read(islice(while_quick(waiting, self._clock), together))
+            busy = visit.with_work(self._has_work)
+            visit.play(busy, self.context, self._mailbox.read_at or AT_ONCE)
+            visit.send()
+            for loop, backlog in visit.backlogs.items():
                 with suppress(OperationError):  # a database that fails is reported by what follows
-                    review_delays(self._app, loop, rounds.backlogs[loop], self._waits, self.health)
+                    review_delays(self._app, loop, backlog, self._waits, self.health)
                     tell_gm(self._app, loop.game, self._waits, self.health)
                     self._leave_if_done(loop)
             self.on_progress()
-
-    def _read_and_play_some(self, waiting: deque[GameLoop], most: int) -> Iterator[tuple[GameLoop, bool]]:
-        until = self._clock() + _LONGEST_WAIT_FOR_OTHERS
-        for _ in range(min(most, len(waiting))):
-            yield (loop := waiting.popleft()), self._read_and_play(loop)
-            if self._clock() >= until or self.stopping.is_set():
-                return
-
-    def _read_and_play(self, loop: GameLoop) -> bool:
-        """False if it could not be read."""
-        is_read = False
-        with self._guards.of(loop.subject, loop.reading):
-            loop.read()
-            is_read, loop.send_at = True, AT_ONCE
-            if loop.is_running:
-                self._play(loop)
-        return is_read
 
     def _leave_if_done(self, loop: GameLoop) -> None:
         if loop.is_done():
@@ -281,22 +266,15 @@ class ForumWorker:
             for aspect in (None, *Aspect):
                 self.health.clear(Subject(Scope.GAME, loop.game.name, aspect))
 
-    def _play(self, loop: GameLoop) -> None:
+    def _has_work(self, loop: GameLoop) -> bool:
+        """If it has, the private messages are read too."""
         if self._mailbox.is_untried:
             self._read_mail()
         tell_thread_of_mail(self._app, loop.game, self._mailbox, self.health)
         loop.awaits_mail = bool(self._mailbox.failure)
-        if not loop.has_work():
-            return
-        self._read_mail()
-        played = loop.play(self.context, self._mailbox.read_at or AT_ONCE)
-        for fault in played.faults:
-            self.health.alert(loop.subject, f"its rules failed on a post ({fault}).")
-        if played.turn_faults:
-            stuck = OperationError(f"its rules failed ({played.turn_faults[0]}). Posts are still played.")
-            self.health.report(loop.subject.about(Aspect.TURNS), stuck)
-        else:
-            self.health.clear(loop.subject.about(Aspect.TURNS))
+        if has_work := loop.has_work():
+            self._read_mail()
+        return has_work
 
     def _read_mail(self) -> None:
         if not self._mail_is_fresh:

@@ -68,6 +68,22 @@ class Session:
             self._unsaved.clear()
             self._backend.release(self._driver)
 
+    def attempt(self, work: Callable[[], Value]) -> Value | Exception:
+        """If it fails, only its own changes are taken back. Rows from before it must not be used again."""
+        self.flush()
+        self._cursor.execute("SAVEPOINT attempt")
+        outcome: Value | Exception
+        try:
+            outcome = work()
+            self.flush()
+        except Exception as error:
+            outcome = self._backend.explained(error) if isinstance(error, self._backend.errors) else error
+            self._unsaved.clear()
+            self._cursor.execute("ROLLBACK TO attempt")
+        self._cursor.execute("RELEASE attempt")
+        self._held, self._may_be_stale = {}, False
+        return outcome
+
     def connection(self) -> Connection:
         """For what concerns whole tables, such as a migration."""
         self.flush()

@@ -1,5 +1,6 @@
 """Reading a game's threads: the newest pages, and in time every older one."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -51,6 +52,8 @@ class ThreadReader:
         self._database, self._clock = app.database, app.clock
         self._game, self._forum = game, game.forum
         self._bot: Account | None = None
+        self._unstored: Callable[[Transaction], None] | None = None
+        self.began = self._clock()
         self.warnings: set[str] = set()  # of what the pages did not show
         self.clock_lead = timedelta()
         self.is_behind = False  # more older pages are due than one read takes
@@ -63,8 +66,12 @@ class ThreadReader:
         """As the forum shows it, once a read has been made."""
         return self._bot.name if self._bot else self._forum.settings.username
 
-    def read(self, *, reread: bool) -> None:
-        """With `reread`, the last page but one too."""
+    def read(self) -> None:
+        self.fetch(reread=False)
+        self._store_now()
+
+    def fetch(self, *, reread: bool) -> None:
+        """With `reread`, the last page but one too. What it fetches last is left for `store`."""
         with self._database.reading() as db:
             threads = [row for row in db.threads.active(self._game.name) if row.site == self._game.site]
             unseen = db.replies(self._game.name).unseen()
@@ -73,13 +80,22 @@ class ThreadReader:
             searches = [search_from(db, row, overdue) for row in threads]
         self._bot = bot_account(self._forum)
         for row, not_after in zip(threads, searches, strict=True):
-            self._read(row, not_after, reread, judged_at=now if unseen else None)
-            self.posted_at = max(self.posted_at, row.posted_at)
+            self._store_now()
+            self._fetch(row, not_after, reread, judged_at=now if unseen else None)
 
-    def _read(self, row: ThreadRow, not_after: int | None, reread: bool, judged_at: datetime | None) -> None:
+    def store(self, db: Transaction) -> None:
+        store, self._unstored = self._unstored, None
+        if store:
+            store(db)
+
+    def _store_now(self) -> None:
+        if self._unstored:
+            with self._database.writing(synced=False) as db:
+                self.store(db)
+
+    def _fetch(self, row: ThreadRow, not_after: int | None, reread: bool, judged_at: datetime | None) -> None:
         """Replies that were overdue at `judged_at` are sent again, if this read does not find them."""
         began = self._clock()
-        is_seldom_read = began - row.read_at > _AUDIT_GAP
         known = partial(self._knows, row, not_after)
         to_end = partial(read_to_end, self._forum, row.thread, row.cursor, known, began_with=row.cursor_post)
         first = pages = to_end(look_back=reread)
@@ -93,7 +109,8 @@ class ThreadReader:
             with self._database.writing(synced=False) as db:
                 self._record(db, row, first.filled_from(pages), complete=False)
         self.clock_lead = clock_lead(self._forum, self._clock())
-        with self._database.writing(synced=False) as db:
+
+        def store(db: Transaction) -> None:
             if not self._record(db, row, pages).in_doubt:
                 row.cursor, row.cursor_post = first.pages[-1].cursor, first.pages[-1].posts[0].id
             row.read_at = began - self.clock_lead
@@ -103,10 +120,18 @@ class ThreadReader:
                 unseen = [reply for reply in db.replies(row.game).unseen() if reply.thread == row.id]
                 send_lost_again(unseen, self._forum, judged_at)
                 self.expects_reply |= any(reply.state in UNSEEN for reply in unseen)
+
+        self._unstored = store
+        if not first.from_start and _is_audit_due(row, began):
+            self._reread_old_pages(row, began)
+
+    def _reread_old_pages(self, row: ThreadRow, now: datetime) -> None:
+        is_seldom_read = now - row.read_at > _AUDIT_GAP
+        self._store_now()
         for _ in range(OLD_PAGES_A_READ):
-            if _is_audit_due(row, began):
-                self._reread_old_page(row, began, slowly=is_seldom_read)
-        self.is_behind |= _is_audit_due(row, began)
+            if _is_audit_due(row, now):
+                self._reread_old_page(row, now, slowly=is_seldom_read)
+        self.is_behind |= _is_audit_due(row, now)
 
     def _reread_old_page(self, row: ThreadRow, now: datetime, *, slowly: bool) -> None:
         """Reread the next of the older pages, which pays for its share of the rotation's time.
@@ -134,6 +159,7 @@ class ThreadReader:
         changes = ChangeRecorder(db, self._game, row, self._bot, self._clock())
         changes.record(pages, complete=complete)
         self.has_arrivals |= changes.has_arrivals
+        self.posted_at = max(self.posted_at, row.posted_at)
         if changes.markers or changes.orphans:
             ledger = db.ledger(row.game)
             check_markers(ledger, changes.markers)
