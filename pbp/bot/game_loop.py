@@ -34,13 +34,13 @@ class GameLoop:
         self._poll = self._gap = game.forum.settings.poll
         self._last_read = self._read_began = AT_ONCE
         self._is_set_up = self._has_arrivals = False
-        self._was_woken = True  # as it is for whatever an admin does
+        self._was_woken = True  # the worker wakes it for each command of an admin
         self._warned: set[str] = set()
         self._bot_name = game.forum.settings.username
-        self._played = Played()
         self._reread_at = AT_ONCE
         # What the forum's list of new posts last said of each thread. None where it does not list one.
         self._activity: tuple[str | None, ...] = (None,) * len(game.threads)
+        self.played = Played()  # in its last turn
         self.read_at = AT_ONCE
         self.play_at = NEVER
         self.sent_at = AT_ONCE
@@ -78,7 +78,7 @@ class GameLoop:
 
     def wake(self) -> None:
         self._was_woken = True
-        if not self._played.waiting:
+        if not self.played.waiting:
             self.read_at = AT_ONCE
 
     def retry(self) -> None:
@@ -108,13 +108,13 @@ class GameLoop:
         if state:
             self.game = replace(self.game, config=self.game.config.with_values(state=state))
             self._is_set_up, self.read_at, self.play_at = False, AT_ONCE, NEVER
-            self._played.outlook = None
+            self.played.outlook = None
         if self.is_running and not self._is_set_up:
             set_up(self._app, self.game)
             self._is_set_up = True
         if self._clock() < self.read_at:
             return None
-        reader = ThreadReader(self._app, self.game, awaits_showing=self._played.awaits_showing)
+        reader = ThreadReader(self._app, self.game, awaits_showing=self.played.awaits_showing)
         reader.fetch(reread=self._reread_at <= reader.began)
         return reader
 
@@ -143,13 +143,13 @@ class GameLoop:
         self, db: Transaction, context: ForumContext, fetched: Fetched, mail_read_at: datetime
     ) -> Played:
         # Until `note_played`, nothing is known of what the game waits for.
-        before, self._played = self._played, replace(self._played, outlook=None)
+        before, self.played = self.played, replace(self.played, outlook=None)
         self._has_arrivals = False
         processor = ArrivalProcessor(db, self._app, context, self.game, fetched, self._bot_name, before)
         return processor.play(mail_read_at, self._read_began)
 
     def note_played(self, played: Played) -> None:
-        before, self._played, self.game = self._played, played, played.game or self.game
+        before, self.played, self.game = self.played, played, played.game or self.game
         self._plan_for_deadline(played.due_at or NEVER)
         self.play_at = AT_ONCE if played.more else NEVER
         if played.receipted != before.receipted:
@@ -158,10 +158,10 @@ class GameLoop:
 
     def fetch_wanted(self, fetched: Fetched) -> bool:
         """True if a post needed something from outside, and can now be played."""
-        if wanted := self._played.thread_wanted:
+        if wanted := self.played.thread_wanted:
             fetched.threads[wanted] = look_up(self._app, self.game.forum, wanted)
             return True
-        if not ((beacon := self.game.beacon) and (round := self._played.round_wanted)):
+        if not ((beacon := self.game.beacon) and (round := self.played.round_wanted)):
             return False
         # A relay needs a moment to have the round.
         self.play_at = beacon.time_of(round + 1)
@@ -178,7 +178,7 @@ class GameLoop:
             self.send_at = min(send_at, update_status(self._app, self.game, self._sender.waits))
             return None
         # The rest of the batch may yet fit into the newest reply.
-        unfinished = self.is_playing and reply.last >= self._played.receipted
+        unfinished = self.is_playing and reply.last >= self.played.receipted
         return None if unfinished or not self._sender.ready else reply
 
     def prepare(self, reply: Reply) -> bool:

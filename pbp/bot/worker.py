@@ -8,9 +8,8 @@ from datetime import timedelta
 from itertools import islice
 from threading import Event
 
-from pbp.bot.alerts import report_mailbox, tell_gm, tell_thread_of_mail
+from pbp.bot.alerts import report_mailbox, tell_thread_of_mail
 from pbp.bot.backoff import AT_ONCE, NEVER, Backoff
-from pbp.bot.delays import review_delays
 from pbp.bot.game_loop import GameLoop
 from pbp.bot.guards import FORUM_WIDE, Guards
 from pbp.bot.halting import has_more_to_say
@@ -252,10 +251,9 @@ class ForumWorker:
             busy = visit.with_work(self._has_work)
             visit.play(busy, self.context, self._mailbox.read_at or AT_ONCE)
             visit.send()
-            for loop, backlog in visit.backlogs.items():
+            visit.tell_of_trouble()
+            for loop in visit.loops:
                 with suppress(OperationError):  # a database that fails is reported by what follows
-                    review_delays(self._app, loop, backlog, self._waits, self.health)
-                    tell_gm(self._app, loop.game, self._waits, self.health)
                     self._leave_if_done(loop)
             self.on_progress()
 

@@ -12,9 +12,6 @@ from pbp.errors import OperationError, UsageError
 from pbp.store.locks import AdvisoryLock, Lock, LockFile
 
 _BUSY_SECONDS = 60
-_CHECKPOINTS = (
-    "wal_autocheckpoint=4000"  # pages: a post writes about thirty, and most of them again and again
-)
 # With these, each end notices within a minute that the other's machine has vanished.
 _POSTGRES = {
     "connect_timeout": 10,
@@ -140,5 +137,6 @@ class Postgres(Backend):
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # each `Session` begins its own transaction
-    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON", _CHECKPOINTS):
+    # Without `temp_store`, what a savepoint keeps would go to a temporary file, secrets and all.
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY"):
         connection.execute(f"PRAGMA {pragma}")

@@ -69,7 +69,7 @@ class Session:
             self._backend.release(self._driver)
 
     def attempt(self, work: Callable[[], Value]) -> Value | Exception:
-        """If it fails, only its own changes are taken back. Rows from before it must not be used again."""
+        """If it fails, only its own changes are taken back. No row may be used both in it and after it."""
         self.flush()
         self._cursor.execute("SAVEPOINT attempt")
         outcome: Value | Exception
@@ -77,12 +77,18 @@ class Session:
             outcome = work()
             self.flush()
         except Exception as error:
+            self._take_back_attempt(error)
             outcome = self._backend.explained(error) if isinstance(error, self._backend.errors) else error
-            self._unsaved.clear()
-            self._cursor.execute("ROLLBACK TO attempt")
         self._cursor.execute("RELEASE attempt")
         self._held, self._may_be_stale = {}, False
         return outcome
+
+    def _take_back_attempt(self, cause: Exception) -> None:
+        self._unsaved.clear()
+        try:
+            self._cursor.execute("ROLLBACK TO attempt")
+        except self._backend.errors:
+            raise cause from None  # such as a full disk, which has ended the whole transaction
 
     def connection(self) -> Connection:
         """For what concerns whole tables, such as a migration."""

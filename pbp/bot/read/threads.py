@@ -1,8 +1,8 @@
 """Reading a game's threads: the newest pages, and in time every older one."""
 
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
+from typing import NamedTuple
 
 from pbp.bot.backoff import AT_ONCE
 from pbp.bot.read.changes import ChangeRecorder
@@ -45,6 +45,18 @@ def _is_audit_due(row: ThreadRow, now: datetime) -> bool:
     return now - row.audited_at > _AUDIT_GAP
 
 
+class _Read(NamedTuple):
+    """Of one thread, to its end."""
+
+    row: ThreadRow
+    pages: PageRange
+    last: Page  # where the next read begins
+    began: datetime
+    reread: bool
+    from_start: bool
+    judged_at: datetime | None  # replies that were overdue by then are sent again, unless it has found them
+
+
 class ThreadReader:
     def __init__(self, app: App, game: GameContext, *, awaits_showing: bool = True) -> None:
         """`awaits_showing`: the game may have a deadline that its thread has yet to show."""
@@ -52,7 +64,7 @@ class ThreadReader:
         self._database, self._clock = app.database, app.clock
         self._game, self._forum = game, game.forum
         self._bot: Account | None = None
-        self._unstored: Callable[[Transaction], None] | None = None
+        self._unstored: _Read | None = None
         self.began = self._clock()
         self.warnings: set[str] = set()  # of what the pages did not show
         self.clock_lead = timedelta()
@@ -84,9 +96,18 @@ class ThreadReader:
             self._fetch(row, not_after, reread, judged_at=now if unseen else None)
 
     def store(self, db: Transaction) -> None:
-        store, self._unstored = self._unstored, None
-        if store:
-            store(db)
+        if not self._unstored:
+            return
+        (row, pages, last, began, reread, from_start, judged_at), self._unstored = self._unstored, None
+        if not self._record(db, row, pages).in_doubt:
+            row.cursor, row.cursor_post = last.cursor, last.posts[0].id
+        row.read_at = began - self.clock_lead
+        row.reread_at = began if reread else row.reread_at
+        row.audited_at = began if from_start else min(row.audited_at, began)
+        if judged_at:
+            unseen = [reply for reply in db.replies(row.game).unseen() if reply.thread == row.id]
+            send_lost_again(unseen, self._forum, judged_at)
+            self.expects_reply |= any(reply.state in UNSEEN for reply in unseen)
 
     def _store_now(self) -> None:
         if self._unstored:
@@ -94,7 +115,6 @@ class ThreadReader:
                 self.store(db)
 
     def _fetch(self, row: ThreadRow, not_after: int | None, reread: bool, judged_at: datetime | None) -> None:
-        """Replies that were overdue at `judged_at` are sent again, if this read does not find them."""
         began = self._clock()
         known = partial(self._knows, row, not_after)
         to_end = partial(read_to_end, self._forum, row.thread, row.cursor, known, began_with=row.cursor_post)
@@ -109,19 +129,7 @@ class ThreadReader:
             with self._database.writing(synced=False) as db:
                 self._record(db, row, first.filled_from(pages), complete=False)
         self.clock_lead = clock_lead(self._forum, self._clock())
-
-        def store(db: Transaction) -> None:
-            if not self._record(db, row, pages).in_doubt:
-                row.cursor, row.cursor_post = first.pages[-1].cursor, first.pages[-1].posts[0].id
-            row.read_at = began - self.clock_lead
-            row.reread_at = began if reread else row.reread_at
-            row.audited_at = began if first.from_start else min(row.audited_at, began)
-            if judged_at:
-                unseen = [reply for reply in db.replies(row.game).unseen() if reply.thread == row.id]
-                send_lost_again(unseen, self._forum, judged_at)
-                self.expects_reply |= any(reply.state in UNSEEN for reply in unseen)
-
-        self._unstored = store
+        self._unstored = _Read(row, pages, first.pages[-1], began, reread, first.from_start, judged_at)
         if not first.from_start and _is_audit_due(row, began):
             self._reread_old_pages(row, began)
 
