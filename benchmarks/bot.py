@@ -14,8 +14,10 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import text
 
 from pbp.bot.game_loop import GameLoop
+from pbp.bot.guards import Guards
 from pbp.bot.scheduler import calm_garbage_collector
 from pbp.bot.send.sender import ReplySender
+from pbp.bot.visit import Visit
 from pbp.proofs.keys import message
 from tests.simulation.season import Season
 
@@ -32,7 +34,9 @@ def timed(work):
 def throughput(folder, posts=1000):
     season = Season(folder, seed=0, games=1, forums=1)
     [worker], [site] = season.workers, season.sites
-    loop = GameLoop(season.app, *worker.context.games, ReplySender(season.app, worker.forum))
+    sender = ReplySender(season.app, worker.forum)
+    guards = Guards(season.app, worker.forum, worker.subject, worker.health, lambda: 1)
+    loop = GameLoop(season.app, *worker.context.games, sender)
     key = season.app.key
 
     def sign():
@@ -41,9 +45,10 @@ def throughput(folder, posts=1000):
 
     def play():
         loop.wake()
-        loop.read()
-        while loop.has_work():
-            loop.play(worker.context, season.now)
+        visit = Visit(season.app, sender, guards, worker.health)
+        visit.read([loop])
+        while busy := visit.with_work(GameLoop.has_work):
+            visit.play(busy, worker.context, season.now)
 
     signing, playing = [], []
     for _ in range(ROUNDS):

@@ -59,7 +59,8 @@ class GameLoop:
 
     def is_due(self, now: datetime, *, may_post: bool) -> bool:
         to_send = may_post and max(self.send_at, self.sending.until) <= now
-        return self.reading.until <= now and (min(self.read_at, self.play_at) <= now or to_send)
+        has_task = self.reading.failures > 0 or min(self.read_at, self.play_at) <= now or to_send
+        return has_task and self.reading.until <= now
 
     def watch(self, activity: Mapping[str, str]) -> None:
         """Read at once if the forum's list of new posts has changed for one of the game's threads."""

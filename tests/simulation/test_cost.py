@@ -1,13 +1,20 @@
 """What keeps a large site quick and small, told by counting and not by the clock."""
 
+import pytest
+
+from pbp.bot.worker import GAMES_TOGETHER
 from pbp.store import session
+from pbp_engine import game as engine
 from tests.simulation.host import FragileDatabase
 from tests.simulation.season import Season
 
 
-def test_a_roll_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monkeypatch):
-    season = Season(tmp_path, seed=1, games=1, forums=1)
-    season.sites[0].post("game0", "Morgan", "!join Ash\n!tale start The ford")
+@pytest.mark.parametrize("games", [1, GAMES_TOGETHER])
+def test_a_visit_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monkeypatch, games):
+    season = Season(tmp_path, seed=1, games=games, forums=1)
+    [site] = season.sites
+    for game in season.games:
+        site.post(game, "Morgan", "!join Ash\n!tale start The ford")
     season.tick(60)
     season.tick(60)
     syncs, built, writing, selected_by = [], [], FragileDatabase.writing, session.selected_by
@@ -18,11 +25,14 @@ def test_a_roll_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monkey
 
     monkeypatch.setattr(FragileDatabase, "writing", counted)
     monkeypatch.setattr(session, "selected_by", lambda each: built.append(str(each)) or selected_by(each))
-    before = len(season.sites[0].replies("game0"))
-    season.roll("game0")
+    monkeypatch.setattr(engine, "next_due", lambda table: pytest.fail("a roll moves no deadline"))
+    answered = []
+    site.on_reply = answered.append
+    for game in season.games:
+        season.roll(game)
     season.tick(60)
     season.tick(60)
-    assert len(season.sites[0].replies("game0")) == before + 1
+    assert answered == list(season.games)
     assert syncs == [False, False, True, False, False]  # read, played, claimed, accepted and seen
     assert built == []
 

@@ -1,16 +1,20 @@
 from itertools import count
 
+import pytest
+
 from pbp.bot.visit import POSTS_A_TURN
 from pbp_engine.game import Game
 from tests.simulation.audit import audit, replies, rolls
 from tests.simulation.season import Season
 
 
-def test_a_crash_at_each_step_between_reading_and_confirming(tmp_path):
-    season = Season(tmp_path, seed=2, games=1, forums=1)
+@pytest.mark.parametrize("games", [1, 3])
+def test_a_crash_at_each_step_between_reading_and_confirming(tmp_path, games):
+    season = Season(tmp_path, seed=2, games=games, forums=1)
     for step in count(1):
         season.crash_at = season.steps + step
-        season.roll("game0")
+        for game in season.games:
+            season.roll(game)
         for seconds in (300, 20, 300, 20):
             season.tick(seconds)
         assert audit(season, (rolls, replies)) == {}, step

@@ -4,7 +4,7 @@ from contextlib import nullcontext, suppress
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from sqlalchemy import JSON, Boolean
+from sqlalchemy import JSON, Boolean, text
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.orm.exc import StaleDataError
 from sqlmodel import col, delete, func, select, update
@@ -135,6 +135,39 @@ def test_a_row_that_cannot_be_saved_fails_its_transaction_even_if_the_error_is_c
         go_on()
     with database.reading() as db:
         assert db.exec(select(Seat)) == []
+
+
+@pytest.mark.parametrize("bad", [{"number": 1}, {"number": 3, "account": "\ud800"}])
+def test_an_attempt_that_fails_takes_back_only_its_own_changes(database, bad):
+    def add(*seats):
+        db.game("keep").length += 1
+        for row in seats:
+            db.add(row)
+        return len(seats)
+
+    with database.writing() as db:
+        assert db.attempt(lambda: add(seat(1))) == 1
+        assert isinstance(db.attempt(lambda: add(seat(2), seat(**bad))), OperationError | UnicodeEncodeError)
+        assert db.attempt(lambda: add(seat(4))) == 1
+    with database.reading() as db:
+        assert (db.game("keep").length, sorted(db.exec(select(Seat.number)))) == (2, [1, 4])
+
+
+def test_a_full_disk_fails_every_attempt_of_the_transaction_and_is_named(tmp_path):
+    database = Database(tmp_path / "pbp.db")
+    database.upgrade(tmp_path)
+
+    def fill():
+        with database.writing() as db:
+            db.exec(text("PRAGMA max_page_count=1"))  # it never goes below the present size
+            db.attempt(lambda: db.add_game("first", "home"))
+            db.attempt(lambda: db.add_game("second", "home" * 100_000))
+
+    with pytest.raises(OperationError, match="disk is full"):
+        fill()
+    with database.reading() as db:
+        assert db.game_names() == []
+    database.close()
 
 
 def test_new_rows_do_not_share_a_list():

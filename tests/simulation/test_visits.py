@@ -1,0 +1,164 @@
+"""Games that are visited together share their transactions, but not their failures."""
+
+from dataclasses import replace
+from datetime import timedelta
+from itertools import count
+
+import pytest
+
+from pbp.bot.play.recorder import Recorder
+from pbp.bot.steps import LONGEST_WAIT_FOR_OTHERS
+from pbp.errors import OperationError
+from pbp.store.tables import Delivery
+from pbp_adapters import errors
+from tests.simulation.audit import audit
+from tests.simulation.forum import UnreliableForum
+from tests.simulation.season import Season
+
+GAMES = ("game0", "game1", "game2", "game3", "game4")
+
+
+@pytest.fixture
+def season(tmp_path):
+    """Each game has a roll that the bot has yet to read. `log` has what then happens on the forum."""
+    season = Season(tmp_path, seed=1, games=len(GAMES), forums=1)
+    season.tick(60)
+    [site], season.log = season.sites, []
+    site.on_read = lambda game: season.log.append(f"read {game}")
+    site.on_reply = lambda game: season.log.append(f"reply {game}")
+    for game in GAMES:
+        season.roll(game)
+    return season
+
+
+def answered(season):
+    return [line.removeprefix("reply ") for line in season.log if line.startswith("reply")]
+
+
+def outboxes(season):
+    with season.database.reading() as db:
+        return [(reply.state, reply.sends) for game in GAMES for reply in db.replies(game).undelivered()]
+
+
+def refuse(monkeypatch, error, *games):
+    reply, tried = UnreliableForum.reply, []
+
+    def refusing(forum, thread, text, **options):
+        tried.append(thread.id)
+        if thread.id in games:
+            raise error
+        return reply(forum, thread, text, **options)
+
+    monkeypatch.setattr(UnreliableForum, "reply", refusing)
+    return tried
+
+
+def settle(season):
+    for seconds in (3600, 60, 300, 60):
+        season.tick(seconds)
+    assert audit(season) == {}
+    assert season.workers[0].health.incidents == {}
+
+
+def test_all_are_read_before_any_is_answered(season):
+    season.tick(60)
+    assert season.log == [f"{step} {game}" for step in ("read", "reply") for game in GAMES]
+
+
+def test_where_posts_have_a_gap_a_reply_waits_for_no_other_thread(season):
+    forum = season.workers[0].forum
+    forum.settings = replace(forum.settings, post_gap=timedelta(seconds=15))
+    season.tick(60)
+    assert season.log[:3] == ["read game0", "reply game0", "read game1"]
+
+
+def test_on_a_slow_forum_a_reply_waits_for_few_other_threads(season):
+    def slowly(game):
+        season.log.append(f"read {game}")
+        season.now += LONGEST_WAIT_FOR_OTHERS / 2
+
+    season.sites[0].on_read = slowly
+    season.tick(60)
+    assert season.log[:5] == ["read game0", "read game1", "reply game0", "reply game1", "read game2"]
+
+
+def test_a_forum_that_allows_fewer_requests_than_a_visit_takes_still_gets_replies(season):
+    [site] = season.sites
+    for _ in range(2):
+        most = site.requests + 5
+        site.happens = lambda fault, most=most: fault == "429" and site.requests > most
+        season.tick(3600)
+    assert answered(season) == ["game0", "game1"]
+
+
+def test_a_limit_in_mid_round_leaves_the_other_replies_waiting_and_not_unsure(season, monkeypatch):
+    with monkeypatch.context() as patch:
+        tried = refuse(patch, errors.TooFast("Slow down.", timedelta(seconds=5)), "game1")
+        season.tick(60)
+    assert tried == ["game0", "game1"]
+    assert outboxes(season) == [(Delivery.ACCEPTED, 1), *[(Delivery.WAITING, 0)] * 4]
+    season.tick(5)
+    assert answered(season) == list(GAMES)
+    settle(season)
+
+
+def test_a_forum_that_dies_in_mid_round_is_not_tried_for_every_game(season, monkeypatch):
+    with monkeypatch.context() as patch:
+        tried = refuse(patch, errors.Unreachable("No answer."), *GAMES[1:])
+        season.tick(60)
+    assert tried == list(GAMES[:4])
+    assert outboxes(season) == [(Delivery.ACCEPTED, 1), *[(Delivery.WAITING, 0)] * 4]
+    settle(season)
+
+
+def test_a_locked_thread_holds_up_no_other_reply_of_its_round(season, monkeypatch):
+    with monkeypatch.context() as patch:
+        refuse(patch, errors.ThreadLocked("It is locked."), "game1")
+        season.tick(60)
+    assert answered(season) == ["game0", "game2", "game3", "game4"]
+    assert list(season.workers[0].health.incidents.values()) == ["Game game1's replies: It is locked."]
+    settle(season)
+
+
+def test_once_a_link_is_refused_the_rest_of_the_round_goes_without(season, monkeypatch):
+    reply, with_links = UnreliableForum.reply, []
+
+    def refusing(forum, thread, text, **options):
+        if "#pbp1." in text:
+            with_links.append(thread.id)
+            raise errors.LinksRefused("No links.")
+        return reply(forum, thread, text, **options)
+
+    monkeypatch.setattr(UnreliableForum, "reply", refusing)
+    season.tick(60)
+    assert (with_links, answered(season)) == (["game0"], list(GAMES))
+    settle(season)
+
+
+def test_a_game_that_fails_after_writing_takes_back_only_its_own_entries(season, monkeypatch):
+    finish_reply, before = Recorder.finish_reply, season.length("game2")
+
+    def failing(recorder):
+        finish_reply(recorder)
+        assert recorder.game.name != "game2"
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Recorder, "finish_reply", failing)
+        season.tick(60)
+    assert (answered(season), season.length("game2")) == (["game0", "game1", "game3", "game4"], before)
+    assert list(map(str, season.workers[0].health.incidents)) == ["game game2"]
+    settle(season)
+
+
+@pytest.mark.parametrize("failing", range(4), ids=["read", "played", "claimed", "accepted"])
+def test_a_commit_that_fails_loses_nothing_of_any_game(season, monkeypatch, failing):
+    commits = count()
+
+    def step():
+        if next(commits) == 2 * failing:  # there is one on either side of each commit
+            raise OperationError("The disk is full.")
+
+    monkeypatch.setattr(season, "step", step)
+    season.tick(60)
+    assert season.workers[0].health.incidents
+    settle(season)
