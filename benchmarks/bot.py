@@ -34,9 +34,8 @@ def timed(work):
 def throughput(folder, posts=1000):
     season = Season(folder, seed=0, games=1, forums=1)
     [worker], [site] = season.workers, season.sites
-    sender = ReplySender(season.app, worker.forum)
     guards = Guards(season.app, worker.forum, worker.subject, worker.health, lambda: 1)
-    loop = GameLoop(season.app, *worker.context.games, sender)
+    loop = GameLoop(season.app, *worker.context.games, ReplySender(season.app, worker.forum))
     key = season.app.key
 
     def sign():
@@ -45,7 +44,7 @@ def throughput(folder, posts=1000):
 
     def play():
         loop.wake()
-        visit = Visit(season.app, sender, guards, worker.health)
+        visit = Visit(season.app, guards, worker.health)
         visit.read([loop])
         while busy := visit.with_work(GameLoop.has_work):
             visit.play(busy, worker.context, season.now)

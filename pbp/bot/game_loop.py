@@ -12,7 +12,7 @@ from pbp.bot.play.arrivals import ArrivalProcessor, Fetched
 from pbp.bot.play.look_ups import look_up
 from pbp.bot.play.played import Played
 from pbp.bot.read.threads import ThreadReader
-from pbp.bot.send.claims import Claims
+from pbp.bot.send.claims import Claim
 from pbp.bot.send.sender import ReplySender
 from pbp.bot.send.status import update_status
 from pbp.games.context import App, ForumContext, GameContext
@@ -162,13 +162,13 @@ class GameLoop:
         if wanted := self.played.thread_wanted:
             fetched.threads[wanted] = look_up(self._app, self.game.forum, wanted)
             return True
-        if not ((beacon := self.game.beacon) and (round := self.played.round_wanted)):
+        if not ((beacon := self.game.beacon) and (number := self.played.round_wanted)):
             return False
         # A relay needs a moment to have the round.
-        self.play_at = beacon.time_of(round + 1)
+        self.play_at = beacon.time_of(number + 1)
         if self._clock() < self.play_at:
             return False
-        fetched.rounds[round] = beacon.fetch(round, self.game.beacon_urls)
+        fetched.rounds[number] = beacon.fetch(number, self.game.beacon_urls)
         return True
 
     def next_reply(self, backlog: Backlog) -> Reply | None:
@@ -187,9 +187,10 @@ class GameLoop:
             self._note_try()
         return is_ready
 
-    def deliver(self, reply: Reply, claims: Claims) -> None:
-        self._sender.deliver(self.game, reply, claims)
+    def deliver(self, claim: Claim) -> bool:
+        is_taken = self._sender.deliver(self.game, claim)
         self._note_try()
+        return is_taken
 
     def _note_try(self) -> None:
         self.sent_at, self.sent_since_read = self._clock(), True

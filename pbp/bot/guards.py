@@ -62,11 +62,11 @@ class Guards:
             raise error
         self._health.report(subject, error)
 
-    def note_answer(self) -> None:
+    def end_silence(self) -> None:
         self._silences = 0
 
     def note_success(self, subject: Subject, backoff: Backoff | None) -> None:
-        self.note_answer()
+        self.end_silence()
         if backoff:
             self._is_dead = False
             backoff.succeed()

@@ -46,7 +46,7 @@ class LockedWorker(ForumWorker):
             self._lock.release()
 
     def close(self) -> None:
-        """After the game in hand."""
+        """After the visit in hand."""
         self.stopping.set()
         with self._busy:
             if self._holds_forum:

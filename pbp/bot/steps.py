@@ -37,40 +37,40 @@ class Steps:
     def going_on(self, loops: Iterable[GameLoop]) -> list[GameLoop]:
         return [loop for loop in loops if loop not in self._failed]
 
-    def each(
+    def take(self, loop: GameLoop, step: Callable[[GameLoop], Value]) -> Value | None:
+        """None if the game fails, or has failed."""
+        if loop in self._failed:
+            return None
+        try:
+            value = step(loop)
+        except Exception as error:
+            self._fail(loop, error)
+            return None
+        self._guards.end_silence()
+        return value
+
+    def gather(
         self, loops: Iterable[GameLoop], step: Callable[[GameLoop], Value | None]
     ) -> dict[GameLoop, Value]:
-        """Returns the games for which the step gave something."""
-        given = {}
-        for loop in (loop for loop in loops if loop not in self._failed):
-            try:
-                if value := step(loop):
-                    given[loop] = value
-            except Exception as error:
-                self._fail(loop, error)
-            else:
-                self._guards.note_answer()
-        return given
+        """Takes the step for each game, and leaves out those for which it gives None or False."""
+        return {loop: value for loop in loops if (value := self.take(loop, step))}
 
-    def each_writing(
+    def write(
         self,
         loops: Iterable[GameLoop],
         step: Callable[[GameLoop, Transaction], Value],
-        then: Callable[[GameLoop, Value], None],
         *,
         synced: bool = False,
-    ) -> None:
-        """The games share a transaction. Once it is committed, `then` is given what each step gave."""
-        waiting = deque(self.going_on(loops))
+    ) -> list[tuple[GameLoop, Value]]:
+        """The games share a transaction. Returns what the step gave for each whose changes are committed."""
+        waiting, outcomes = deque(self.going_on(loops)), dict[GameLoop, Value | Exception]()
         while waiting:
-            outcomes = self._write_some(waiting, step, synced)
-            for loop, outcome in outcomes.items():
-                if not isinstance(outcome, Exception):
-                    then(loop, outcome)
-            # Last, since an incident needs a transaction of its own, and one error may end the visit.
-            for loop, outcome in outcomes.items():
-                if isinstance(outcome, Exception):
-                    self._fail(loop, outcome)
+            outcomes |= self._write_some(waiting, step, synced)
+        # Only now, since an incident needs a transaction of its own.
+        for loop, outcome in outcomes.items():
+            if isinstance(outcome, Exception):
+                self._fail(loop, outcome)
+        return [(loop, outcome) for loop, outcome in outcomes.items() if not isinstance(outcome, Exception)]
 
     def finish(self, loops: Collection[GameLoop]) -> None:
         for loop in self.going_on(loops):

@@ -75,7 +75,7 @@ class ForumWorker:
                 may_post = self._sender.ready
                 due = (each for each in self._loops.values() if each.is_due(now, may_post=may_post))
                 # A gap lets only one reply go. After a failure, reads might use up all that the forum allows.
-                alone = self.forum.settings.post_gap or self._guards.backoff.failures
+                alone = bool(self.forum.settings.post_gap or self._guards.backoff.failures)
                 self._visit(due, together=1 if alone else GAMES_TOGETHER)
                 self._answer_requests(_REQUESTS_A_TICK)
                 self._requests.send()
@@ -246,16 +246,22 @@ class ForumWorker:
         # Games with an incident go last, or a few of them in a row would pass for a dead forum on every run.
         waiting = deque(sorted(loops, key=lambda each: (self.health.has(each.subject), each.sent_at)))
         while waiting and not self.stopping.is_set():
-            visit = Visit(self._app, self._sender, self._guards, self.health)
-            visit.read(islice(while_quick(waiting, self._clock), together))
+            visit = Visit(self._app, self._guards, self.health)
+            visit.read(self._next_few(waiting, together))
             busy = visit.with_work(self._has_work)
             visit.play(busy, self.context, self._mailbox.read_at or AT_ONCE)
-            visit.send()
-            visit.tell_of_trouble()
+            visit.send(self._waits, self.stopping)
             for loop in visit.loops:
                 with suppress(OperationError):  # a database that fails is reported by what follows
                     self._leave_if_done(loop)
             self.on_progress()
+
+    def _next_few(self, waiting: deque[GameLoop], most: int) -> Iterator[GameLoop]:
+        """A game with an incident goes alone, since its thread may hang or fail again."""
+        for loop in islice(while_quick(waiting, self._clock), most):
+            yield loop
+            if any(self.health.has_any(each.subject) for each in (loop, *islice(waiting, 1))):
+                return
 
     def _leave_if_done(self, loop: GameLoop) -> None:
         if loop.is_done():

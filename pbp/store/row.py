@@ -18,7 +18,9 @@ class _Column:
     def __init__(self, attribute: object) -> None:
         self._attribute = attribute
 
-    def __get__(self, _row: object, _table: object) -> object:
+    def __get__(self, row: object, _table: object) -> object:
+        if row is not None:
+            raise AttributeError  # it was made without this value
         return self._attribute
 
 

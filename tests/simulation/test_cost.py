@@ -33,7 +33,7 @@ def test_a_visit_waits_for_the_disk_once_and_builds_no_statement(tmp_path, monke
     season.tick(60)
     season.tick(60)
     assert answered == list(season.games)
-    assert syncs == [False, False, True, False, False]  # read, played, claimed, accepted and seen
+    assert syncs == [False, False, True, *[False] * games, False]  # read, played, claimed, accepted, seen
     assert built == []
 
 

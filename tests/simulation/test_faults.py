@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from pbp.bot.visit import POSTS_A_TURN
+from pbp.bot.rounds import POSTS_A_TURN
 from pbp_engine.game import Game
 from tests.simulation.audit import audit, replies, rolls
 from tests.simulation.season import Season

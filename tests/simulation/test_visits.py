@@ -5,12 +5,16 @@ from datetime import timedelta
 from itertools import count
 
 import pytest
+from sqlalchemy import text
 
 from pbp.bot.play.recorder import Recorder
 from pbp.bot.steps import LONGEST_WAIT_FOR_OTHERS
+from pbp.bot.worker import ForumWorker
 from pbp.errors import OperationError
+from pbp.store.database import Database
 from pbp.store.tables import Delivery
 from pbp_adapters import errors
+from tests.simulation import host
 from tests.simulation.audit import audit
 from tests.simulation.forum import UnreliableForum
 from tests.simulation.season import Season
@@ -20,8 +24,12 @@ GAMES = ("game0", "game1", "game2", "game3", "game4")
 
 @pytest.fixture
 def season(tmp_path):
+    return waiting_rolls(tmp_path)
+
+
+def waiting_rolls(folder):
     """Each game has a roll that the bot has yet to read. `log` has what then happens on the forum."""
-    season = Season(tmp_path, seed=1, games=len(GAMES), forums=1)
+    season = Season(folder, seed=1, games=len(GAMES), forums=1)
     season.tick(60)
     [site], season.log = season.sites, []
     site.on_read = lambda game: season.log.append(f"read {game}")
@@ -98,17 +106,83 @@ def test_a_limit_in_mid_round_leaves_the_other_replies_waiting_and_not_unsure(se
     assert tried == ["game0", "game1"]
     assert outboxes(season) == [(Delivery.ACCEPTED, 1), *[(Delivery.WAITING, 0)] * 4]
     season.tick(5)
-    assert answered(season) == list(GAMES)
+    assert sorted(answered(season)) == list(GAMES)
     settle(season)
 
 
-def test_a_forum_that_dies_in_mid_round_is_not_tried_for_every_game(season, monkeypatch):
-    with monkeypatch.context() as patch:
-        tried = refuse(patch, errors.Unreachable("No answer."), *GAMES[1:])
-        season.tick(60)
-    assert tried == list(GAMES[:4])
+def test_a_refused_login_in_mid_round_leaves_them_waiting_too(season, monkeypatch):
+    tried = refuse(monkeypatch, errors.LoginRefused("Wrong password."), *GAMES[1:])
+    season.tick(60)
+    assert tried == ["game0", "game1"]
     assert outboxes(season) == [(Delivery.ACCEPTED, 1), *[(Delivery.WAITING, 0)] * 4]
+
+
+def test_on_stopping_only_the_reply_in_hand_goes(season):
+    season.sites[0].on_reply = lambda game: season.workers[0].stopping.set()
+    season.tick(60)
+    assert outboxes(season) == [(Delivery.ACCEPTED, 1), *[(Delivery.WAITING, 0)] * 4]
+
+
+def test_a_crash_in_mid_round_forgets_no_reply_that_was_accepted(season):
+    season.sites[0].on_reply = lambda game: game == "game3" and season.crash()
+    season.tick(60)
+    assert outboxes(season) == [*[(Delivery.ACCEPTED, 1)] * 3, *[(Delivery.UNSURE, 1)] * 2]
+    season.sites[0].on_reply = lambda game: None
     settle(season)
+
+
+def test_a_copy_that_takes_over_during_a_slow_round_answers_nothing_twice(season):
+    [site] = season.sites
+
+    def slowly(game):
+        season.log.append(f"reply {game}")
+        season.now += timedelta(seconds=50)
+        if answered(season) == list(GAMES[:3]):
+            forum = UnreliableForum(site, season.memories[site])
+            ForumWorker(season.app, season.context(forum)).tick()
+
+    site.on_reply = slowly
+    season.tick(60)
+    settle(season)
+
+
+def test_a_game_whose_replies_cannot_be_claimed_holds_up_no_other(season):
+    with season.database.writing() as db:
+        refusal = "WHEN old.game = 'game0' BEGIN SELECT raise(ABORT, 'damaged'); END"
+        db.exec(text(f"CREATE TRIGGER damage BEFORE UPDATE ON reply {refusal}"))
+    season.tick(60)
+    assert answered(season) == list(GAMES[1:])
+    assert list(map(str, season.workers[0].health.incidents)) == ["game game0's replies"]
+
+
+def test_a_thread_that_has_failed_is_read_only_after_the_others_are_answered(season):
+    def failing(game):
+        season.log.append(f"read {game}")
+        if game == "game4":
+            raise errors.Unreachable("No answer.")
+
+    season.sites[0].on_read = failing
+    season.tick(60)
+    season.log.clear()
+    season.roll("game0")
+    season.tick(120)
+    assert season.log[-2:] == ["reply game0", "read game4"]
+
+
+def test_an_error_of_postgresql_in_one_game_spares_the_others(tmp_path, postgres, monkeypatch):
+    monkeypatch.setattr(host, "FragileDatabase", lambda *_: Database(postgres))
+    season, finish_reply = waiting_rolls(tmp_path), Recorder.finish_reply
+
+    def failing(recorder):
+        finish_reply(recorder)
+        recorder.setup.db.exec(text(f"SELECT 1 / {int(recorder.game.name != 'game2')}"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Recorder, "finish_reply", failing)
+        season.tick(60)
+    assert answered(season) == ["game0", "game1", "game3", "game4"]
+    settle(season)
+    season.database.close()
 
 
 def test_a_locked_thread_holds_up_no_other_reply_of_its_round(season, monkeypatch):

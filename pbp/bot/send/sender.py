@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from pbp.bot.link_support import has_link, is_refusal_of_links, keeps_links, loses_links, note_lost
-from pbp.bot.send.claims import Claims, Destination
+from pbp.bot.send.claims import Claim
 from pbp.bot.send.outbox import LEARNED_LIMIT, Outbox, max_length
 from pbp.bot.send.waits import Waits, targets_of
-from pbp.games.context import App, GameContext, site_of
+from pbp.games.context import App, GameContext
 from pbp.games.forums import SHORTEST_POST
 from pbp.proofs.links import markers_of
 from pbp.store.tables import Delivery, Reply
@@ -32,7 +32,7 @@ class ReplySender:
     def __init__(self, app: App, forum: Forum) -> None:
         self._database, self._clock, self._forum = app.database, app.clock, forum
         self.waits = Waits(forum, app.clock)
-        self._app = app
+        self._signer = app.signer
 
     @property
     def ready(self) -> bool:
@@ -49,23 +49,11 @@ class ReplySender:
             return self._prepare(game, reply)
         return False
 
-    @contextmanager
-    def claiming(self, replies: Sequence[Reply]) -> Iterator[Claims]:
-        claims = Claims(self._app, site_of(self._forum), replies)
-        try:
-            yield claims
-        except Exception:
-            claims.close()
-            raise
-        claims.close()
-
-    def deliver(self, game: GameContext, reply: Reply, claims: Claims) -> None:
-        # The forum's answer to another reply may have ruled this one out since it was claimed.
-        if self.waits.on(*targets_of(reply)) or (has_link(reply) and loses_links(game)):
-            return
-        if destination := claims.take(reply):
-            with self._meeting_setbacks(game, reply):
-                self._deliver(reply, destination, claims)
+    def deliver(self, game: GameContext, claim: Claim) -> bool:
+        """True if the forum took it."""
+        with self._meeting_setbacks(game, claim.reply):
+            return self._deliver(claim)
+        return False
 
     @contextmanager
     def _meeting_setbacks(self, game: GameContext, reply: Reply) -> Iterator[None]:
@@ -125,28 +113,29 @@ class ReplySender:
         self.waits.start(targets_of(reply)[1], unknown, _LOOK_UP_AGAIN)
         return False
 
-    def _deliver(self, reply: Reply, to: Destination, claims: Claims) -> None:
-        name, targets = reply.game, targets_of(reply)
+    def _deliver(self, claim: Claim) -> bool:
+        reply, thread, account, subject = claim
         try:
             if not reply.to_seat:
-                sent = self._forum.reply(to.thread, reply.text, under=reply.under)
+                sent = self._forum.reply(thread, reply.text, under=reply.under)
             else:
-                sent = self._forum.whisper(to.account, to.subject, reply.text) if to.account else Sent()
+                sent = self._forum.whisper(account, subject, reply.text) if account else Sent()
         except errors.FateUnknown as error:
-            log.warning("Game %s: %s The reply is sent again only if it does not appear.", name, error)
-            claims.settle(reply, Delivery.UNSURE)
+            log.warning("Game %s: %s The reply is sent again only if it does not appear.", reply.game, error)
+            self._settle(reply, Delivery.UNSURE)
+            return False
         except errors.ForumError as error:
-            claims.settle(reply, Delivery.WAITING, is_refused=isinstance(error, _SETBACKS))
+            self._settle(reply, Delivery.WAITING, is_refused=isinstance(error, _SETBACKS))
             raise
-        else:
-            self.waits.end(*targets)
-            facts = {"game": name, "entry": reply.last}
-            log.info("Game %s: sent a %s, up to entry #%s.", name, targets[0].write, reply.last, extra=facts)
-            if sent.held and reply.to_seat:
-                log.warning("Game %s: a private message is held until a moderator approves it.", name)
-            accepted = Delivery.DELIVERED if reply.to_seat else Delivery.ACCEPTED
-            claims.settle(reply, Delivery.HELD if sent.held else accepted)
-        self.waits.keep_gap()
+        name, targets = reply.game, targets_of(reply)
+        self.waits.end(*targets)
+        facts = {"game": name, "entry": reply.last}
+        log.info("Game %s: sent a %s, up to entry #%s.", name, targets[0].write, reply.last, extra=facts)
+        if sent.held and reply.to_seat:
+            log.warning("Game %s: a private message is held until a moderator approves it.", name)
+        accepted = Delivery.DELIVERED if reply.to_seat else Delivery.ACCEPTED
+        self._settle(reply, Delivery.HELD if sent.held else accepted)
+        return True
 
     def _is_held(self, reply: Reply) -> bool:
         """The answer that said so may have been lost."""
@@ -154,6 +143,13 @@ class ReplySender:
             row = db.threads[reply.thread]
         held = self._forum.held_posts(row.thread, row.cursor)
         return any(str(marker) == reply.marker for post in held for marker in markers_of(post))
+
+    def _settle(self, reply: Reply, state: Delivery, *, is_refused: bool = False) -> None:
+        # If this is lost, a post that was accepted stays unsure, and is looked for all the same.
+        with self._database.writing(synced=state != Delivery.ACCEPTED) as db:
+            db.replies(reply.game).settle(reply, state, self._clock(), is_refused=is_refused)
+        if state != Delivery.WAITING:
+            self.waits.keep_gap()
 
     def _shorten(self, game: GameContext, reply: Reply) -> bool:
         """Learn the forum's limit. False if the reply is as short as it can be made."""
@@ -171,5 +167,5 @@ class ReplySender:
 
     def _rewrite(self, game: GameContext, reply: Reply, under: str | None) -> None:
         with self._database.writing() as db:
-            outbox = Outbox(self._app.signer, db.ledger(game.name), game, db.seats(game.name, game.site))
+            outbox = Outbox(self._signer, db.ledger(game.name), game, db.seats(game.name, game.site))
             outbox.rewrite(reply, reply.thread, under)

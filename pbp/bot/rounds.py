@@ -1,0 +1,70 @@
+"""Sending the replies of games that are visited together: in rounds, of one reply from each."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping
+from threading import Event
+
+from pbp.bot.game_loop import GameLoop
+from pbp.bot.guards import Guards
+from pbp.bot.send.claims import Claim, claim, release
+from pbp.bot.steps import Steps, while_quick
+from pbp.games.context import App
+from pbp.store.incidents import Aspect
+from pbp.store.replies import Backlog
+from pbp.store.tables import Reply
+
+POSTS_A_TURN = 10
+
+
+class Rounds:
+    def __init__(self, app: App, guards: Guards, stopping: Event) -> None:
+        self._database, self._clock, self._stopping = app.database, app.clock, stopping
+        self._steps = Steps(app, guards, lambda loop: (loop.subject.about(Aspect.REPLIES), loop.sending))
+        self._backlogs: dict[GameLoop, Backlog] = {}  # of games that have sent nothing since
+
+    def send(self, loops: Collection[GameLoop]) -> None:
+        sending = loops
+        for _ in range(POSTS_A_TURN):
+            sending = self._send_round(sending)
+            if not sending or self._stopping.is_set():
+                break
+        self._steps.finish(loops)
+
+    def backlog(self, loop: GameLoop) -> Backlog:
+        if loop not in self._backlogs:
+            with self._database.reading() as db:
+                self._backlogs[loop] = db.replies(loop.game.name).backlog(loop.game.site)
+        return self._backlogs[loop]
+
+    def _send_round(self, loops: Iterable[GameLoop]) -> Collection[GameLoop]:
+        """Returns those that had a reply to send."""
+        replies = self._steps.gather(loops, lambda loop: loop.next_reply(self.backlog(loop)))
+        for loop in replies:
+            del self._backlogs[loop]
+        ready = self._steps.gather(replies, lambda loop: loop.prepare(replies[loop]))
+        claims = self._claim({loop: replies[loop] for loop in ready})
+        unsent = deque(claims)
+        try:
+            self._deliver(unsent, claims)
+        except Exception:
+            self._release(unsent, replies)
+            raise
+        self._release(unsent, replies)
+        return replies
+
+    def _claim(self, replies: Mapping[GameLoop, Reply]) -> dict[GameLoop, Claim]:
+        """One wait for the disk serves them all, and the entries that they show."""
+        claims = self._steps.write(
+            replies, lambda loop, db: claim(db, loop.game.site, replies[loop], self._clock()), synced=True
+        )
+        return {loop: each for loop, each in claims if each}
+
+    def _deliver(self, unsent: deque[GameLoop], claims: Mapping[GameLoop, Claim]) -> None:
+        """A claim must be fresh, and after any setback the other replies may have to wait or change."""
+        for loop in while_quick(unsent, self._clock):
+            is_taken = self._steps.take(loop, lambda loop: loop.deliver(claims[loop]))
+            if not is_taken or self._stopping.is_set():
+                return
+
+    def _release(self, loops: Iterable[GameLoop], replies: Mapping[GameLoop, Reply]) -> None:
+        self._steps.write(loops, lambda loop, db: release(db, replies[loop], self._clock()))
