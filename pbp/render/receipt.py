@@ -87,7 +87,8 @@ def _answered(ledger: Ledger, entry: Entry, body: Body) -> Iterator[tuple[str, s
     if body.refused:
         yield post.forum_id, ALL_TAGS if body.kind == EventKind.FAULT else ""
     accepted = (slot["played"] for slot in post.tags if slot["entry"] == entry.seq)
-    yield from ((post.forum_id, fingerprint(wording)) for wording in accepted)
+    is_intact = not (post.forgotten or post.redacted_from)
+    yield from ((post.forum_id, fingerprint(wording) if is_intact else "") for wording in accepted)
 
 
 def _facts(entry: Entry, body: Body) -> Iterator[tuple[str, str]]:

@@ -78,6 +78,10 @@ class Replies(Rows):
         """Note that it is about to leave. False if it has changed since it was read."""
         return bool(self._session.exec(_claim(reply.id, reply.state, reply.sends, reply.text, now)))
 
+    def is_claimed(self, reply: Reply) -> bool:
+        """Whether it is still as `claim` left it."""
+        return bool(self._session.exec(_claimed(reply.id, reply.sends + 1, reply.text)))
+
     def settle(self, reply: Reply, state: Delivery, now: datetime, *, is_refused: bool = False) -> None:
         """Note what became of a reply that was claimed. If it waits again, it does not count as sent."""
         sends = reply.sends + (state != Delivery.WAITING)
@@ -129,6 +133,11 @@ def _claim(id: int, state: Delivery, sends: int, text: str, now: datetime) -> Up
     """By its text too: `pbp forget` may have rewritten it, and SQLite gives out an id again."""
     same = update(Reply).filter_by(id=id, state=state, sends=sends, text=text)
     return same.values(state=Delivery.UNSURE, sent_at=now, sends=Reply.sends + 1).returning(col(Reply.id))
+
+
+@prepared
+def _claimed(id: int, sends: int, text: str) -> SelectOfScalar[int]:
+    return select(Reply.id).filter_by(id=id, state=Delivery.UNSURE, sends=sends, text=text)
 
 
 @prepared

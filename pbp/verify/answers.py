@@ -138,11 +138,13 @@ class Answers:
 
     def _check_unanswered(self, transcript: Transcript, trusted: set[Author], is_current: bool) -> None:
         """What lies before an opening post may be history, so each one starts the count afresh."""
-        here = {r.place.index: r for r in self._ledger.ordered if r.place.transcript is transcript}
+        replies: dict[Place, list[Reply]] = defaultdict(list)  # a forum may merge several into one post
+        for reply in self._ledger.ordered:
+            replies[reply.place].append(reply)
         waiting: list[tuple[Place, Tag, int]] = []
         vocabulary, reached = None, 0
         for place in places(transcript):
-            if reply := here.get(place.index):
+            for reply in replies[place]:
                 reached = reply.receipt.marker.last
                 if reply.receipt.opening or reply.receipt.words("to"):
                     waiting, vocabulary = [], reply.receipt.opening and Vocabulary(reply)

@@ -11,6 +11,7 @@ from pbp_adapters.errors import Unreachable
 from pbp_engine.values.report import Cite, Grid, Quoted, Roll, Strong, Title
 from tests.audit.support import call, exports, logged, play
 from tests.table.skirmish import Skirmish
+from tests.verify.support import honest
 
 TABLE = ("Zelphine: !join Ash hp=9/9", "Bob: !join Birch hp=9/9", "Morgan: !tale start The ford")
 
@@ -178,6 +179,8 @@ def test_an_unsent_reply_is_written_again_with_only_the_dice(world):
     world.tamper = lambda forum: setattr(forum, "reply", refuse)
     world.post("Zelphine", "[roll=Quokka]2d6[/roll]")
     world.post("Bob", "[roll=Wombat]1d4[/roll]")
+    world.post("Carol", "[roll=For Zelphine]1d8[/roll]")
+    world.post("Bob", "[[1d10]]")
     assert world.attempt()
     call(world, "forget", "keep", "--player", "Zelphine")
     assert traces(world, "quokka|zelphine") == {}
@@ -185,6 +188,7 @@ def test_an_unsent_reply_is_written_again_with_only_the_dice(world):
     world.wait(hours=1)
     [reply] = world.run()
     assert ("2d6 →" in reply, "Bob · “Wombat”" in reply, "Quokka" in reply) == (True, True, False)
+    assert honest(world).rolls == 4
 
 
 def test_a_running_bots_journal_is_emptied(world):

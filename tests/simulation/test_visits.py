@@ -8,10 +8,13 @@ import pytest
 from sqlalchemy import text
 
 from pbp.bot.play.recorder import Recorder
+from pbp.bot.send.outbox import Outbox
 from pbp.bot.steps import LONGEST_WAIT_FOR_OTHERS
 from pbp.bot.worker import ForumWorker
 from pbp.errors import OperationError
 from pbp.store.database import Database
+from pbp.store.erasure.forget import forget_post
+from pbp.store.log import Log
 from pbp.store.tables import Delivery
 from pbp_adapters import errors
 from tests.simulation import host
@@ -144,6 +147,26 @@ def test_a_copy_that_takes_over_during_a_slow_round_answers_nothing_twice(season
     site.on_reply = slowly
     season.tick(60)
     settle(season)
+
+
+def test_words_that_are_erased_in_mid_round_are_not_posted(season):
+    [site] = season.sites
+    post = site.post("game4", "Alice", "!roll 1d6 # quokka")
+
+    def forget(game):
+        site.on_reply = lambda game: None
+        with season.database.writing() as db:
+            ledger = db.ledger("game4")
+            [row] = Log(ledger).posts_with(id=post, url="")
+            context = season.workers[0].context.games[4]
+            outbox = Outbox(season.app.signer, ledger, context, db.seats("game4", context.site))
+            forget_post(ledger, row, outbox.rewrite)
+
+    site.on_reply = forget
+    for seconds in (60, 60, 300):
+        season.tick(seconds)
+    [_, reply] = site.replies("game4")
+    assert ("1d6 →" in reply.text, "quokka" in reply.text) == (True, False)
 
 
 def test_a_game_whose_replies_cannot_be_claimed_holds_up_no_other(season):

@@ -160,6 +160,15 @@ def test_a_tag_that_the_bot_passed_over(game):
     assert (fault.kind, fault.post) == ("unanswered", skipped)
 
 
+def test_a_tag_passed_over_where_the_forum_merged_a_reply_into_the_opening(world):
+    talk, *_ = play(world, "Alice: Hello.", "Bob: [[1d8]]", "Bob: [[1d10]]")
+    opening, reply = reply_with(world, ""), reply_with(world, "1d8 →")
+    world.board.edit(opening.id, f"{opening.text}\n\n---\n\n{reply.text}")
+    world.board.delete(reply.id)
+    world.board.edit(talk, "[[1d20]]")
+    assert kinds(check(world).faults) == ["unanswered"]
+
+
 def test_one_of_a_posts_tags_passed_over(game):
     game.board.edit(game.ids[-1], "[[1d4]] [[1d20]]")
     assert kinds(check(game).faults) == ["unanswered"]

@@ -51,6 +51,10 @@ class ReplySender:
 
     def deliver(self, game: GameContext, claim: Claim) -> bool:
         """True if the forum took it."""
+        # While other games' replies were sent, `pbp forget` may have rewritten it.
+        with self._database.reading() as db:
+            if not db.replies(game.name).is_claimed(claim.reply):
+                return False
         with self._meeting_setbacks(game, claim.reply):
             return self._deliver(claim)
         return False

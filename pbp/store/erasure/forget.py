@@ -147,7 +147,9 @@ def _discard(session: Session, arrival: Arrival) -> None:
 def _blank(post: PostRow) -> None:
     """The bot never reads a forgotten post again."""
     post.text = post.html = ""
-    post.marked, post.tags, post.playable, post.forgotten = None, [], False, True
+    post.marked, post.playable, post.forgotten = None, False, True
+    # A receipt that is written later still has to say which entries answered it.
+    post.tags = [{**slot, "played": "", "shows": None} for slot in post.tags if slot["entry"]]
 
 
 def _clean(post: PostRow, traces: Traces, erased: Sequence[int]) -> None:
