@@ -86,7 +86,7 @@ class Health:
 
     def has_any(self, subject: Subject) -> bool:
         """Whether its forum or game has an incident, as a whole or in any aspect."""
-        return not self._stored.isdisjoint(subject.stored_names())
+        return bool(self._stored) and not self._stored.isdisjoint(subject.stored_names())
 
     def alert(self, subject: Subject, message: str) -> None:
         """Tell of something that went wrong and is over."""

@@ -1,7 +1,7 @@
 """Sending the replies of games that are visited together: in rounds, of one reply from each."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from threading import Event
 
 from pbp.bot.game_loop import GameLoop
@@ -39,13 +39,14 @@ class Rounds:
     def _send_round(self, loops: Iterable[GameLoop]) -> Collection[GameLoop]:
         """Returns those that had a reply to send."""
         replies = self._steps.gather(loops, lambda loop: loop.next_reply(self.backlog(loop)))
-        for loop in replies:
-            del self._backlogs[loop]
+        before = {loop: self._backlogs.pop(loop) for loop in replies}
         ready = self._steps.gather(replies, lambda loop: loop.prepare(replies[loop]))
         claims = self._claim({loop: replies[loop] for loop in ready})
         unsent = deque(claims)
         try:
-            self._deliver(unsent, claims)
+            for loop in self._deliver(unsent, claims):
+                if before[loop].replies == [replies[loop]] and not replies[loop].sends:
+                    self._backlogs[loop] = Backlog()  # it was the only one, which saves a query
         except Exception:
             self._release(unsent, replies)
             raise
@@ -59,11 +60,13 @@ class Rounds:
         )
         return {loop: each for loop, each in claims if each}
 
-    def _deliver(self, unsent: deque[GameLoop], claims: Mapping[GameLoop, Claim]) -> None:
-        """A claim must be fresh, and after any setback the other replies may have to wait or change."""
+    def _deliver(self, unsent: deque[GameLoop], claims: Mapping[GameLoop, Claim]) -> Iterator[GameLoop]:
+        """Gives each whose reply is taken. After a setback, the others may have to wait or change."""
         for loop in while_quick(unsent, self._clock):
-            is_taken = self._steps.take(loop, lambda loop: loop.deliver(claims[loop]))
-            if not is_taken or self._stopping.is_set():
+            if not self._steps.take(loop, lambda loop: loop.deliver(claims[loop])):
+                return
+            yield loop
+            if self._stopping.is_set():
                 return
 
     def _release(self, loops: Iterable[GameLoop], replies: Mapping[GameLoop, Reply]) -> None:

@@ -50,7 +50,7 @@ class ReplySender:
         return False
 
     def deliver(self, game: GameContext, claim: Claim) -> bool:
-        """True if the forum took it."""
+        """True if the forum took it, and does not hold it for a moderator."""
         # While other games' replies were sent, `pbp forget` may have rewritten it.
         with self._database.reading() as db:
             if not db.replies(game.name).is_claimed(claim.reply):
@@ -139,7 +139,7 @@ class ReplySender:
             log.warning("Game %s: a private message is held until a moderator approves it.", name)
         accepted = Delivery.DELIVERED if reply.to_seat else Delivery.ACCEPTED
         self._settle(reply, Delivery.HELD if sent.held else accepted)
-        return True
+        return not sent.held
 
     def _is_held(self, reply: Reply) -> bool:
         """The answer that said so may have been lost."""
