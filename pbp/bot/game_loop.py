@@ -183,6 +183,8 @@ class GameLoop:
         return None if unfinished or not self._sender.ready else reply
 
     def prepare(self, reply: Reply) -> bool:
+        # Already now, since a reply that is claimed stays unsure until a read, whatever then goes wrong.
+        self.read_at = min(self.read_at, self._clock() + min(self._poll, _LOOK_FOR_REPLY))
         if not (is_ready := self._sender.prepare(self.game, reply)):
             self._note_try()
         return is_ready
@@ -194,7 +196,6 @@ class GameLoop:
 
     def _note_try(self) -> None:
         self.sent_at, self.sent_since_read = self._clock(), True
-        self.read_at = min(self.read_at, self.sent_at + min(self._poll, _LOOK_FOR_REPLY))
 
     def _plan_for_deadline(self, due_at: datetime) -> None:
         """A deadline falls only after a read that began after it. If it has passed, look again soon."""

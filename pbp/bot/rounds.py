@@ -25,9 +25,13 @@ class Rounds:
     def send(self, loops: Collection[GameLoop]) -> None:
         sending = loops
         for _ in range(POSTS_A_TURN):
-            sending = self._send_round(sending)
-            if not sending or self._stopping.is_set():
+            replies = self._steps.gather(sending, lambda loop: loop.next_reply(self.backlog(loop)))
+            # One that is sent again has a round to itself, since the forum is first asked for it.
+            again = next(({loop: reply} for loop, reply in replies.items() if reply.sends), None)
+            self._send_round(again or replies)
+            if not replies or self._stopping.is_set():
                 break
+            sending = replies
         self._steps.finish(loops)
 
     def backlog(self, loop: GameLoop) -> Backlog:
@@ -36,12 +40,11 @@ class Rounds:
                 self._backlogs[loop] = db.replies(loop.game.name).backlog(loop.game.site)
         return self._backlogs[loop]
 
-    def _send_round(self, loops: Iterable[GameLoop]) -> Collection[GameLoop]:
-        """Returns those that had a reply to send."""
-        replies = self._steps.gather(loops, lambda loop: loop.next_reply(self.backlog(loop)))
+    def _send_round(self, replies: Mapping[GameLoop, Reply]) -> None:
         before = {loop: self._backlogs.pop(loop) for loop in replies}
-        ready = self._steps.gather(replies, lambda loop: loop.prepare(replies[loop]))
-        claims = self._claim({loop: replies[loop] for loop in ready})
+        if not all(self._steps.take(loop, lambda loop: loop.prepare(replies[loop])) for loop in replies):
+            return
+        claims = self._claim(replies)
         unsent = deque(claims)
         try:
             for loop in self._deliver(unsent, claims):
@@ -51,7 +54,6 @@ class Rounds:
             self._release(unsent, replies)
             raise
         self._release(unsent, replies)
-        return replies
 
     def _claim(self, replies: Mapping[GameLoop, Reply]) -> dict[GameLoop, Claim]:
         """One wait for the disk serves them all, and the entries that they show."""

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pbp.proofs.receipts import ALL_TAGS, Note, Opening, Proof, fingerprint, unmarked
 from pbp.render.blocks import commitment_text, is_commitment
 from pbp.store.body import Body, Signature, Terms
-from pbp.store.entries import body_of, event_of, report_of
+from pbp.store.entries import FORGOTTEN, body_of, event_of, report_of
 from pbp.store.ledger import Ledger
 from pbp.store.tables import Entry
 from pbp_engine.commands.tags import FORM_NAMES
@@ -86,9 +86,9 @@ def _answered(ledger: Ledger, entry: Entry, body: Body) -> Iterator[tuple[str, s
         return
     if body.refused:
         yield post.forum_id, ALL_TAGS if body.kind == EventKind.FAULT else ""
-    accepted = (slot["played"] for slot in post.tags if slot["entry"] == entry.seq)
-    is_intact = not (post.forgotten or post.redacted_from)
-    yield from ((post.forum_id, fingerprint(wording) if is_intact else "") for wording in accepted)
+    for wording in (slot["played"] for slot in post.tags if slot["entry"] == entry.seq):
+        is_erased = post.forgotten or (post.redacted_from and FORGOTTEN in wording)
+        yield post.forum_id, "" if is_erased else fingerprint(wording)
 
 
 def _facts(entry: Entry, body: Body) -> Iterator[tuple[str, str]]:

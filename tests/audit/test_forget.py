@@ -10,8 +10,9 @@ from pbp.store.tables import PostRow
 from pbp_adapters.errors import Unreachable
 from pbp_engine.values.report import Cite, Grid, Quoted, Roll, Strong, Title
 from tests.audit.support import call, exports, logged, play
+from tests.bot.test_delivery import mend, replying
 from tests.table.skirmish import Skirmish
-from tests.verify.support import honest
+from tests.verify.support import check, honest, kinds
 
 TABLE = ("Zelphine: !join Ash hp=9/9", "Bob: !join Birch hp=9/9", "Morgan: !tale start The ford")
 
@@ -173,22 +174,42 @@ def test_an_erased_sealed_action_is_played_as_a_pass(new_world, monkeypatch):
 
 
 def test_an_unsent_reply_is_written_again_with_only_the_dice(world):
-    def refuse(*_, **__):
-        raise Unreachable("No answer.")
-
-    world.tamper = lambda forum: setattr(forum, "reply", refuse)
-    world.post("Zelphine", "[roll=Quokka]2d6[/roll]")
-    world.post("Bob", "[roll=Wombat]1d4[/roll]")
-    world.post("Carol", "[roll=For Zelphine]1d8[/roll]")
-    world.post("Bob", "[[1d10]]")
-    assert world.attempt()
+    posts = ("Zelphine: [roll=Quokka]2d6[/roll]", "Bob: [roll=Wombat]1d4[/roll]")
+    unsent(world, *posts, "Carol: [roll=For Zelphine]1d8[/roll]", "Bob: [[1d10]]")
     call(world, "forget", "keep", "--player", "Zelphine")
     assert traces(world, "quokka|zelphine") == {}
-    world.tamper = lambda forum: None
-    world.wait(hours=1)
     [reply] = world.run()
     assert ("2d6 →" in reply, "Bob · “Wombat”" in reply, "Quokka" in reply) == (True, True, False)
     assert honest(world).rolls == 4
+
+
+def unsent(world, *posts):
+    """Plays them while the forum takes no reply. Returns their ids."""
+    world.tamper = replying(Unreachable("No answer."), stores=False)
+    ids = [world.post(*post.split(": ", 1)) for post in posts]
+    assert world.attempt()
+    mend(world)
+    world.wait(hours=1)
+    return ids
+
+
+@pytest.mark.parametrize("name", ["Zelphine", "Zel*phine"])
+@pytest.mark.parametrize("post", ["Morgan: !tale start The ford", "Bob: !sheet Ash"])
+def test_an_unsent_reply_that_only_names_them_is_sealed_again(world, name, post):
+    play(world, f"{name}: !join Ash hp=9/9", "Bob: !join Birch hp=9/9")
+    unsent(world, post)
+    call(world, "forget", "keep", "--player", name)
+    [reply] = world.run()
+    assert ("phine" in reply, "(forgotten)" in reply) == (False, True)
+    honest(world)
+
+
+def test_a_tag_keeps_its_fingerprint_if_only_the_prose_beside_it_is_redacted(world):
+    _, post = unsent(world, "Zelphine: [[1d6]]", "Bob: Well done, Zelphine.\n\n[[1d20+2]]")
+    call(world, "forget", "keep", "--player", "Zelphine")
+    world.run()
+    world.board.edit(post, "Well done, Zelphine.\n\n[[1d4]]")
+    assert kinds(check(world).faults) == ["changed"]
 
 
 def test_a_running_bots_journal_is_emptied(world):

@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 from sqlalchemy import text
 
+from pbp.bot import rounds
 from pbp.bot.play.recorder import Recorder
 from pbp.bot.send.outbox import Outbox
 from pbp.bot.steps import LONGEST_WAIT_FOR_OTHERS
@@ -147,6 +148,57 @@ def test_a_copy_that_takes_over_during_a_slow_round_answers_nothing_twice(season
     site.on_reply = slowly
     season.tick(60)
     settle(season)
+
+
+def test_a_claim_that_another_copy_has_made_since_is_not_released(season):
+    [site] = season.sites
+
+    class LosingAnswers(UnreliableForum):
+        def reply(self, *arguments, **options):
+            super().reply(*arguments, **options)
+            raise errors.FateUnknown("No answer came.")
+
+    def hang(game):
+        site.on_reply = lambda game: None
+        season.now += timedelta(minutes=3)
+        ForumWorker(season.app, season.context(LosingAnswers(site, season.memories[site]))).tick()
+
+    site.on_reply = hang
+    season.tick(60)
+    settle(season)
+
+
+def test_a_reply_that_could_not_be_released_is_soon_looked_for(season, monkeypatch):
+    def failing(*_):
+        raise OperationError("The database is busy.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(rounds, "release", failing)
+        refuse(patch, errors.ThreadLocked("It is locked."), "game0")
+        season.tick(60)
+    season.log.clear()
+    season.tick(20)
+    assert {f"read {game}" for game in GAMES[1:]} <= set(season.log)
+    settle(season)
+
+
+@pytest.mark.parametrize("is_limited", [False, True])
+def test_the_forum_is_asked_once_for_each_reply_that_is_sent_again(season, monkeypatch, is_limited):
+    def held_posts(forum, thread, cursor):
+        season.log.append(f"held {thread.id}")
+        season.now += LONGEST_WAIT_FOR_OTHERS
+        if is_limited:
+            raise errors.TooFast("Slow down.", timedelta(minutes=10))
+        return ()
+
+    with monkeypatch.context() as patch:
+        refuse(patch, errors.FateUnknown("No answer came."), *GAMES)
+        season.tick(60)
+    monkeypatch.setattr(UnreliableForum, "held_posts", held_posts)
+    season.log.clear()
+    season.tick(130)
+    expected = [f"{step} {game}" for game in GAMES for step in ("held", "reply")]
+    assert season.log[len(GAMES) :] == (expected[:1] if is_limited else expected)
 
 
 def test_words_that_are_erased_in_mid_round_are_not_posted(season):

@@ -32,5 +32,6 @@ def claim(db: Transaction, site: str, reply: Reply, now: datetime) -> Claim | No
 
 
 def release(db: Transaction, reply: Reply, now: datetime) -> None:
-    """It has not left after all."""
-    db.replies(reply.game).settle(reply, Delivery.WAITING, now)
+    """It has not left after all, unless another copy of the bot has claimed it since."""
+    if (replies := db.replies(reply.game)).is_claimed(reply):
+        replies.settle(reply, Delivery.WAITING, now)

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 
 from sqlmodel import col, delete, select
@@ -13,9 +13,10 @@ from pbp.proofs.links import markers_of
 from pbp.proofs.receipts import STATUS
 from pbp.store.calendars import Calendars
 from pbp.store.desk_commands import DeskCommands
-from pbp.store.entries import FORGOTTEN, part
+from pbp.store.entries import FORGOTTEN, part, report_of
 from pbp.store.erasure.entries import NAMING_VERBS, Erasure
 from pbp.store.erasure.hosting import forget_hosting
+from pbp.store.erasure.quotations import pieces_of
 from pbp.store.erasure.traces import Traces
 from pbp.store.game_reader import GameReader
 from pbp.store.ledger import Ledger
@@ -36,6 +37,7 @@ from pbp.store.tables import (
     ThreadRow,
 )
 from pbp_engine.game import has_character
+from pbp_engine.values.report import Person
 
 Rewrite = Callable[[Reply, int, str | None], None]  # writes a reply again, for a thread and under a post
 _SECONDS_FOR_READERS = 10
@@ -64,8 +66,9 @@ def forget_player(
         _discard(session, arrival)
     as_guest = {post.id for post in posts if not post.seat}
     erasure = Erasure(ledger, traces, lambda entry: entry.seat in seats or entry.post in as_guest, seats)
+    naming = set(_unsent_that_name(ledger, seats, traces)) if rewrite else set()
     erased = _erase(ledger, erasure, posts)
-    _write_again(ledger, erased, rewrite)
+    _write_again(ledger, erased | naming, rewrite)
     return erased
 
 
@@ -180,6 +183,16 @@ def _without_names(slot: dict[str, object], traces: Traces) -> dict[str, object]
         name: traces.without_names(value, any_case=True) if isinstance(value, str) else value
         for name, value in slot.items()
     }
+
+
+def _unsent_that_name(ledger: Ledger, seats: Collection[int], traces: Traces) -> Iterator[int]:
+    """The last entry of each such reply. Taking the name out of its text would break its seal."""
+    for reply in ledger.replies.undelivered():
+        pieces = pieces_of(tuple(map(report_of, ledger.between(reply.first, reply.last))))
+        if traces.names(reply.text) or any(
+            isinstance(each, Person) and each.seat in seats for each in pieces
+        ):
+            yield reply.last
 
 
 def _write_again(ledger: Ledger, erased: set[int], rewrite: Rewrite | None) -> None:
