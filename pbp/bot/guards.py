@@ -41,14 +41,14 @@ class Guards:
             self._health.report(self._subject, error)
 
     @contextmanager
-    def of(self, subject: Subject, backoff: Backoff | None = None) -> Iterator[None]:
-        """One broken game must not hold up another."""
+    def of(self, subject: Subject) -> Iterator[None]:
+        """For a job of one step, which needs no pause after a failure. It must not hold up another."""
         try:
             yield
         except Exception as error:
-            self.note_failure(subject, backoff, error)
+            self.note_failure(subject, None, error)
         else:
-            self.note_success(subject, backoff)
+            self.note_success(subject, None)
 
     def note_failure(self, subject: Subject, backoff: Backoff | None, error: Exception) -> None:
         """Raises the error again if it is the whole forum's."""

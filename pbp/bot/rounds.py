@@ -50,7 +50,7 @@ class Rounds:
             for loop in self._deliver(unsent, claims):
                 if before[loop].replies == [replies[loop]] and not replies[loop].sends:
                     self._backlogs[loop] = Backlog()  # it was the only one, which saves a query
-        except Exception:
+        except Exception:  # not `finally`, since a process that is dying should write nothing more
             self._release(unsent, replies)
             raise
         self._release(unsent, replies)

@@ -268,7 +268,7 @@ class ForumWorker:
             self._loops.pop(loop.game.name, None)
             loop.sent_since_read = loop.is_behind = False
             for aspect in (None, *Aspect):
-                self.health.clear(Subject(Scope.GAME, loop.game.name, aspect))
+                self.health.clear(loop.subject.about(aspect))
 
     def _has_work(self, loop: GameLoop) -> bool:
         """If it has, the private messages are read too."""

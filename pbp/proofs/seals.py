@@ -12,7 +12,7 @@ from itertools import islice, product
 from pbp_adapters.markup.shown import RIGHT_TO_LEFT, STRUCK, UNSTRUCK
 
 _PURPOSE = "pbp1 seal"  # the first line of a request for dice is `pbp1`, so no seal can be a proof
-# Each pattern looks behind only after its first character, which makes the search many times as quick.
+# A pattern looks behind only after its first character, so that the search can skip to that character.
 _UNSEEN = re.compile(
     "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200a-\u200f\u202a-\u202e\u2060-\u206f\ufe0e\ufe0f\ufeff]"
     f"(?<![{RIGHT_TO_LEFT}])"
